@@ -1,0 +1,137 @@
+package abi
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// In JSON a field, its type and that type's struct are one object. These are
+// that form. They have no marshalling methods, so that a tree is encoded in one
+// pass however deep it is.
+type (
+	jsonField struct {
+		Name   string `json:"name"`
+		Offset uint32 `json:"offset"`
+		jsonType
+		BitOffset uint8    `json:"bitOffset,omitzero"`
+		BitWidth  uint8    `json:"bitWidth,omitzero"`
+		Base      bool     `json:"base,omitzero"`
+		Placed    bool     `json:"placed,omitzero"`
+		Pos       Position `json:"position,omitzero"`
+	}
+	jsonType struct {
+		Type         string      `json:"type,omitzero"`
+		Major        Major       `json:"major,omitzero"`
+		Size         uint32      `json:"size,omitzero"`
+		Elements     uint32      `json:"elements,omitzero"`
+		Dims         []uint32    `json:"dims,omitempty"`
+		Stride       uint32      `json:"stride,omitzero"`
+		MatrixStride uint32      `json:"matrixStride,omitzero"`
+		Struct       string      `json:"struct,omitzero"`
+		StructSize   uint32      `json:"structSize,omitzero"`
+		Fields       []jsonField `json:"fields,omitzero"` // present, if empty, for every struct
+	}
+)
+
+// MarshalJSON writes t with its members as a tree.
+func (t Type) MarshalJSON() ([]byte, error) {
+	if err := (treeSizes{}).ofStruct(t.Struct, 0).check(t.Name()); err != nil {
+		return nil, err
+	}
+	return json.Marshal(typeToJSON(&t))
+}
+
+// UnmarshalJSON reads what [Type.MarshalJSON] wrote.
+func (t *Type) UnmarshalJSON(data []byte) (err error) {
+	var j jsonType
+	if err = json.Unmarshal(data, &j); err == nil {
+		*t, err = j.toType()
+	}
+	return err
+}
+
+// MarshalJSON writes f and its type as one object.
+func (f Field) MarshalJSON() ([]byte, error) {
+	if err := (treeSizes{}).ofStruct(f.Type.Struct, 0).check(f.Name); err != nil {
+		return nil, err
+	}
+	return json.Marshal(fieldToJSON(&f))
+}
+
+// UnmarshalJSON reads what [Field.MarshalJSON] wrote.
+func (f *Field) UnmarshalJSON(data []byte) (err error) {
+	var j jsonField
+	if err = json.Unmarshal(data, &j); err == nil {
+		*f, err = j.toField()
+	}
+	return err
+}
+
+func fieldToJSON(f *Field) jsonField {
+	return jsonField{f.Name, f.Offset, typeToJSON(&f.Type), f.BitOffset, f.BitWidth, f.Base, f.Placed, f.Pos}
+}
+
+func typeToJSON(t *Type) jsonType {
+	j := jsonType{Major: t.Major, Size: t.Size, Elements: t.Elements(), Dims: t.Dims, Stride: t.Stride, MatrixStride: t.MatrixStride}
+	if t.Struct == nil {
+		j.Type = t.Name()
+		return j
+	}
+	j.Struct, j.StructSize, j.Fields = t.Struct.Name, t.Struct.Size, make([]jsonField, len(t.Struct.Fields))
+	for i := range j.Fields {
+		j.Fields[i] = fieldToJSON(&t.Struct.Fields[i])
+	}
+	return j
+}
+
+func (j *jsonField) toField() (Field, error) {
+	t, err := j.toType()
+	if err != nil {
+		err = fmt.Errorf("in %q: %w", j.Name, err)
+	}
+	return Field{j.Name, j.Offset, j.BitOffset, j.BitWidth, j.Base, j.Placed, t, j.Pos}, err
+}
+
+func (j *jsonType) toType() (t Type, err error) {
+	t = Type{Major: j.Major, Size: j.Size, Dims: j.Dims, Stride: j.Stride, MatrixStride: j.MatrixStride}
+	switch {
+	case len(t.Dims) > MaxArrayDims:
+		return t, fmt.Errorf("an array has more than %d dimensions, which is the limit", MaxArrayDims)
+	case j.Elements != t.Elements():
+		return t, fmt.Errorf(`"elements" is %d, but "dims" is %v`, j.Elements, j.Dims)
+	case j.Fields == nil:
+		return t, t.parseName(j.Type)
+	}
+	t.Struct = &Struct{Name: j.Struct, Size: j.StructSize, Fields: make([]Field, len(j.Fields))}
+	for i := range j.Fields {
+		if t.Struct.Fields[i], err = j.Fields[i].toField(); err != nil {
+			break
+		}
+	}
+	return t, err
+}
+
+// parseName sets the scalar and shape of t from what [Type.Name] gives.
+func (t *Type) parseName(name string) error {
+	base := strings.TrimRight(name, "0123456789x") // no scalar's name ends in one of these
+	scalar := slices.Index(scalarNames[:], base)
+	columns := name[len(base):]
+	if rows, rest, isMatrix := strings.Cut(columns, "x"); isMatrix {
+		t.Rows, columns = parseExtent(rows), rest
+	}
+	t.Scalar, t.Columns = Scalar(scalar), parseExtent(columns)
+	if scalar < 0 || t.Name() != name {
+		return fmt.Errorf("unknown type %q", name)
+	}
+	return nil
+}
+
+// parseExtent gives a number of rows or columns. What is not one gives a value
+// that spells differently, which the caller notices.
+func parseExtent(text string) uint16 {
+	n, _ := strconv.ParseUint(text, 10, 16)
+	return uint16(n)
+}

@@ -1,0 +1,33 @@
+package abi
+
+// The limits on input, all far above what real engines bring. Input past one is
+// refused with an error that names it. A later release may raise them.
+const (
+	// Any input.
+
+	// MaxFileSize is the size in bytes of one input file.
+	MaxFileSize = 256 << 20
+
+	// Types.
+
+	// MaxTypeDepth is how deeply structs may nest, bases included.
+	MaxTypeDepth = 128
+	// MaxArrayDims is the number of dimensions of one array.
+	MaxArrayDims = 32
+
+	// Containers.
+
+	// HLSL preprocessing.
+
+	// HLSL declarations.
+
+	// Root signatures and checks.
+
+	// Binding tables and stores.
+
+	// Output.
+
+	// MaxPrintedFields is how many members of one shader are printed, compared or
+	// written as JSON, counting those of a struct again wherever it is used.
+	MaxPrintedFields = 250_000
+)

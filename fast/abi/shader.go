@@ -1,0 +1,89 @@
+package abi
+
+// A Shader is the binary interface of one shader or library.
+type Shader struct {
+	File    string  `json:"file,omitzero"` // what it was read from, if the caller said
+	Origin  Origin  `json:"origin,omitzero"`
+	Missing Missing `json:"missing,omitzero"`
+
+	Stage    Stage     `json:"stage,omitzero"`
+	Model    Model     `json:"model,omitzero"`
+	Entry    string    `json:"entry,omitzero"`
+	Threads  [3]uint32 `json:"threads,omitzero"` // thread group size; zero for a stage without one
+	Features Features  `json:"features,omitzero"`
+
+	Inputs  []SignatureElement `json:"inputs,omitempty"`
+	Outputs []SignatureElement `json:"outputs,omitempty"`
+	// PatchConstants are a hull shader's per-patch outputs, a domain shader's
+	// per-patch inputs, or a mesh shader's per-primitive outputs.
+	PatchConstants []SignatureElement `json:"patchConstants,omitempty"`
+	// PayloadSize is what an amplification shader sends or a mesh shader receives.
+	PayloadSize uint32 `json:"payloadSize,omitzero"`
+
+	Resources     []Resource     `json:"resources,omitempty"`
+	RootSignature *RootSignature `json:"rootSignature,omitzero"`
+	Functions     []Function     `json:"functions,omitempty"`  // of a library
+	Subobjects    []Subobject    `json:"subobjects,omitempty"` // of a library
+	Types         []DataType     `json:"types,omitempty"`      // from source only
+
+	Ops  []Op       `json:"ops,omitempty"`  // with [Options.Ops]; sorted by opcode, then function
+	Heap []HeapView `json:"heap,omitempty"` // with [Options.Heap]; distinct, sorted by their fields in order
+
+	Parts  []Part `json:"parts,omitempty"`
+	Digest Digest `json:"digest,omitzero"` // with [Options.Digest]
+}
+
+// Options ask a reader of containers for work that it otherwise skips.
+type Options struct {
+	Ops    bool // list the dx.op calls, which takes reading function bodies
+	Heap   bool // list the descriptor heap views, likewise
+	Digest bool // verify the checksum, which takes hashing the whole file
+	// Reflection is what dxc -Fre wrote beside a container stripped of its
+	// reflection. It supplies the names and layouts.
+	Reflection []byte
+}
+
+// A Function is an entry point or exported function of a library.
+type Function struct {
+	Name          string    `json:"name"`
+	MangledName   string    `json:"mangledName,omitzero"`
+	Stage         Stage     `json:"stage"`                  // StageLibrary for a plain function
+	PayloadSize   uint32    `json:"payloadSize,omitzero"`   // for a callable shader, its parameter's size
+	AttributeSize uint32    `json:"attributeSize,omitzero"` // of the hit attributes
+	Threads       [3]uint32 `json:"threads,omitzero"`
+	Features      Features  `json:"features,omitzero"`
+	// Resources are the names of what it uses. Names may repeat in a shader, so
+	// ResourceIndexes gives the same list as indexes into [Shader.Resources].
+	Resources       []string `json:"resources,omitempty"`
+	ResourceIndexes []uint32 `json:"resourceIndexes,omitempty"`
+	// Dependencies are the functions it calls that another library must define:
+	// mangled names from a container, plain ones from source.
+	Dependencies []string `json:"dependencies,omitempty"`
+	Pos          Position `json:"position,omitzero"`
+}
+
+// An Opcode is the number of a DXIL operation.
+type Opcode uint32
+
+// An Op is a DXIL operation that a shader calls, with the function it calls it by.
+type Op struct {
+	Opcode   Opcode `json:"opcode"`
+	Function string `json:"function"` // such as dx.op.unary.f32
+}
+
+// A HeapView is a kind of view that a shader makes from a descriptor heap.
+type HeapView struct {
+	Class  Class  `json:"class"`
+	Kind   Kind   `json:"kind"`
+	Stride uint32 `json:"stride,omitzero"` // of a structured buffer
+	Size   uint32 `json:"size,omitzero"`   // of a constant buffer, rounded up to 16
+}
+
+// A DataType is a struct that a shader reads or writes as GPU data other than
+// through a declared resource, or one that the caller asked for by name.
+type DataType struct {
+	Name  string     `json:"name"`
+	Rules Rules      `json:"rules"`
+	Type  Type       `json:"layout"`
+	Uses  []Position `json:"uses,omitempty"`
+}

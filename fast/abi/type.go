@@ -1,0 +1,91 @@
+package abi
+
+import (
+	"math"
+	"strconv"
+)
+
+// A Type is a type as laid out under one set of rules: a scalar, vector, matrix
+// or struct, or an array of one of them.
+type Type struct {
+	Scalar Scalar // ScalarNone for a struct
+	Major  Major  // MajorNone unless a matrix
+	// A scalar has neither rows nor columns, a vector only columns, and a matrix
+	// both, as HLSL spells it: float3x4 has three rows in either order.
+	Rows, Columns uint16
+
+	// Size runs from the first byte to the end of the last value, through all of
+	// an array's elements. In a constant buffer the next member may start there,
+	// so nothing is rounded up; in a structured buffer a struct has tail padding.
+	Size uint32
+	// Stride is the distance between an array's innermost elements, and
+	// MatrixStride that between a matrix's rows if it is row-major or else its
+	// columns. Each is zero for other types.
+	Stride, MatrixStride uint32
+
+	Dims   []uint32 // an array's dimensions, outermost first
+	Struct *Struct
+}
+
+// A Struct is the members of a struct type. Types may share one, so they form a
+// graph without cycles that can be far smaller than the tree it stands for:
+// remember the structs visited, or walk no more than [MaxPrintedFields].
+type Struct struct {
+	Name   string // qualified by its namespaces; empty if it has none or is not known
+	Size   uint32 // of one value, in the sense of [Type.Size]
+	Fields []Field
+}
+
+// A Field is a member of a buffer or struct.
+type Field struct {
+	Name   string
+	Offset uint32 // from the start of its parent
+	// A bitfield is BitWidth bits from BitOffset, counted from the lowest bit of
+	// the integer of type Type at Offset. BitWidth is zero for other members.
+	BitOffset, BitWidth uint8
+	Base                bool // a base class: the first field, named after its type
+	Placed              bool // its offset is written in the source, by packoffset or register(cN)
+	Type                Type
+	Pos                 Position
+}
+
+// Elements gives the product of an array's dimensions, at most 2³²-1, or zero if
+// t is not an array.
+func (t Type) Elements() uint32 {
+	if len(t.Dims) == 0 {
+		return 0
+	}
+	n := uint64(1)
+	for _, d := range t.Dims {
+		n = min(n*uint64(d), math.MaxUint32)
+	}
+	return uint32(n)
+}
+
+// Name gives the HLSL name of t without its dimensions, such as float3x4 or Light.
+func (t Type) Name() string {
+	switch {
+	case t.Struct != nil && t.Struct.Name == "":
+		return "struct"
+	case t.Struct != nil:
+		return t.Struct.Name
+	case t.Rows != 0:
+		return t.Scalar.String() + strconv.Itoa(int(t.Rows)) + "x" + strconv.Itoa(int(t.Columns))
+	case t.Columns != 0:
+		return t.Scalar.String() + strconv.Itoa(int(t.Columns))
+	}
+	return t.Scalar.String()
+}
+
+// String gives t as in "row_major float3x4[2]". Column-major, HLSL's default, is
+// not spelled out.
+func (t Type) String() string {
+	text := t.Name()
+	if t.Major == MajorRow {
+		text = "row_major " + text
+	}
+	for _, d := range t.Dims {
+		text += "[" + strconv.FormatUint(uint64(d), 10) + "]"
+	}
+	return text
+}
