@@ -23,6 +23,10 @@ const (
 
 	// Root signatures and checks.
 
+	// MaxRootEntries is the number of parameters, ranges and static samplers in
+	// one root signature, taken together.
+	MaxRootEntries = 1 << 16
+
 	// Binding tables and stores.
 
 	// Output.
