@@ -1,0 +1,62 @@
+package bench
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/dxabi/dxabi/fast/intern"
+	refintern "github.com/dxabi/dxabi/ref/intern"
+)
+
+// storesLoop makes a benchmark of work, which it runs once beforehand to warm up.
+func storesLoop(work func()) func(*testing.B) {
+	return func(b *testing.B) {
+		b.ReportAllocs()
+		work()
+		for b.Loop() {
+			work()
+		}
+	}
+}
+
+// internNames gives 500 names of 2 to 30 bytes, each of them twice.
+func internNames() (names [][]byte) {
+	for i := range 1000 {
+		names = append(names, fmt.Appendf(nil, "g%s%d", strings.Repeat("x", i%500%27), i%500))
+	}
+	return names
+}
+
+func BenchmarkIntern(b *testing.B) {
+	names := internNames()
+	b.Run("impl=ref", storesLoop(func() {
+		var in refintern.Interner
+		for _, name := range names {
+			in.Intern(string(name))
+		}
+	}))
+	var in intern.Interner
+	b.Run("impl=fast", storesLoop(func() {
+		in.Reset()
+		for _, name := range names {
+			in.Intern(name)
+		}
+	}))
+}
+
+func BenchmarkStrings(b *testing.B) {
+	names := internNames()
+	kept := make([]string, len(names))
+	b.Run("impl=ref", storesLoop(func() {
+		for i, name := range names {
+			kept[i] = string(name)
+		}
+	}))
+	var seen intern.Strings
+	b.Run("impl=fast", storesLoop(func() {
+		for i, name := range names {
+			kept[i] = seen.String(name)
+		}
+	}))
+}

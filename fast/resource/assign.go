@@ -1,0 +1,238 @@
+package resource
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// Options are the compiler's settings that bear on registers.
+type Options struct {
+	// Library is a lib_ profile. Without HasAutoSpace, a library's resources are
+	// given no registers; those they came with must still not overlap.
+	Library bool
+	// AutoSpace is the value of -auto-binding-space, if HasAutoSpace is set.
+	AutoSpace    abi.Space
+	HasAutoSpace bool
+	// LegacyReservation is -flegacy-resource-reservation: the registers written on
+	// unused resources are not given to others.
+	LegacyReservation bool
+}
+
+// An Assigner assigns registers. Its zero value is ready for use.
+type Assigner struct {
+	resources []abi.Resource
+	conflicts []Conflict
+	claims    []claim
+
+	// Of the class and space in hand.
+	spans     []span
+	accepted  prefixMax // at each accepted span's position, that position plus one
+	gaps      gapTree
+	unbounded int // the index of its unbounded array, or -1
+	top       int // the index of the resource that ends highest, or -1
+}
+
+// A claim is a resource that takes part in the assignment.
+type claim struct {
+	file  uint64 // class, then space
+	late  bool   // a texture buffer
+	index int
+	span  int // its position in spans, if it has a register
+}
+
+// A span is the registers from start up to end that a resource already has.
+type span struct {
+	start, end uint64
+	claim      int
+	holds      bool // no other resource may be assigned there
+}
+
+const registerCount = 1 << 32
+
+// end gives the register after r's last.
+func end(r *abi.Resource) uint64 {
+	if r.Count == abi.Unbounded {
+		return registerCount
+	}
+	return uint64(r.Register) + uint64(r.Count)
+}
+
+// Assign gives a register to each used resource that has [abi.NoRegister], and
+// sets every Binding. The resources must be in DXC's order: as declared, with
+// $Globals first. Texture buffers may stand anywhere; they come after the rest.
+//
+// Within a class and space, each resource in turn takes the lowest gap that holds
+// it, and an unbounded array goes after everything placed before it. A resource
+// with [abi.NoSpace] goes to the automatic space, which is 0 unless set.
+//
+// A resource that came with a register is labelled explicit, unless it is
+// labelled table or predicted already; one that gets a register, predicted; and
+// one left without, none. The conflicts, if any, are ordered by resource and last
+// until the next call. The time taken is O(n log n).
+func (a *Assigner) Assign(resources []abi.Resource, opts Options) []Conflict {
+	a.resources, a.conflicts = resources, a.conflicts[:0]
+	a.gather(opts)
+	slices.SortFunc(a.claims, func(x, y claim) int {
+		switch {
+		case x.file != y.file:
+			return cmp.Compare(x.file, y.file)
+		case x.late == y.late:
+			return x.index - y.index
+		case x.late:
+			return 1
+		}
+		return -1
+	})
+	for rest := a.claims; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].file == rest[0].file {
+			n++
+		}
+		a.reserve(rest[:n])
+		a.fill(rest[:n])
+		rest = rest[n:]
+	}
+	a.resources = nil
+	if len(a.conflicts) == 0 {
+		return nil
+	}
+	slices.SortFunc(a.conflicts, func(x, y Conflict) int { return x.Resource - y.Resource })
+	return a.conflicts
+}
+
+func (a *Assigner) conflict(code abi.Code, resource, other int) {
+	a.conflicts = append(a.conflicts, Conflict{code, resource, other})
+}
+
+// gather labels the resources as they came and lists those that take part.
+func (a *Assigner) gather(opts Options) {
+	auto := opts.HasAutoSpace && opts.AutoSpace != abi.NoSpace
+	if !auto {
+		opts.AutoSpace = 0
+	}
+	a.claims = a.claims[:0]
+	for i := range a.resources {
+		r := &a.resources[i]
+		space := r.Space
+		switch {
+		case r.Register == abi.NoRegister:
+			r.Binding = abi.BindingNone
+			if space == abi.NoSpace {
+				space = opts.AutoSpace
+			}
+		case r.Binding != abi.BindingTable && r.Binding != abi.BindingPredicted:
+			r.Binding = abi.BindingExplicit
+		}
+		switch {
+		case r.Class > abi.ClassSampler || r.Count == 0:
+			a.conflict(CodeInvalid, i, -1)
+		case opts.LegacyReservation && r.Count == abi.Unbounded:
+			a.conflict(CodeLegacyUnbounded, i, -1)
+		case opts.Library && !auto && r.Register == abi.NoRegister:
+		case !r.Unused || opts.LegacyReservation && r.Binding == abi.BindingExplicit:
+			file := uint64(r.Class)<<32 | uint64(space)
+			a.claims = append(a.claims, claim{file: file, late: IsTBuffer(r.Kind), index: i})
+		}
+	}
+}
+
+// reserve takes the registers that one class and space's resources came with,
+// in order, and refuses each resource that meets one taken before.
+func (a *Assigner) reserve(claims []claim) {
+	a.spans, a.unbounded, a.top = a.spans[:0], -1, -1
+	for i, c := range claims {
+		if r := &a.resources[c.index]; r.Register != abi.NoRegister {
+			a.spans = append(a.spans, span{start: uint64(r.Register), end: end(r), claim: i})
+		}
+	}
+	slices.SortFunc(a.spans, func(x, y span) int { return cmp.Compare(x.start, y.start) })
+	for i, s := range a.spans {
+		claims[s.claim].span = i
+	}
+	a.accepted.reset(len(a.spans))
+	for _, c := range claims {
+		r := &a.resources[c.index]
+		if r.Register == abi.NoRegister {
+			continue
+		}
+		// Legacy reservation lets an unused resource overlap anything.
+		if r.Unused || a.accept(c, claims) {
+			a.spans[c.span].holds = true
+			a.placed(c.index)
+		}
+	}
+}
+
+func (a *Assigner) accept(c claim, claims []claim) bool {
+	s := a.spans[c.span]
+	if s.end > registerCount {
+		a.conflict(CodeNoRoom, c.index, -1)
+		return false
+	}
+	if a.secondUnbounded(c.index) {
+		return false
+	}
+	// Accepted spans are disjoint, so only the last that starts before s ends need be looked at.
+	before := sort.Search(len(a.spans), func(i int) bool { return a.spans[i].start >= s.end })
+	if last := a.accepted.max(before) - 1; last >= 0 && a.spans[last].end > s.start {
+		a.conflict(CodeOverlap, c.index, claims[a.spans[last].claim].index)
+		return false
+	}
+	a.accepted.raise(c.span, c.span+1)
+	return true
+}
+
+// fill gives the gaps that reserve left to the resources without a register.
+func (a *Assigner) fill(claims []claim) {
+	a.gaps.reset()
+	var free uint64
+	for _, s := range a.spans {
+		if s.holds {
+			a.gaps.add(free, s.start)
+			free = max(free, s.end)
+		}
+	}
+	a.gaps.finish(free, registerCount)
+
+	for _, c := range claims {
+		r := &a.resources[c.index]
+		if r.Register != abi.NoRegister || a.secondUnbounded(c.index) {
+			continue
+		}
+		var start uint64
+		if r.Count == abi.Unbounded {
+			start = a.gaps.takeLast()
+		} else {
+			start = a.gaps.takeFirst(uint64(r.Count))
+		}
+		if start >= uint64(abi.NoRegister) {
+			a.conflict(CodeNoRoom, c.index, a.top)
+			continue
+		}
+		r.Register, r.Space, r.Binding = abi.Register(start), abi.Space(c.file), abi.BindingPredicted
+		a.placed(c.index)
+	}
+}
+
+// secondUnbounded reports a conflict if resource i is unbounded and not the first such.
+func (a *Assigner) secondUnbounded(i int) bool {
+	second := a.resources[i].Count == abi.Unbounded && a.unbounded >= 0
+	if second {
+		a.conflict(CodeTwoUnbounded, i, a.unbounded)
+	}
+	return second
+}
+
+// placed notes that resource i holds its registers.
+func (a *Assigner) placed(i int) {
+	r := &a.resources[i]
+	if r.Count == abi.Unbounded {
+		a.unbounded = i
+	}
+	if a.top < 0 || end(r) > end(&a.resources[a.top]) {
+		a.top = i
+	}
+}
