@@ -20,4 +20,20 @@
 //	             visibility [flags]²
 //
 // ¹ from version 1.1, ² from version 1.2.
+//
+// # Text form
+//
+// This is the language of HLSL's RootSignature attribute.
+//
+//	signature = [element {"," element} [","]]
+//	element   = "RootFlags(" flags ")"
+//	          | ("RootConstants" | "CBV" | "SRV" | "UAV" | "StaticSampler") arguments
+//	          | "DescriptorTable(" item {"," item} ")"
+//	item      = ("CBV" | "SRV" | "UAV" | "Sampler") arguments | "visibility=" keyword
+//	arguments = "(" argument {"," argument} ")"
+//	argument  = register | name "=" (number | keyword | flags)
+//	flags     = "0" | keyword {"|" keyword}
+//
+// Keywords and names ignore letter case, but a register's letter is lower case.
+// Numbers are decimal, and only spaces may separate tokens.
 package rootsig
