@@ -2,9 +2,11 @@ package abi
 
 // A Shader is the binary interface of one shader or library.
 type Shader struct {
-	File    string  `json:"file,omitzero"` // what it was read from, if the caller said
-	Origin  Origin  `json:"origin,omitzero"`
-	Missing Missing `json:"missing,omitzero"`
+	File string `json:"file,omitzero"` // what it was read from, if the caller said
+	// Arguments are the compiler arguments that tell this permutation of File from others.
+	Arguments string  `json:"arguments,omitzero"`
+	Origin    Origin  `json:"origin,omitzero"`
+	Missing   Missing `json:"missing,omitzero"`
 
 	Stage    Stage     `json:"stage,omitzero"`
 	Model    Model     `json:"model,omitzero"`

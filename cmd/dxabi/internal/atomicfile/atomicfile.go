@@ -1,0 +1,119 @@
+// Package atomicfile replaces a file whole or not at all.
+package atomicfile
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+)
+
+// interruptedStatus is the exit status that shells give a program ended by Ctrl-C.
+const interruptedStatus = 130
+
+// Write makes data the contents of the file at path, as [Stream] does.
+func Write(path string, data []byte) error {
+	return Stream(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Stream makes what fill writes the contents of the file at path. It goes to a
+// temporary file that is then renamed over the old one, so a failure leaves the
+// old file whole and nothing else behind. So does an interrupt, which ends the
+// program. A file that already has those contents is left alone, so that builds
+// see no change. Permissions and symbolic links are kept.
+func Stream(path string, fill func(io.Writer) error) error {
+	err := stream(path, fill)
+	if inner, ok := err.(*fs.PathError); ok {
+		return fmt.Errorf("cannot write %s: %w", path, inner.Err) // inner may name the temporary file
+	}
+	return err
+}
+
+func stream(path string, fill func(io.Writer) error) error {
+	old, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return replace(path, nil, fill)
+	case err != nil:
+		return err
+	case !old.Mode().IsRegular(): // a device or pipe must not be renamed over
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		return fill(file)
+	}
+	if path, err = filepath.EvalSymlinks(path); err != nil {
+		return err
+	}
+	return replace(path, old, fill)
+}
+
+func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
+	name := filepath.Join(filepath.Dir(path), ".dxabi-"+rand.Text())
+	interrupt := make(chan os.Signal, 1)
+	signal.Notify(interrupt, os.Interrupt, syscall.SIGTERM)
+	defer close(interrupt)
+	defer signal.Stop(interrupt)
+	temp, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	discard := func() {
+		temp.Close()
+		os.Remove(name)
+	}
+	defer discard()
+	go func() {
+		if _, interrupted := <-interrupt; interrupted {
+			discard()
+			os.Exit(interruptedStatus)
+		}
+	}()
+
+	if err := fill(temp); err != nil {
+		return err
+	}
+	if old != nil {
+		if sameContents(path, name) {
+			return nil
+		}
+		if err := temp.Chmod(old.Mode().Perm()); err != nil {
+			return err
+		}
+	}
+	if err := temp.Sync(); err != nil {
+		return err
+	}
+	if err := temp.Close(); err != nil {
+		return err
+	}
+	return os.Rename(name, path)
+}
+
+func sameContents(a, b string) bool {
+	sumA, errA := checksum(a)
+	sumB, errB := checksum(b)
+	return errA == nil && errB == nil && sumA == sumB
+}
+
+func checksum(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return string(hash.Sum(nil)), err
+}

@@ -1,0 +1,100 @@
+package input
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// maxBatch is the most files that go to a worker at once. Handing them over one
+// by one would cost about as much as reflecting them.
+const maxBatch = 32
+
+// A batch is a run of jobs and, once done is closed, what came of them.
+type batch[T any] struct {
+	jobs    []job
+	values  []T
+	summary Summary
+	done    chan struct{}
+}
+
+// Each reads every shader in paths. It calls work on many goroutines at once,
+// with a result whose shader lasts only until work returns, and then emit on the
+// calling goroutine with what work gave, in the order of the inputs. A refused
+// input is a result like any other; an error from emit ends the run. Finding no
+// input at all is an error.
+func Each[T any](l *Loader, paths []string, work func(Result) T, emit func(T) error) (Summary, error) {
+	plan, err := l.plan(paths)
+	if err != nil {
+		return Summary{}, err
+	}
+	workers := min(runtime.GOMAXPROCS(0), len(plan.jobs))
+	todo := make(chan *batch[T])
+	inOrder := make(chan *batch[T], 4*workers) // its capacity bounds the results held in memory
+	stop := make(chan struct{})
+	var running sync.WaitGroup
+	defer running.Wait()
+	defer close(stop)
+
+	running.Go(func() {
+		defer close(todo)
+		defer close(inOrder)
+		for jobs := range slices.Chunk(plan.jobs, min(1+len(plan.jobs)/(64*workers+1), maxBatch)) {
+			b := &batch[T]{jobs: jobs, done: make(chan struct{})}
+			select {
+			case inOrder <- b:
+				todo <- b
+			case <-stop:
+				return
+			}
+		}
+	})
+	for range workers {
+		running.Go(func() {
+			r := reader{plan: plan}
+			for b := range todo {
+				b.run(&r, work)
+			}
+		})
+	}
+
+	summary := Summary{Batch: plan.batch}
+	bar := newProgress(l.Stderr, len(plan.jobs))
+	defer bar.hide()
+	for b := range inOrder {
+		<-b.done
+		summary.Shaders += b.summary.Shaders
+		summary.Refused += b.summary.Refused
+		summary.PassedOver += b.summary.PassedOver
+		for _, value := range b.values {
+			if err := emit(value); err != nil {
+				return summary, err
+			}
+		}
+		bar.advance(len(b.jobs))
+	}
+	if summary.Shaders+summary.Refused == 0 {
+		return summary, fmt.Errorf("no shaders in %s", strings.Join(paths, ", "))
+	}
+	return summary, nil
+}
+
+func (b *batch[T]) run(r *reader, work func(Result) T) {
+	defer close(b.done)
+	for _, j := range b.jobs {
+		before := len(b.values)
+		r.read(j, func(result Result) {
+			if result.Shader == nil {
+				b.summary.Refused++
+			} else {
+				b.summary.Shaders++
+			}
+			b.values = append(b.values, work(result))
+		})
+		if len(b.values) == before {
+			b.summary.PassedOver++
+		}
+	}
+}

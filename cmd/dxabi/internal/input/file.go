@@ -1,0 +1,84 @@
+package input
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/dxabi/dxabi/fast/abi"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// StdinName stands for standard input in results and messages.
+const StdinName = "<stdin>"
+
+var errTooLarge = fmt.Errorf("larger than %d MB, which is the limit", abi.MaxFileSize>>20)
+
+// ReadFile reads the file at path, or stdin if path is "-", up to
+// [abi.MaxFileSize]. Its error is an [abi.Diagnostics] that names the file.
+func ReadFile(path string, stdin io.Reader) ([]byte, error) {
+	var buf bytes.Buffer
+	if err := readPath(&buf, path, stdin); err != nil {
+		return nil, refusal(DisplayName(path), CodeUnreadable, err)
+	}
+	return buf.Bytes(), nil
+}
+
+// DisplayName gives path as results and messages name it.
+func DisplayName(path string) string {
+	if path == "-" {
+		return StdinName
+	}
+	return path
+}
+
+// Text gives a text file as UTF-8, whichever byte order mark it starts with.
+func Text(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // neither decoder fails
+	return text
+}
+
+func readPath(buf *bytes.Buffer, path string, stdin io.Reader) error {
+	buf.Reset()
+	if path == "-" {
+		return readRest(buf, stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return readRest(buf, file)
+}
+
+func readRest(buf *bytes.Buffer, r io.Reader) error {
+	if file, ok := r.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > abi.MaxFileSize {
+			return errTooLarge
+		} else if err == nil {
+			buf.Grow(int(info.Size()) + bytes.MinRead)
+		}
+	}
+	if _, err := buf.ReadFrom(io.LimitReader(r, abi.MaxFileSize+1)); err != nil {
+		return err
+	}
+	if buf.Len() > abi.MaxFileSize {
+		return errTooLarge
+	}
+	return nil
+}
+
+// refusal gives err as an error in the named file.
+func refusal(name string, code abi.Code, err error) abi.Diagnostics {
+	if list, ok := errors.AsType[abi.Diagnostics](err); ok {
+		return list
+	}
+	if inner, ok := err.(*fs.PathError); ok && inner.Path == name {
+		err = inner.Err
+	}
+	return abi.Diagnostics{{Code: code, Pos: abi.Position{File: name}, Message: err.Error()}}
+}

@@ -1,0 +1,62 @@
+package input
+
+import (
+	"strings"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// A listLine is a line of a list file: a source and its own dxc arguments.
+type listLine struct {
+	pos  abi.Position
+	args []string
+}
+
+// addList adds a job for each line of the list at path, other than empty lines
+// and comments.
+func (p *plan) addList(path string) {
+	p.batch = true
+	data, err := ReadFile(path, p.Stdin)
+	if err != nil {
+		p.jobs = append(p.jobs, job{path: path, err: err})
+		return
+	}
+	pos := abi.Position{File: DisplayName(path), Column: 1}
+	for line := range strings.Lines(string(Text(data))) {
+		pos.Line++
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		words, closed := splitWords(line)
+		j := job{path: strings.ReplaceAll(words[0], `\`, "/"), line: &listLine{pos, words[1:]}}
+		if len(words) > 1 && words[1] == "--" {
+			j.line.args = words[2:]
+		}
+		if !closed {
+			j.err = abi.Diagnostics{{Code: CodeUnreadable, Pos: pos, Message: "a quotation mark is not closed", Excerpt: line}}
+		}
+		p.jobs = append(p.jobs, j)
+	}
+}
+
+// splitWords splits a line that is not empty at blanks outside double quotes.
+// Unlike in a shell, a backslash is itself, as Windows paths need, except that
+// \" is a quotation mark.
+func splitWords(line string) (words []string, closed bool) {
+	var word []byte
+	quoted, started := false, false
+	for i := 0; i < len(line); i++ {
+		switch c := line[i]; {
+		case strings.HasPrefix(line[i:], `\"`):
+			word, started = append(word, '"'), true
+			i++
+		case c == '"':
+			quoted, started = !quoted, true
+		case quoted || c != ' ' && c != '\t':
+			word, started = append(word, c), true
+		case started:
+			words, word, started = append(words, string(word)), word[:0], false
+		}
+	}
+	return append(words, string(word)), !quoted
+}

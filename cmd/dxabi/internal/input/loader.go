@@ -1,0 +1,75 @@
+// Package input turns the paths on a command line into shaders: containers,
+// HLSL, C headers, saved JSON, standard input, folders and lists. It reads them
+// on every core and delivers them in the order given.
+package input
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// ErrUsage is wrapped by the errors that are mistakes in the command line.
+var ErrUsage = errors.New("command line")
+
+// The codes of the diagnostics for input that cannot be read.
+const (
+	CodeUnreadable   abi.Code = "unreadable-input"
+	CodeBadContainer abi.Code = "bad-container"
+)
+
+// A Loader says how to read shaders.
+type Loader struct {
+	Args       []string    // dxc's arguments, for every source
+	Types      []string    // NAME or NAME:cbuffer
+	Reflection string      // a -Fre file, or the extension of one beside each container
+	Options    abi.Options // what to read of containers
+	Saved      bool        // take saved JSON from folders too, not only where it is named
+
+	Stdin  io.Reader
+	Stderr *term.Writer // for the progress bar
+}
+
+// A Result is one shader, or the refusal of one input.
+type Result struct {
+	Name        string      // the path; FILE#ARRAY for an array in a C header
+	Shader      *abi.Shader // nil if refused
+	Diagnostics abi.Diagnostics
+	Saved       bool // read from saved JSON; Shader.File is what was reflected then
+}
+
+// A Summary counts what a run read.
+type Summary struct {
+	Shaders, Refused, PassedOver int
+	Batch                        bool // a folder or list was read
+}
+
+// String reads like: 12 shaders read, 1 refused, 3 other files passed over.
+func (s Summary) String() string {
+	text := term.Plural(s.Shaders, "shader") + " read"
+	if s.Refused > 0 {
+		text += fmt.Sprintf(", %d refused", s.Refused)
+	}
+	if s.PassedOver > 0 {
+		text += ", " + term.Plural(s.PassedOver, "other file") + " passed over"
+	}
+	return text
+}
+
+// All reads every shader in paths and keeps them.
+func (l *Loader) All(paths []string) (results []Result, summary Summary, err error) {
+	keep := func(r Result) Result {
+		if r.Shader != nil {
+			r.Shader = r.Shader.Clone()
+		}
+		return r
+	}
+	summary, err = Each(l, paths, keep, func(r Result) error {
+		results = append(results, r)
+		return nil
+	})
+	return results, summary, err
+}

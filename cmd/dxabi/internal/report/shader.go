@@ -1,0 +1,122 @@
+// Package report prints a shader's interface as tables for a person.
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// Shader gives the report of s. paint is a [term.Writer]'s Paint method.
+func Shader(s *abi.Shader, paint func(term.Style, string) string) ([]byte, error) {
+	if err := s.Printable(); err != nil {
+		return nil, err
+	}
+	p := page{paint: paint}
+	p.title(s)
+	resources := slices.Clone(s.Resources)
+	slices.SortStableFunc(resources, func(a, b abi.Resource) int {
+		const order = "btus"
+		return cmp.Or(
+			strings.IndexByte(order, a.Class.Letter())-strings.IndexByte(order, b.Class.Letter()),
+			cmp.Compare(a.Space, b.Space), cmp.Compare(a.Register, b.Register))
+	})
+	p.resources(resources, s.Origin == abi.OriginSource)
+	for i := range resources {
+		p.buffer(&resources[i])
+	}
+	for i := range s.Types {
+		p.dataType(&s.Types[i])
+	}
+	p.heap(s.Heap)
+	p.signature("Inputs", s.Inputs)
+	p.signature("Outputs", s.Outputs)
+	if s.Stage == abi.StageMesh {
+		p.signature("Primitive outputs", s.PatchConstants)
+	} else {
+		p.signature("Patch constants", s.PatchConstants)
+	}
+	p.rootSignature("Root signature", s.RootSignature)
+	p.functions(s.Functions)
+	p.subobjects(s.Subobjects)
+	p.ops(s.Ops)
+	p.notes(s)
+	return p.text.Bytes(), nil
+}
+
+// A page is a report being written.
+type page struct {
+	text  bytes.Buffer
+	paint func(term.Style, string) string
+}
+
+func (p *page) title(s *abi.Shader) {
+	var facts []string
+	switch {
+	case s.Stage == abi.StageLibrary:
+		facts = append(facts, "library")
+	case s.Stage != abi.StageNone:
+		facts = append(facts, s.Stage.String()+" shader")
+	case s.Origin == abi.OriginRootSignature:
+		facts = append(facts, "root signature")
+	default:
+		facts = append(facts, "declarations")
+	}
+	if s.Model != (abi.Model{}) {
+		facts = append(facts, "model "+s.Model.String())
+	}
+	if s.Entry != "" {
+		facts = append(facts, "entry point "+s.Entry)
+	}
+	if s.Threads != [3]uint32{} {
+		facts = append(facts, threads(s.Threads))
+	}
+	if s.PayloadSize != 0 {
+		facts = append(facts, "payload "+byteCount(s.PayloadSize))
+	}
+	name := strings.TrimSpace(s.File + " " + s.Arguments)
+	fmt.Fprintf(&p.text, "%s %s\n", p.paint(term.Bold, term.Safe(name)+":"), term.Safe(strings.Join(facts, ", ")))
+}
+
+// notes ends a report with what else the input says, and what it does not.
+func (p *page) notes(s *abi.Shader) {
+	var t table
+	if s.Features != 0 {
+		t.add("needs", s.Features.String())
+	}
+	if s.Digest != abi.DigestUnchecked {
+		t.add("digest", s.Digest.String())
+	}
+	const held = abi.MissingNames | abi.MissingLayouts | abi.MissingResources | abi.MissingSignatures | abi.MissingRootSignature
+	if missing := s.Missing & held; missing != 0 {
+		advice := ""
+		if s.Origin == abi.OriginDXIL && missing&abi.MissingLayouts != 0 {
+			advice = " (stripped of reflection: give the file from -Fre with --reflection)"
+		}
+		t.add("missing", missing.String()+advice)
+	}
+	if s.Missing&abi.MissingTypes != 0 && s.Features&abi.FeatureResourceHeapIndexing != 0 {
+		t.add("unseen", "the members of data in descriptor heaps; reflecting the source shows them")
+	}
+	var unknown []string
+	for _, part := range s.Parts {
+		if part.Unknown {
+			unknown = append(unknown, fmt.Sprintf("%s (%s)", part.Tag, byteCount(part.Size)))
+		}
+	}
+	if unknown != nil {
+		t.add("unknown parts", strings.Join(unknown, ", "))
+	}
+	p.section("Notes", "", t)
+}
+
+func threads(size [3]uint32) string {
+	return fmt.Sprintf("%dx%dx%d threads", size[0], size[1], size[2])
+}
+
+func byteCount(n uint32) string { return fmt.Sprint(n, " bytes") }

@@ -1,0 +1,44 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+func (p *page) signature(title string, elements []abi.SignatureElement) {
+	t := newTable("semantic", ">index", ">register", "mask", "type", ">stream")
+	for _, e := range elements {
+		register := "-"
+		if e.Register != abi.NoRegister {
+			register = number(e.Register)
+		}
+		t.add(e.Semantic, number(e.Index), register, e.Mask.String(), e.Type.String(), unlessZero(e.Stream))
+	}
+	p.section(title, "", t)
+}
+
+func (p *page) functions(functions []abi.Function) {
+	t := newTable("name", "stage", ">payload", ">attributes", "", "resources", "needs")
+	for i := range functions {
+		f := &functions[i]
+		stage, size := f.Stage.String(), ""
+		if f.Stage == abi.StageLibrary {
+			stage = "function"
+		}
+		if f.Threads != [3]uint32{} {
+			size = threads(f.Threads)
+		}
+		t.add(f.Name, stage, unlessZero(f.PayloadSize), unlessZero(f.AttributeSize), size,
+			strings.Join(f.Resources, ", "), strings.Join(f.Dependencies, ", "))
+	}
+	p.section("Functions", "", t)
+}
+
+func (p *page) ops(ops []abi.Op) {
+	t := newTable(">opcode", "function")
+	for _, op := range ops {
+		t.add(number(op.Opcode), op.Function)
+	}
+	p.section("Operations", "", t)
+}

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/spf13/cobra"
+)
+
+// pathHelp ends the help of the commands that read shaders.
+const pathHelp = `
+A PATH is a compiled container, HLSL source, a C header with containers as
+arrays, saved "reflect --json" output, a folder of those, "-" for standard
+input, or @LIST: a file with a source and its own dxc arguments on each line.
+Arguments after "--" are dxc's and apply to every source.`
+
+// newLoader returns a loader of shaders, and gives cmd the flag that every
+// reader of shaders has.
+func (a *app) newLoader(cmd *cobra.Command) *input.Loader {
+	l := &input.Loader{Stdin: a.stdin, Stderr: a.stderr}
+	cmd.Flags().StringVar(&l.Reflection, "reflection", "",
+		"the -Fre `FILE` of a stripped container, or the extension (.refl) of one beside each container")
+	return l
+}
+
+func addTypeFlag(cmd *cobra.Command, l *input.Loader) {
+	cmd.Flags().StringArrayVar(&l.Types, "type", nil,
+		"also lay out the struct `NAME[:cbuffer]` from source, by structured-buffer rules unless told; repeatable")
+}
+
+// takePaths gives l the compiler arguments after "--" and returns the paths
+// before it, of which there must be at least one.
+func takePaths(cmd *cobra.Command, args []string, l *input.Loader) ([]string, error) {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		args, l.Args = args[:dash], args[dash:]
+	}
+	if len(args) == 0 {
+		return nil, usageError{errors.New("no input: name a file or a folder, or - for standard input")}
+	}
+	return args, nil
+}
+
+// loadAll reads every shader in paths and prints the diagnostics. It fails if
+// any input is refused or there is no shader.
+func (a *app) loadAll(l *input.Loader, paths []string) ([]*abi.Shader, error) {
+	results, summary, err := l.All(paths)
+	if err != nil {
+		return nil, err
+	}
+	var shaders []*abi.Shader
+	for _, r := range results {
+		a.stderr.Diagnostics(r.Diagnostics)
+		shaders = append(shaders, r.Shader)
+	}
+	if summary.Refused > 0 {
+		return nil, errReported
+	}
+	return shaders, nil
+}
+
+// finish ends a run over many inputs: it prints the summary if a folder or list
+// was read, and fails if an input was refused.
+func (a *app) finish(summary input.Summary) error {
+	if summary.Batch {
+		fmt.Fprintln(a.stderr, summary)
+	}
+	if summary.Refused > 0 {
+		return errReported
+	}
+	return nil
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by scripts/release. Other builds take theirs from the module.
+var version string
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "dxabi",
+		Short: "The binary interface of Direct3D 12 shaders",
+		Long: `dxabi tells you the binary interface of a Direct3D 12 shader, from a compiled
+container or from HLSL, and checks it, diffs it and generates host structs.
+
+Compiler arguments follow "--" and are spelled as for dxc.
+Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command line.`,
+		Example: `  dxabi reflect shader.dxil
+  dxabi reflect shader.hlsl -- -T ps_6_6 -E main -I shaders
+  dxabi check --pipeline vs.dxil ps.dxil
+  dxabi gen --lang cpp -o shader.h shader.dxil
+  dxabi diff snapshot.json build/shaders`,
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		root.Version = info.Main.Version
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+
+	root.AddCommand(a.reflectCommand())
+
+	a.noteStart(root)
+	return root
+}
+
+// noteStart lets run tell cobra's own errors, which are all about usage, from a command's.
+func (a *app) noteStart(cmd *cobra.Command) {
+	if body := cmd.RunE; body != nil {
+		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			a.started = true
+			return body(cmd, args)
+		}
+	}
+	for _, sub := range cmd.Commands() {
+		a.noteStart(sub)
+	}
+}
