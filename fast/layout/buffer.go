@@ -1,0 +1,114 @@
+package layout
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A span is the bytes of a member that has an offset of its own.
+type span struct {
+	start, end uint32
+	index      int
+}
+
+// Buffer lays out the members of a cbuffer, tbuffer or $Globals. Those that are
+// placed may come in any order, and the rest follow the last byte of them all.
+// DXC's rules here differ a little from those inside a struct, so
+// ConstantBuffer<T> x is a buffer of one member, x.
+//
+// The result lasts until the next call on l.
+func (l *Layouter) Buffer(members []Member) (Layout, error) {
+	switch {
+	case l.opts.Rules > Clang:
+		return Layout{}, faultRules.at("", Ref{Index: -1})
+	case l.opts.Rules == Structured:
+		return Layout{}, faultStructuredBuffer.at("", Ref{Index: -1})
+	}
+	l.catchUp()
+	l.buffer = resize(l.buffer[:0], len(members))
+	end, err := l.placeAnnotated(members)
+	if err != nil {
+		return Layout{}, err
+	}
+	places, shapes, row := l.buffer[:len(members):len(members)], l.shapes, precisionFull
+	for i := range members {
+		if members[i].Placed {
+			continue
+		}
+		s := &shapes[members[i].Type]
+		if s.precision != precisionKept && s.precision != row {
+			end, row = nextRow(end), s.precision
+		}
+		offset := place(end, s.bufferMask, uint64(s.size))
+		places[i] = Placement{Offset: uint32(offset), Size: s.extent(), Stride: s.stride}
+		if end = offset + uint64(s.size); end > maxSize {
+			return Layout{}, faultTooLarge.at("", refTo(members, i))
+		}
+	}
+	return Layout{Size: uint32(end), Members: places}, nil
+}
+
+// placeAnnotated checks every member, places those that have an offset of their
+// own, and gives the end of the highest.
+func (l *Layouter) placeAnnotated(members []Member) (end uint64, err error) {
+	l.placed = l.placed[:0]
+	for i := range members {
+		m := &members[i]
+		s := l.shapeOf(m.Type)
+		switch {
+		case s.fault != faultNone:
+			return 0, l.explain(m.Type, "", refTo(members, i))
+		case m.Base || m.Bitfield:
+			return 0, faultNotInStruct.at("", refTo(members, i))
+		case !m.Placed:
+			continue
+		}
+		if f := l.offsetFault(m, s); f != faultNone {
+			return 0, f.at("", refTo(members, i))
+		}
+		l.buffer[i] = Placement{Offset: m.Offset, Size: s.extent(), Stride: s.stride}
+		end = max(end, uint64(m.Offset+s.size))
+		if s.size != 0 {
+			l.placed = append(l.placed, span{m.Offset, m.Offset + s.extent(), i})
+		}
+	}
+	if len(l.placed) < 2 {
+		return end, nil
+	}
+	return end, l.overlap(members)
+}
+
+// offsetFault finds what is wrong with the offset of m, whose shape is s.
+func (l *Layouter) offsetFault(m *Member, s *shape) fault {
+	n, inRow := &l.types.nodes[m.Type], m.Offset&rowMask
+	switch {
+	case uint64(m.Offset)+uint64(s.size) > maxSize:
+		return faultTooLarge
+	case inRow == 0:
+		return faultNone
+	case n.kind > kindVector:
+		return faultMidRow
+	case inRow%max(n.scalar.Size(), 4) != 0:
+		return faultUnaligned
+	case inRow+s.size > rowSize:
+		return faultStraddles
+	case l.opts.Rules == CBuffer && inRow+4*uint32(n.columns) > rowSize:
+		return faultComponents
+	}
+	return faultNone
+}
+
+// overlap reports the lowest two placed members that share a byte.
+func (l *Layouter) overlap(members []Member) error {
+	slices.SortFunc(l.placed, func(a, b span) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.index, b.index))
+	})
+	for i, next := range l.placed[1:] {
+		if prev := l.placed[i]; next.start < prev.end {
+			err := faultOverlap.at("", refTo(members, max(prev.index, next.index)))
+			err.Other = refTo(members, min(prev.index, next.index))
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+package layout
+
+import (
+	"slices"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// descriptions holds the abi values given out since the last reset. When an
+// arena grows, those values stay in its old memory.
+type descriptions struct {
+	byRecord []*abi.Struct // nil until described
+	structs  []abi.Struct
+	fields   []abi.Field
+	dims     []uint32
+}
+
+func (d *descriptions) reset() {
+	d.byRecord, d.structs, d.fields, d.dims = d.byRecord[:0], d.structs[:0], d.fields[:0], d.dims[:0]
+}
+
+// take gives n more elements of an arena, cleared.
+func take[T any](arena *[]T, n int) []T {
+	start := len(*arena)
+	*arena = slices.Grow(*arena, n)[:start+n]
+	clear((*arena)[start:])
+	return (*arena)[start : start+n : start+n]
+}
+
+// describe fills in out, which is zero, for t, which has no fault.
+func (l *Layouter) describe(t Type, out *abi.Type) (err error) {
+	n := &l.types.nodes[t]
+	out.Size, out.Stride = l.shapes[t].extent(), l.shapes[t].stride
+	if n.dims > 0 {
+		out.Dims = take(&l.described.dims, int(n.dims))
+	}
+	for i := range out.Dims {
+		out.Dims[i], t = n.n, n.elem
+		n = &l.types.nodes[t]
+	}
+	out.Scalar, out.Major, out.Rows, out.Columns = n.scalar, n.major, uint16(n.rows), n.columns
+	switch n.kind {
+	case kindMatrix:
+		_, length := n.majorVectors()
+		out.MatrixStride = length * n.scalar.Size()
+		if l.opts.Rules != Structured {
+			out.MatrixStride = uint32(nextRow(uint64(out.MatrixStride)))
+		}
+	case kindStruct:
+		out.Struct, err = l.describeStruct(t)
+	}
+	return err
+}
+
+func (l *Layouter) describeStruct(t Type) (*abi.Struct, error) {
+	d, index := &l.described, l.types.nodes[t].n
+	take(&d.byRecord, len(l.types.records)-len(d.byRecord))
+	if s := d.byRecord[index]; s != nil {
+		return s, nil
+	}
+	r, s := l.types.records[index], &take(&d.structs, 1)[0]
+	s.Name, s.Size = r.name, l.shapes[t].size
+	if s.Size != 0 || l.opts.Rules == Clang { // DXC forgets the members of an empty struct
+		var err error
+		if s.Fields, err = l.fields(r.name, l.types.members[r.first:r.end], l.places[r.first:r.end]); err != nil {
+			return nil, err
+		}
+	}
+	d.byRecord[index] = s
+	return s, nil
+}
+
+// A showing is what becomes of a member in a description.
+type showing uint8
+
+const (
+	shown  showing = iota
+	hidden         // left out
+	lifted         // replaced by its own fields
+)
+
+func (l *Layouter) showingOf(m *Member) showing {
+	n := &l.types.nodes[m.Type]
+	switch {
+	case n.isResource, m.Bitfield && m.Bits == 0:
+		return hidden
+	case m.Base && l.opts.Rules == Clang, !m.Base && m.Name == "" && n.kind == kindStruct:
+		return lifted
+	case m.Base && l.shapes[m.Type].size == 0 && !n.hasResource:
+		return hidden
+	}
+	return shown
+}
+
+// fields describes the members of the struct named parent, or of a buffer.
+func (l *Layouter) fields(parent string, members []Member, places []Placement) ([]abi.Field, error) {
+	count, err := l.countFields(parent, members)
+	if count == 0 || err != nil {
+		return nil, err
+	}
+	fields := take(&l.described.fields, count)[:0]
+	for i := range members {
+		m, p := &members[i], places[i]
+		switch l.showingOf(m) {
+		case lifted:
+			for _, f := range l.described.byRecord[l.types.nodes[m.Type].n].Fields {
+				f.Offset += p.Offset
+				fields = append(fields, f)
+			}
+		case shown:
+			fields = append(fields, abi.Field{Name: m.Name, Offset: p.Offset, Base: m.Base, Placed: m.Placed, Pos: m.Pos})
+			f := &fields[len(fields)-1]
+			if m.Bitfield {
+				f.BitOffset, f.BitWidth = p.BitOffset, uint8(m.Bits)
+			}
+			if err := l.describe(m.Type, &f.Type); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return fields, nil
+}
+
+// countFields gives how many fields members become, having described those that
+// are lifted. Lifting can double the count at every level, hence the limit.
+func (l *Layouter) countFields(parent string, members []Member) (count int, err error) {
+	for i := range members {
+		switch l.showingOf(&members[i]) {
+		case shown:
+			count++
+		case lifted:
+			inner, err := l.describeStruct(members[i].Type)
+			if err != nil {
+				return 0, err
+			}
+			if count += len(inner.Fields); count > abi.MaxPrintedFields {
+				return 0, faultFieldCount.at(parent, refTo(members, i))
+			}
+		}
+	}
+	return count, nil
+}

@@ -1,0 +1,173 @@
+package layout
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// The kinds of [Error], for errors.Is.
+var (
+	ErrInvalid     = errors.New("invalid member")
+	ErrArrayLength = errors.New("invalid array length")
+	ErrBitfield    = errors.New("invalid bitfield")
+	ErrMisaligned  = errors.New("misaligned offset")
+	ErrOverlap     = errors.New("overlapping members")
+	ErrUnsupported = errors.New("not possible under these rules")
+	ErrTooLarge    = errors.New("too large")
+	ErrTooDeep     = errors.New("nested too deeply")
+)
+
+// An Error is why a type or buffer has no layout: the first fault in the order
+// of declaration, looking into each member's type before the member itself.
+type Error struct {
+	Err    error  // one of the Err variables
+	Struct string // the name of the innermost struct that has Member; empty for a buffer
+	Member Ref    // at fault; its Index is -1 if the type asked for is, and none of its members
+	Other  Ref    // with [ErrOverlap], the member declared earlier
+
+	fault fault
+}
+
+// A Ref names a member of a struct or buffer.
+type Ref struct {
+	Name  string
+	Index int // among its parent's members
+	Pos   abi.Position
+}
+
+// Error reads like: "tiling" overlaps "tint".
+func (e *Error) Error() string {
+	text := "the type"
+	switch {
+	case e.Member.Name != "":
+		text = strconv.Quote(e.Member.Name)
+	case e.Member.Index >= 0:
+		text = fmt.Sprintf("unnamed member %d", e.Member.Index)
+	}
+	if e.Struct != "" {
+		text += " in " + strconv.Quote(e.Struct)
+	}
+	_, _, reason := e.fault.meaning()
+	if e.fault == faultOverlap {
+		reason += " " + strconv.Quote(e.Other.Name)
+	}
+	return text + " " + reason
+}
+
+// Unwrap gives e.Err.
+func (e *Error) Unwrap() error { return e.Err }
+
+// Diagnostic gives e as an error at the position of its member.
+func (e *Error) Diagnostic() abi.Diagnostic {
+	_, code, _ := e.fault.meaning()
+	d := abi.Diagnostic{Code: code, Pos: e.Member.Pos, Message: e.Error()}
+	if e.fault == faultOverlap {
+		d.Notes = []abi.Note{{Pos: e.Other.Pos, Message: strconv.Quote(e.Other.Name) + " is placed here"}}
+	}
+	return d
+}
+
+// A fault is an error as the tables hold it, until someone asks.
+type fault uint8
+
+const (
+	faultNone fault = iota
+	faultNoType
+	faultRules
+	faultBase
+	faultNotInStruct
+	faultPlacedInStruct
+	faultLength
+	faultBitfieldType
+	faultBitfieldWidth
+	faultMidRow
+	faultUnaligned
+	faultStraddles
+	faultComponents
+	faultOverlap
+	faultLongVector
+	faultMinimum
+	faultResource
+	faultMatrix
+	faultBitfieldInClang
+	faultStructuredBuffer
+	faultNotClang
+	faultTooLarge
+	faultFieldCount
+	faultDepth
+	faultDims
+)
+
+var reasons = [...]string{
+	faultNoType:           "has no valid type",
+	faultRules:            "cannot be laid out under unknown rules",
+	faultBase:             "cannot be a base: that is a struct, and the first member",
+	faultNotInStruct:      "is a base or bitfield, which only a struct can have",
+	faultPlacedInStruct:   "has a packoffset, which only a member of a constant buffer can have",
+	faultLength:           "is an array whose length is not positive",
+	faultBitfieldType:     "is a bitfield whose type is not bool or an integer of 16, 32 or 64 bits",
+	faultBitfieldWidth:    "is a bitfield that is wider than its type, or has a name and no bits",
+	faultMidRow:           "is an array, struct or matrix, so it must be placed at component x",
+	faultUnaligned:        "is placed at an offset that is not a multiple of 4 and of its scalar's size",
+	faultStraddles:        "would cross a 16-byte row from where it is placed",
+	faultComponents:       "has more components than follow where it is placed; DXC counts them as 4 bytes each",
+	faultOverlap:          "overlaps",
+	faultLongVector:       "is a vector of more than 4 elements, which a constant buffer cannot hold",
+	faultMinimum:          "has minimum precision, which does not exist with native 16-bit types or under Clang's rules",
+	faultResource:         "is a resource, which cannot be stored in this data",
+	faultMatrix:           "is a matrix, which Clang's rules do not cover",
+	faultBitfieldInClang:  "is a bitfield, which Clang's rules do not cover",
+	faultStructuredBuffer: "is a constant buffer, which structured rules do not cover",
+	faultNotClang:         "has an LLVM layout type only as a struct or buffer under Clang's rules",
+	faultTooLarge:         "reaches past 4 GiB, which is the limit",
+}
+
+func (f fault) meaning() (kind error, code abi.Code, reason string) {
+	switch {
+	case f == faultFieldCount:
+		return ErrTooLarge, "type-too-large", fmt.Sprintf("makes more than %d members to write out, which is the limit", abi.MaxPrintedFields)
+	case f == faultDepth:
+		return ErrTooDeep, "type-too-deep", fmt.Sprintf("nests structs more than %d deep, which is the limit", abi.MaxTypeDepth)
+	case f == faultDims:
+		return ErrTooDeep, "type-too-deep", fmt.Sprintf("has more than %d dimensions, which is the limit", abi.MaxArrayDims)
+	case f <= faultPlacedInStruct:
+		return ErrInvalid, "invalid-member", reasons[f]
+	case f == faultLength:
+		return ErrArrayLength, "array-length", reasons[f]
+	case f <= faultBitfieldWidth:
+		return ErrBitfield, "invalid-bitfield", reasons[f]
+	case f <= faultComponents:
+		return ErrMisaligned, "packoffset-misaligned", reasons[f]
+	case f == faultOverlap:
+		return ErrOverlap, "packoffset-overlap", reasons[f]
+	case f <= faultNotClang:
+		return ErrUnsupported, "unsupported-layout", reasons[f]
+	}
+	return ErrTooLarge, "type-too-large", reasons[f]
+}
+
+func (f fault) at(parent string, member Ref) *Error {
+	kind, _, _ := f.meaning()
+	return &Error{Err: kind, Struct: parent, Member: member, fault: f}
+}
+
+func refTo(members []Member, i int) Ref { return Ref{members[i].Name, i, members[i].Pos} }
+
+// explain follows the fault of t, the type of member, down to the innermost
+// member that has it.
+func (l *Layouter) explain(t Type, parent string, member Ref) error {
+	f := l.shapeOf(t).fault
+	for t, _ = l.types.lookup(t); t != 0 && l.shapes[t].fault != faultNone; {
+		if n := &l.types.nodes[t]; n.kind != kindStruct {
+			t = n.elem
+			continue
+		}
+		r := l.types.record(t)
+		members, i := l.types.members[r.first:r.end], int(l.shapes[t].culprit)
+		t, parent, member = members[i].Type, r.name, refTo(members, i)
+	}
+	return f.at(parent, member)
+}

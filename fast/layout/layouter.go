@@ -1,0 +1,114 @@
+package layout
+
+import "github.com/dxabi/dxabi/fast/abi"
+
+// Rules is a set of layout rules.
+type Rules uint8
+
+// The rule sets.
+const (
+	CBuffer    Rules = iota // DXC's, for constant and texture buffers
+	Structured              // DXC's, for structured buffers, Load<T> and Store<T>
+	Clang                   // Clang's, for constant buffers
+)
+
+// Options choose the rules. The zero value is DXC's default for constant buffers.
+type Options struct {
+	Rules Rules
+	// Native16Bit and RowMajor stand for the flags -enable-16bit-types and -Zpr.
+	// They change no type, which is for the caller to do, but under [CBuffer]
+	// each has a side effect on where matrices start.
+	Native16Bit, RowMajor bool
+}
+
+// A Layout is the size of a type or buffer, and where its members are.
+type Layout struct {
+	// Size is as in [abi.Type]; a buffer's is not rounded up.
+	Size uint32
+	// Stride is the distance between an array's innermost elements.
+	Stride uint32
+	// Members has an entry for each [Member] of a struct or buffer, in order.
+	Members []Placement
+}
+
+// A Placement is where a member is.
+type Placement struct {
+	Offset    uint32 // from the start of its parent; a bitfield's is that of its integer
+	Size      uint32
+	Stride    uint32 // between an array's innermost elements
+	BitOffset uint8  // of a bitfield, from the lowest bit
+}
+
+// A Layouter lays out the types of one [Types] under one set of rules, each type
+// once. Until its first Reset it has no types.
+type Layouter struct {
+	types  *Types
+	opts   Options
+	resets uint64 // of types, when the tables below were started
+
+	shapes []shape     // by Type, as far as the forward pass has come
+	places []Placement // of struct members, at the indexes of types.slots
+
+	buffer []Placement // of the last buffer's members
+	placed []span      // of those among them that have an offset of their own
+
+	described descriptions
+}
+
+// Reset forgets all layouts and makes l work on types under opts. Types may be
+// added at any time afterwards.
+func (l *Layouter) Reset(types *Types, opts Options) {
+	l.types, l.opts = types, opts
+	l.shapes, l.places = l.shapes[:0], l.places[:0]
+	l.described.reset()
+	if types != nil {
+		l.resets = types.resets
+	}
+}
+
+// Type lays out t. The result lasts until l or its types are reset.
+func (l *Layouter) Type(t Type) (Layout, error) {
+	if l.opts.Rules > Clang {
+		return Layout{}, faultRules.at("", Ref{Index: -1})
+	}
+	l.catchUp()
+	s := l.shapeOf(t)
+	if s.fault != faultNone {
+		return Layout{}, l.explain(t, "", Ref{Index: -1})
+	}
+	layout := Layout{Size: s.extent(), Stride: s.stride}
+	if l.types.nodes[t].kind == kindStruct {
+		r := l.types.record(t)
+		layout.Members = l.places[r.first:r.end:r.end]
+	}
+	return layout, nil
+}
+
+// Describe lays out t and gives it as reflection of a compiled shader does. A
+// struct has one [abi.Struct] however often it is used. The result lasts until l
+// or its types are reset.
+func (l *Layouter) Describe(t Type) (abi.Type, error) {
+	if _, err := l.Type(t); err != nil {
+		return abi.Type{}, err
+	}
+	if l.types.nodes[t].isResource {
+		return abi.Type{}, faultResource.at("", Ref{Index: -1})
+	}
+	var described abi.Type
+	err := l.describe(t, &described)
+	return described, err
+}
+
+// Fields lays out a constant buffer as [Layouter.Buffer] does, and gives it as
+// reflection of a compiled shader does: the size is rounded up to 16. The result
+// lasts until l or its types are reset.
+func (l *Layouter) Fields(members []Member) (fields []abi.Field, size uint32, err error) {
+	layout, err := l.Buffer(members)
+	if err != nil {
+		return nil, 0, err
+	}
+	if fields, err = l.fields("", members, layout.Members); err != nil {
+		return nil, 0, err
+	}
+	return fields, uint32(nextRow(uint64(layout.Size))), nil
+}
