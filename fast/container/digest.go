@@ -1,0 +1,124 @@
+package container
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+const (
+	digestSize = 16
+	blockSize  = 64
+)
+
+// Digest verifies the checksum in the header, which takes hashing the whole
+// container. Bare parts have none, and give [abi.DigestUnchecked].
+//
+// The checksum shows that a validator passed these bytes and that they have not
+// been damaged since. Anyone can compute it, so it is no proof of authorship.
+func (f *File) Digest() abi.Digest {
+	if f.bare || f.data == nil {
+		return abi.DigestUnchecked
+	}
+	stored := [digestSize]byte(f.data[digestAt:])
+	switch {
+	case filledWith(stored, 0):
+		return abi.DigestUnsigned
+	case filledWith(stored, 1), filledWith(stored, 2): // the bypass, and that for preview shader models
+		return abi.DigestBypassed
+	case stored == f.Sum():
+		return abi.DigestSigned
+	}
+	return abi.DigestCorrupt
+}
+
+func filledWith(digest [digestSize]byte, b byte) bool {
+	for _, c := range digest {
+		if c != b {
+			return false
+		}
+	}
+	return true
+}
+
+// Sum computes the checksum that a validator would write at offset 4 of the
+// container. It is zero for bare parts.
+func (f *File) Sum() (sum [16]byte) {
+	if f.bare || f.data == nil {
+		return sum
+	}
+	// The hash is MD5 but for its last block, which has the length in bits before
+	// the remaining bytes rather than after, and a function of it at the end.
+	data := f.data[versionAt:]
+	size := uint32(len(data))
+	state := md5State{0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476}
+	for ; len(data) >= blockSize; data = data[blockSize:] {
+		state.add((*[blockSize]byte)(data))
+	}
+	var last [blockSize]byte
+	if len(data) < blockSize-8 {
+		last[4+copy(last[4:], data)] = 0x80
+	} else {
+		last[copy(last[:], data)] = 0x80
+		state.add(&last)
+		clear(last[:])
+	}
+	binary.LittleEndian.PutUint32(last[:], size<<3)
+	binary.LittleEndian.PutUint32(last[blockSize-4:], size<<1|1)
+	state.add(&last)
+	for i, word := range state {
+		binary.LittleEndian.PutUint32(sum[4*i:], word)
+	}
+	return sum
+}
+
+// An md5State is the four words of RFC 1321. Package crypto/md5 does not give
+// them out without its own padding, and refuses to work in FIPS 140-only mode.
+type md5State [4]uint32
+
+// add takes in one block. Each loop is a round of RFC 1321, section 3.4.
+func (s *md5State) add(block *[blockSize]byte) {
+	var x [16]uint32
+	for i := range x {
+		x[i] = binary.LittleEndian.Uint32(block[4*i:])
+	}
+	a, b, c, d := s[0], s[1], s[2], s[3]
+	for i := 0; i < 16; i += 4 {
+		a = b + bits.RotateLeft32(a+x[i]+sines[i]+(d^b&(c^d)), 7)
+		d = a + bits.RotateLeft32(d+x[i+1]+sines[i+1]+(c^a&(b^c)), 12)
+		c = d + bits.RotateLeft32(c+x[i+2]+sines[i+2]+(b^d&(a^b)), 17)
+		b = c + bits.RotateLeft32(b+x[i+3]+sines[i+3]+(a^c&(d^a)), 22)
+	}
+	for i := 16; i < 32; i += 4 {
+		a = b + bits.RotateLeft32(a+x[(5*i+1)&15]+sines[i]+(c^d&(b^c)), 5)
+		d = a + bits.RotateLeft32(d+x[(5*i+6)&15]+sines[i+1]+(b^c&(a^b)), 9)
+		c = d + bits.RotateLeft32(c+x[(5*i+11)&15]+sines[i+2]+(a^b&(d^a)), 14)
+		b = c + bits.RotateLeft32(b+x[5*i&15]+sines[i+3]+(d^a&(c^d)), 20)
+	}
+	for i := 32; i < 48; i += 4 {
+		a = b + bits.RotateLeft32(a+x[(3*i+5)&15]+sines[i]+(b^c^d), 4)
+		d = a + bits.RotateLeft32(d+x[(3*i+8)&15]+sines[i+1]+(a^b^c), 11)
+		c = d + bits.RotateLeft32(c+x[(3*i+11)&15]+sines[i+2]+(d^a^b), 16)
+		b = c + bits.RotateLeft32(b+x[(3*i+14)&15]+sines[i+3]+(c^d^a), 23)
+	}
+	for i := 48; i < 64; i += 4 {
+		a = b + bits.RotateLeft32(a+x[7*i&15]+sines[i]+(c^(b|^d)), 6)
+		d = a + bits.RotateLeft32(d+x[(7*i+7)&15]+sines[i+1]+(b^(a|^c)), 10)
+		c = d + bits.RotateLeft32(c+x[(7*i+14)&15]+sines[i+2]+(a^(d|^b)), 15)
+		b = c + bits.RotateLeft32(b+x[(7*i+5)&15]+sines[i+3]+(d^(c|^a)), 21)
+	}
+	*s = md5State{s[0] + a, s[1] + b, s[2] + c, s[3] + d}
+}
+
+// sines[i] is the whole part of 2³² × |sin(i+1)|.
+var sines = [64]uint32{
+	0xd76aa478, 0xe8c7b756, 0x242070db, 0xc1bdceee, 0xf57c0faf, 0x4787c62a, 0xa8304613, 0xfd469501,
+	0x698098d8, 0x8b44f7af, 0xffff5bb1, 0x895cd7be, 0x6b901122, 0xfd987193, 0xa679438e, 0x49b40821,
+	0xf61e2562, 0xc040b340, 0x265e5a51, 0xe9b6c7aa, 0xd62f105d, 0x02441453, 0xd8a1e681, 0xe7d3fbc8,
+	0x21e1cde6, 0xc33707d6, 0xf4d50d87, 0x455a14ed, 0xa9e3e905, 0xfcefa3f8, 0x676f02d9, 0x8d2a4c8a,
+	0xfffa3942, 0x8771f681, 0x6d9d6122, 0xfde5380c, 0xa4beea44, 0x4bdecfa9, 0xf6bb4b60, 0xbebfbc70,
+	0x289b7ec6, 0xeaa127fa, 0xd4ef3085, 0x04881d05, 0xd9d4d039, 0xe6db99e5, 0x1fa27cf8, 0xc4ac5665,
+	0xf4292244, 0x432aff97, 0xab9423a7, 0xfc93a039, 0x655b59c3, 0x8f0ccc92, 0xffeff47d, 0x85845dd1,
+	0x6fa87e4f, 0xfe2ce6e0, 0xa3014314, 0x4e0811a1, 0xf7537e82, 0xbd3af235, 0x2ad7d2bb, 0xeb86d391,
+}

@@ -1,0 +1,70 @@
+package rdat
+
+import (
+	"slices"
+
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/ref/internal/wire"
+)
+
+// A Subobject is a record of the subobject table. Its root signature is left
+// serialized, in Blob.
+type Subobject struct {
+	abi.Subobject
+	Offset     int64 // of the record, within the part
+	Blob       []byte
+	BlobOffset int64 // within the part
+}
+
+// NumSubobjects gives the number of subobject records, good or bad.
+func (l *Library) NumSubobjects() int { return len(l.tables[subobjectTable]) }
+
+// Subobject reads record i. An error spoils that record only, and comes with
+// nothing of use but the record's offset and perhaps its name.
+func (l *Library) Subobject(i int) (Subobject, error) {
+	row := l.tables[subobjectTable][i]
+	record := wire.Decode[struct {
+		Kind   abi.SubobjectKind
+		Name   uint32
+		Values [4]uint32
+	}](l.part, row)
+	s := Subobject{Offset: row.Start}
+	s.Kind, s.Name = record.Kind, l.name(record.Name)
+	switch v := record.Values; s.Kind {
+	case abi.SubobjectStateObjectConfig:
+		s.Flags = abi.SubobjectFlags(v[0])
+	case abi.SubobjectGlobalRootSignature, abi.SubobjectLocalRootSignature:
+		blob := l.part.Sub(l.pools[bytePool], int64(v[0]), int64(v[1]), "a root signature")
+		l.part.Spend(row.Start, blob.Len())
+		s.Blob, s.BlobOffset = slices.Clone(l.part.Data[blob.Start:blob.End]), blob.Start
+	case abi.SubobjectAssociation:
+		s.Subobject.Subobject = l.name(v[0])
+		s.Exports = l.names(v[1])
+	case abi.SubobjectShaderConfig:
+		s.MaxPayloadSize, s.MaxAttributeSize = v[0], v[1]
+	case abi.SubobjectPipelineConfig:
+		s.MaxRecursionDepth = v[0]
+	case abi.SubobjectPipelineConfig1:
+		s.MaxRecursionDepth, s.Flags = v[0], abi.SubobjectFlags(v[1])
+	case abi.SubobjectHitGroup:
+		switch v[0] {
+		case 0:
+			s.Type = abi.HitGroupTriangle
+		case 1:
+			s.Type = abi.HitGroupProcedural
+		default:
+			l.part.Fail(abi.FaultUnsupported, row.Start, "unknown hit group type %d", v[0])
+		}
+		s.AnyHit, s.ClosestHit, s.Intersection = l.name(v[1]), l.name(v[2]), l.name(v[3])
+	default:
+		l.part.Fail(abi.FaultUnsupported, row.Start, "unknown subobject kind %d", uint32(s.Kind))
+	}
+	return s, l.done()
+}
+
+// Spend counts what a caller makes of the record at an offset against the limit
+// on the part's expansion.
+func (l *Library) Spend(at, size int64) error {
+	l.part.Spend(at, size)
+	return l.done()
+}
