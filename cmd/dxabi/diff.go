@@ -1,0 +1,199 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/pairing"
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/diff"
+	"github.com/spf13/cobra"
+)
+
+func (a *app) diffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff [flags] OLD NEW [-- DXC-ARGS]",
+		Short: "Tell whether a change to a shader breaks its host",
+		Long: `List the differences between two interfaces, and exit with 1 if one of them
+breaks a host that was written for OLD. OLD and NEW are each a PATH. Sets of
+shaders are paired by the ends of their paths.
+` + pathHelp,
+		Example: `  dxabi diff old.dxil new.dxil
+  dxabi diff running.dxil edited.hlsl -- -T ps_6_6 -I shaders
+  dxabi reflect --json build/shaders -o snapshot.json
+  dxabi diff snapshot.json build/shaders`,
+	}
+	loader := a.newLoader(cmd)
+	loader.Saved, loader.Options = true, abi.Options{Heap: true}
+	addTypeFlag(cmd, loader)
+	asJSON := cmd.Flags().Bool("json", false, "print one JSON object a line, for each pair of shaders")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		paths, err := takePaths(cmd, args, loader)
+		switch {
+		case err != nil:
+			return err
+		case len(paths) != 2:
+			return usageError{fmt.Errorf("diff takes OLD and NEW, but got %s", term.Plural(len(paths), "path"))}
+		case paths[0] == "-" && paths[1] == "-":
+			return usageError{errors.New("only one of OLD and NEW can be standard input")}
+		}
+		var sides [2]diffSide
+		for i := range sides {
+			if sides[i].results, sides[i].Summary, err = loader.All(paths[i : i+1]); err != nil {
+				return err
+			}
+			for _, r := range sides[i].results {
+				a.stderr.Diagnostics(r.Diagnostics)
+			}
+		}
+		return a.diff(sides[0], sides[1], *asJSON)
+	}
+	return cmd
+}
+
+// A diffSide is OLD or NEW.
+type diffSide struct {
+	results []input.Result
+	input.Summary
+}
+
+func (s diffSide) single() bool { return len(s.results) == 1 && !s.Batch }
+
+func (s diffSide) names() (names []pairing.Name) {
+	for _, r := range s.results {
+		name := pairing.Name{File: r.Name}
+		if r.Shader != nil {
+			name = pairing.Name{File: r.Shader.File, Arguments: r.Shader.Arguments, Entry: r.Shader.Entry}
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
+// A diffOutcome is what is printed for one pair.
+type diffOutcome struct {
+	Version  int    `json:"version"`
+	Old      string `json:"old,omitzero"`
+	New      string `json:"new,omitzero"`
+	Breaking bool   `json:"breaking"`
+	diff.Report
+}
+
+func (a *app) diff(old, new diffSide, asJSON bool) error {
+	pairs, many := []pairing.Pair{{}}, !old.single() || !new.single()
+	if many {
+		pairs = pairing.Sets(old.names(), new.names())
+	}
+	tally := diffTally{refused: old.Refused + new.Refused}
+	for _, pair := range pairs {
+		if pair.New < 0 && new.single() && !new.results[0].Saved {
+			continue // one shader is held to its entry in a set
+		}
+		outcome, err := comparePair(old, new, pair)
+		if err != nil {
+			a.stderr.Diagnostics(abi.Diagnostics{{Pos: abi.Position{File: outcome.New}, Message: err.Error()}})
+			tally.refused++
+		} else if outcome != nil {
+			tally.add(outcome)
+			a.printOutcome(outcome, many, asJSON)
+		}
+	}
+	if !asJSON || many {
+		fmt.Fprintln(a.stderr, tally.summary(many))
+	}
+	if tally.breaking+tally.refused > 0 {
+		return errReported
+	}
+	return nil
+}
+
+// comparePair gives no outcome if a side was refused.
+func comparePair(old, new diffSide, pair pairing.Pair) (*diffOutcome, error) {
+	outcome := &diffOutcome{Version: abi.FormatVersion}
+	var was, is *abi.Shader
+	if pair.Old >= 0 {
+		if was = old.results[pair.Old].Shader; was == nil {
+			return nil, nil
+		}
+		outcome.Old = strings.TrimSpace(was.File + " " + was.Arguments)
+	}
+	if pair.New >= 0 {
+		if is = new.results[pair.New].Shader; is == nil {
+			return nil, nil
+		}
+		outcome.New = strings.TrimSpace(is.File + " " + is.Arguments)
+	}
+	switch {
+	case was == nil:
+		outcome.Changes = []diff.Change{{Kind: diff.Added, Path: "shader", Message: "added, with nothing in OLD to compare it to"}}
+	case is == nil:
+		outcome.Changes = []diff.Change{{Breaking: true, Kind: diff.Removed, Path: "shader", Message: "removed"}}
+	default:
+		report, err := diff.Shaders(was, is)
+		if err != nil {
+			return outcome, err
+		}
+		outcome.Report = *report
+	}
+	outcome.Breaking = outcome.Report.Breaking()
+	return outcome, nil
+}
+
+func (a *app) printOutcome(o *diffOutcome, named, asJSON bool) {
+	if asJSON {
+		json.NewEncoder(a.stdout).Encode(o)
+		return
+	}
+	prefix := ""
+	if named {
+		prefix = a.stdout.Paint(term.Bold, term.Safe(cmp.Or(o.New, o.Old))+":") + " "
+	}
+	for _, change := range o.Changes {
+		label := a.stdout.Paint(term.Green, "safe:")
+		if change.Breaking {
+			label = a.stdout.Paint(term.Red, "breaking:")
+		}
+		fmt.Fprintf(a.stdout, "%s%s %s\n", prefix, label, term.Safe(change.String()))
+	}
+	for _, unseen := range o.Unseen {
+		fmt.Fprintf(a.stdout, "%s%s %s\n", prefix, a.stdout.Paint(term.Yellow, "not compared:"), unseen)
+	}
+}
+
+type diffTally struct{ shaders, breaking, safe, unseen, refused int }
+
+func (t *diffTally) add(o *diffOutcome) {
+	t.shaders++
+	t.unseen += len(o.Unseen)
+	for _, change := range o.Changes {
+		if change.Breaking {
+			t.breaking++
+		} else {
+			t.safe++
+		}
+	}
+}
+
+func (t diffTally) summary(many bool) string {
+	text := fmt.Sprintf("%s, %d safe", term.Plural(t.breaking, "breaking change"), t.safe)
+	switch {
+	case t.shaders == 0:
+		text = "nothing was compared"
+	case t.breaking+t.safe == 0 && t.unseen+t.refused > 0:
+		text = "no differences in what could be compared"
+	case t.breaking+t.safe == 0:
+		text = "no change"
+	}
+	if many {
+		text = term.Plural(t.shaders, "shader") + ": " + text
+	}
+	if t.refused > 0 {
+		text += "; " + term.Plural(t.refused, "input") + " refused"
+	}
+	return text
+}

@@ -1,0 +1,96 @@
+// Package pairing decides which shader of an old set is which of a new one.
+package pairing
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A Name tells one shader of a set from the others.
+type Name struct {
+	File      string // its path, with either kind of separator
+	Arguments string // of its permutation
+	Entry     string
+}
+
+// A Pair holds indexes into the old and the new set, or -1 for a shader that only the other has.
+type Pair struct{ Old, New int }
+
+// Sets pairs old with new. The sets usually lie in different folders, and may be
+// source on one side and containers on the other, so shaders are paired by the
+// longest end of their paths that is unambiguous: with the extension if that
+// serves, or else without. The result has the new set's order, then the rest of the old.
+func Sets(old, new []Name) []Pair {
+	m := matcher{partner: slices.Repeat([]int{-1}, len(new))}
+	depth := 0
+	for side, names := range [...][]Name{old, new} {
+		for i, n := range names {
+			parts := strings.Split(path.Clean(strings.ReplaceAll(n.File, `\`, "/")), "/")
+			m.alone[side] = append(m.alone[side], shader{i, n, parts})
+			depth = max(depth, len(parts))
+		}
+	}
+	m.pair(true, func(s shader) Name { return s.Name })
+	for n := depth; n > 0; n-- {
+		for _, end := range [...]func(shader, int) string{shader.end, shader.endWithoutExtension} {
+			m.pair(false, func(s shader) Name { return Name{end(s, n), s.Arguments, s.Entry} })
+			m.pair(false, func(s shader) Name { return Name{end(s, n), s.Arguments, ""} })
+			m.pair(false, func(s shader) Name { return Name{File: end(s, n)} })
+		}
+	}
+	var pairs []Pair
+	for j, i := range m.partner {
+		pairs = append(pairs, Pair{i, j})
+	}
+	for _, s := range m.alone[0] {
+		pairs = append(pairs, Pair{s.index, -1})
+	}
+	return pairs
+}
+
+type shader struct {
+	index int
+	Name
+	parts []string
+}
+
+// end gives the last n parts of the path.
+func (s shader) end(n int) string { return strings.Join(s.parts[max(0, len(s.parts)-n):], "/") }
+
+func (s shader) endWithoutExtension(n int) string {
+	file, array, _ := strings.Cut(s.end(n), "#")
+	return strings.TrimSuffix(file, path.Ext(file)) + "#" + array
+}
+
+type matcher struct {
+	alone   [2][]shader // old and new
+	partner []int       // for each new shader
+}
+
+// pair joins the shaders that have equal keys. Several with one key are joined
+// in order if repeats is set, and otherwise left for a later key.
+func (m *matcher) pair(repeats bool, key func(shader) Name) {
+	if len(m.alone[0]) == 0 || len(m.alone[1]) == 0 {
+		return
+	}
+	groups := map[Name][2][]int{}
+	for side, shaders := range m.alone {
+		for _, s := range shaders {
+			k := key(s)
+			group := groups[k]
+			group[side] = append(group[side], s.index)
+			groups[k] = group
+		}
+	}
+	taken := map[int]bool{}
+	for _, group := range groups {
+		if old, new := group[0], group[1]; repeats || len(old) == 1 && len(new) == 1 {
+			for i := range min(len(old), len(new)) {
+				m.partner[new[i]], taken[old[i]] = old[i], true
+			}
+		}
+	}
+	m.alone[0] = slices.DeleteFunc(m.alone[0], func(s shader) bool { return taken[s.index] })
+	m.alone[1] = slices.DeleteFunc(m.alone[1], func(s shader) bool { return m.partner[s.index] >= 0 })
+}

@@ -1,0 +1,134 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// A Kind is the stable name of a kind of change.
+type Kind string
+
+// The kinds of change.
+const (
+	Added   Kind = "added"
+	Removed Kind = "removed"
+	Renamed Kind = "renamed"
+	Moved   Kind = "moved"   // to another offset or register
+	Retyped Kind = "retyped" // another type, kind, count or matrix order
+	Resized Kind = "resized" // another size or stride
+	Changed Kind = "changed" // anything else
+)
+
+// A Change is one difference between two shaders.
+type Change struct {
+	Breaking bool   `json:"breaking"`
+	Kind     Kind   `json:"kind"`
+	Path     string `json:"path"`            // such as Frame.lights[].range
+	Struct   string `json:"struct,omitzero"` // the named struct that declares the member, if it is in one
+	Old      string `json:"old,omitzero"`    // empty for what is added
+	New      string `json:"new,omitzero"`    // empty for what is removed
+	Message  string `json:"message"`         // the change in words, with the old and new values
+	Cause    string `json:"cause,omitzero"`  // the Path of the earlier change that this one follows from
+}
+
+// String reads like: Frame.time: moved from offset 12 to 16, because of Frame.scale.
+func (c Change) String() string {
+	text := c.Path
+	if c.Struct != "" {
+		text += " (in struct " + c.Struct + ")"
+	}
+	text += ": " + c.Message
+	if c.Cause != "" {
+		text += ", because of " + c.Cause
+	}
+	return text
+}
+
+// A Report is what [Shaders] found.
+type Report struct {
+	// Changes has each cause before its consequences.
+	Changes []Change `json:"changes,omitempty"`
+	// Unseen says in words what could not be compared. Unless it is empty, having
+	// no changes does not mean that nothing changed.
+	Unseen []string `json:"unseen,omitempty"`
+}
+
+// Breaking reports whether any change breaks a host.
+func (r *Report) Breaking() bool {
+	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Breaking })
+}
+
+// Shaders compares the interfaces of old and new. It fails only if one of them
+// is not [abi.Shader.Printable].
+func Shaders(old, new *abi.Shader) (*Report, error) {
+	if err := old.Printable(); err != nil {
+		return nil, fmt.Errorf("old shader: %w", err)
+	}
+	if err := new.Printable(); err != nil {
+		return nil, fmt.Errorf("new shader: %w", err)
+	}
+	c := &comparison{old: old, new: new}
+	c.stage()
+	c.resources()
+	c.dataTypes()
+	c.heap()
+	c.signatures()
+	if c.sees(abi.MissingRootSignature) {
+		c.rootSignature("root signature", old.RootSignature, new.RootSignature)
+	}
+	c.functions()
+	c.subobjects()
+	c.noteUnseen()
+	return &c.Report, nil
+}
+
+type comparison struct {
+	old, new *abi.Shader
+	Report
+}
+
+// A verdict says whether a change breaks a host.
+type verdict bool
+
+const (
+	breaks   verdict = true
+	harmless verdict = false
+)
+
+// sees reports whether both shaders hold what.
+func (c *comparison) sees(what abi.Missing) bool { return (c.old.Missing|c.new.Missing)&what == 0 }
+
+// both reports whether both shaders have the given origin.
+func (c *comparison) both(origin abi.Origin) bool {
+	return c.old.Origin == origin && c.new.Origin == origin
+}
+
+// record adds a change and returns it, valid until the next is added.
+func (c *comparison) record(v verdict, kind Kind, path, old, new, message string) *Change {
+	c.Changes = append(c.Changes, Change{Breaking: bool(v), Kind: kind, Path: path, Old: old, New: new, Message: message})
+	return &c.Changes[len(c.Changes)-1]
+}
+
+// compare records a change of the named property if its values differ.
+func compare[T comparable](c *comparison, v verdict, kind Kind, path, property string, old, new T) (changed bool) {
+	if old != new {
+		was, is := fmt.Sprint(old), fmt.Sprint(new)
+		c.record(v, kind, path, was, is, fmt.Sprintf("%s changed from %s to %s", property, was, is))
+	}
+	return old != new
+}
+
+// firstBreaking gives the path of the first breaking change among c.Changes[from:].
+func (c *comparison) firstBreaking(from int) string {
+	for _, change := range c.Changes[from:] {
+		if change.Breaking {
+			return change.Path
+		}
+	}
+	return ""
+}
+
+// blameLast gives the latest change a cause.
+func (c *comparison) blameLast(cause string) { c.Changes[len(c.Changes)-1].Cause = cause }

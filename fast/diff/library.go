@@ -1,0 +1,76 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+func (c *comparison) functions() {
+	m := newMatching(c.old.Functions, c.new.Functions)
+	if c.old.Origin == c.new.Origin {
+		pairBy(m, func(f *abi.Function) string { return f.Name + " " + f.MangledName })
+	}
+	pairBy(m, func(f *abi.Function) string { return fmt.Sprint(f.Name, " ", f.PayloadSize, sortedSet(f.Resources)) }) // overloads
+	pairBy(m, func(f *abi.Function) string { return f.Name })
+	for f := range m.added {
+		c.record(harmless, Added, "export "+f.Name, "", f.Stage.String(), "added")
+	}
+	for f := range m.removed {
+		c.record(breaks, Removed, "export "+f.Name, f.Stage.String(), "", "removed")
+	}
+	known := map[string]bool{} // a resource that is new, or newly named, has a change of its own
+	for _, r := range usedResources(c.old) {
+		known[r.Name] = true
+	}
+	for old, new := range m.pairs {
+		path := "export " + new.Name
+		compare(c, breaks, Changed, path, "stage", old.Stage, new.Stage)
+		compare(c, breaks, Resized, path, "payload size", old.PayloadSize, new.PayloadSize)
+		compare(c, breaks, Resized, path, "attribute size", old.AttributeSize, new.AttributeSize)
+		if old.Threads != [3]uint32{} && new.Threads != [3]uint32{} { // older containers do not record it
+			c.threads(path, old.Threads, new.Threads)
+		}
+		before := sortedSet(old.Resources)
+		for _, name := range sortedSet(new.Resources) {
+			if _, used := slices.BinarySearch(before, name); !used && known[name] {
+				c.record(breaks, Added, path, "", name, "now uses "+name+", which its root signatures must cover")
+			}
+		}
+	}
+}
+
+func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+func (c *comparison) subobjects() {
+	m := newMatching(c.old.Subobjects, c.new.Subobjects)
+	pairBy(m, func(o *abi.Subobject) string { return o.Name })
+	for o := range m.added {
+		// Any other kind may become the default of exports that were there before.
+		c.record(o.Kind != abi.SubobjectHitGroup, Added, "subobject "+o.Name, "", o.Kind.String(), "added as a "+o.Kind.String())
+	}
+	for o := range m.removed {
+		c.record(breaks, Removed, "subobject "+o.Name, o.Kind.String(), "", "removed, was a "+o.Kind.String())
+	}
+	for old, new := range m.pairs {
+		path := "subobject " + new.Name
+		if compare(c, breaks, Retyped, path, "kind", old.Kind, new.Kind) {
+			continue
+		}
+		text := func(property, was, is string) {
+			compare(c, breaks, Changed, path, property, fmt.Sprintf("%q", was), fmt.Sprintf("%q", is))
+		}
+		compare(c, breaks, Changed, path, "flags", hex(old.Flags), hex(new.Flags))
+		compare(c, breaks, Resized, path, "maximum payload size", old.MaxPayloadSize, new.MaxPayloadSize)
+		compare(c, breaks, Resized, path, "maximum attribute size", old.MaxAttributeSize, new.MaxAttributeSize)
+		compare(c, breaks, Changed, path, "maximum recursion depth", old.MaxRecursionDepth, new.MaxRecursionDepth)
+		compare(c, breaks, Changed, path, "type", old.Type, new.Type)
+		text("any-hit shader", old.AnyHit, new.AnyHit)
+		text("closest-hit shader", old.ClosestHit, new.ClosestHit)
+		text("intersection shader", old.Intersection, new.Intersection)
+		text("associated subobject", old.Subobject, new.Subobject)
+		compare(c, breaks, Changed, path, "exports", fmt.Sprintf("%q", sortedSet(old.Exports)), fmt.Sprintf("%q", sortedSet(new.Exports)))
+		c.rootSignature(path, old.RootSignature, new.RootSignature)
+	}
+}

@@ -1,0 +1,90 @@
+package diff
+
+import (
+	"fmt"
+	"math/bits"
+	"strings"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+func (c *comparison) stage() {
+	const path = "shader"
+	old, new := c.old, c.new
+	compare(c, breaks, Changed, path, "stage", old.Stage, new.Stage)
+	compare(c, harmless, Changed, path, "shader model", old.Model, new.Model)
+	if !alike(old.Entry, new.Entry) {
+		compare(c, harmless, Renamed, path, "entry point", old.Entry, new.Entry)
+	}
+	c.threads(path, old.Threads, new.Threads)
+	compare(c, breaks, Resized, path, "payload size", old.PayloadSize, new.PayloadSize)
+	if needed := new.Features &^ old.Features; needed != 0 && old.Origin != abi.OriginSource && new.Origin != abi.OriginSource {
+		c.record(harmless, Changed, path, old.Features.String(), new.Features.String(), "now needs "+needed.String())
+	}
+}
+
+func (c *comparison) threads(path string, old, new [3]uint32) {
+	text := func(size [3]uint32) string { return fmt.Sprintf("%dx%dx%d", size[0], size[1], size[2]) }
+	compare(c, breaks, Changed, path, "thread group size", text(old), text(new))
+}
+
+func (c *comparison) signatures() {
+	if !c.sees(abi.MissingSignatures) || c.old.Stage != c.new.Stage {
+		return
+	}
+	c.signature("input", c.old.Inputs, c.new.Inputs, c.new.Stage == abi.StageVertex)
+	c.signature("output", c.old.Outputs, c.new.Outputs, false)
+	c.signature("patch constant", c.old.PatchConstants, c.new.PatchConstants, false)
+}
+
+// signature compares the elements of one signature. Only those that the host
+// feeds can break it; the others are between two shaders.
+func (c *comparison) signature(role string, old, new []abi.SignatureElement, fromHost bool) {
+	path := func(e *abi.SignatureElement) string {
+		text := fmt.Sprintf("%s %s%d", role, strings.ToUpper(e.Semantic), e.Index)
+		if e.Stream != 0 {
+			text += fmt.Sprint(" of stream ", e.Stream)
+		}
+		return text
+	}
+	hosted := func(e *abi.SignatureElement) verdict { return verdict(fromHost && e.SystemValue == abi.SystemNone) }
+	m := newMatching(old, new)
+	pairBy(m, path)
+	for e := range m.added {
+		c.record(hosted(e), Added, path(e), "", elementType(e), "added as "+elementType(e))
+	}
+	for e := range m.removed {
+		c.record(harmless, Removed, path(e), elementType(e), "", "removed, was "+elementType(e))
+	}
+	for old, new := range m.pairs {
+		if was, is := elementType(old), elementType(new); was != is {
+			// A render target's format must be of the same sort as what is written to it.
+			v := hosted(new) || new.SystemValue == abi.SystemTarget && sortOf(old.Type) != sortOf(new.Type)
+			c.record(v, Retyped, path(new), was, is, fmt.Sprintf("retyped from %s to %s", was, is))
+		} else if !fromHost && (old.Register != new.Register || old.Mask != new.Mask) { // an input layout goes by semantic
+			was, is := fmt.Sprintf("%d.%s", int32(old.Register), old.Mask), fmt.Sprintf("%d.%s", int32(new.Register), new.Mask)
+			c.record(harmless, Moved, path(new), was, is, fmt.Sprintf("moved from register %s to %s", was, is))
+		}
+	}
+}
+
+func elementType(e *abi.SignatureElement) string {
+	t := abi.Type{Scalar: e.Type}
+	if n := bits.OnesCount8(uint8(e.Mask)); n > 1 {
+		t.Columns = uint16(n)
+	}
+	return t.Name()
+}
+
+// sortOf gives the 32-bit type of the same sort as s: float, signed or unsigned.
+func sortOf(s abi.Scalar) abi.Scalar {
+	switch s {
+	case abi.ScalarFloat16, abi.ScalarMin16Float:
+		return abi.ScalarFloat32
+	case abi.ScalarInt16, abi.ScalarMin16Int:
+		return abi.ScalarInt32
+	case abi.ScalarUint16, abi.ScalarMin16Uint:
+		return abi.ScalarUint32
+	}
+	return s
+}

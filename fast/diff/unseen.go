@@ -1,0 +1,50 @@
+package diff
+
+import (
+	"slices"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// noteUnseen lists what was not compared, unless neither shader can have any of it.
+func (c *comparison) noteUnseen() {
+	note := func(what abi.Missing, matters func(*abi.Shader) bool, subject, advice string) {
+		if c.sees(what) || !matters(c.old) && !matters(c.new) {
+			return
+		}
+		holder := "neither shader holds them"
+		if c.new.Missing&what == 0 {
+			holder = "the old shader does not hold them"
+		} else if c.old.Missing&what == 0 {
+			holder = "the new shader does not hold them"
+		}
+		c.Unseen = append(c.Unseen, subject+" are unseen: "+holder+advice)
+	}
+	always := func(*abi.Shader) bool { return true }
+	note(abi.MissingResources, always, "resources", "")
+	note(abi.MissingNames, func(s *abi.Shader) bool { return len(s.Resources) > 0 }, "resource names", ", so resources are matched by register")
+	note(abi.MissingLayouts, func(s *abi.Shader) bool { return len(s.Resources) > 0 }, "buffer members and element types", "; source or unstripped reflection would show them")
+	note(abi.MissingSignatures, always, "inputs and outputs", "")
+	note(abi.MissingRootSignature, always, "root signatures", "")
+	note(abi.MissingTypes, hasUndeclaredData, "members of data in descriptor heaps and byte-address buffers", "; source would show them")
+	if !c.both(abi.OriginSource) { // where the types say more than the views would
+		note(abi.MissingHeap, indexesHeap, "descriptor heap views", "")
+	}
+}
+
+func indexesHeap(s *abi.Shader) bool {
+	return s.Features&abi.FeatureResourceHeapIndexing != 0 || len(s.Heap) > 0
+}
+
+// hasUndeclaredData reports whether s may read structs that no resource declares.
+func hasUndeclaredData(s *abi.Shader) bool {
+	holdsStructs := func(v abi.HeapView) bool {
+		return v.Kind == abi.KindStructuredBuffer || v.Kind == abi.KindRawBuffer || v.Kind == abi.KindCBuffer || v.Kind == abi.KindTBuffer
+	}
+	if s.Missing&abi.MissingTypes == 0 {
+		return len(s.Types) > 0
+	}
+	return s.Missing&abi.MissingHeap != 0 && indexesHeap(s) ||
+		slices.ContainsFunc(s.Heap, holdsStructs) ||
+		slices.ContainsFunc(s.Resources, func(r abi.Resource) bool { return r.Kind == abi.KindRawBuffer })
+}
