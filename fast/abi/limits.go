@@ -25,6 +25,24 @@ const (
 	// MaxSignatureElements is the number of rows in one stage signature.
 	MaxSignatureElements = 1024
 
+	// LLVM bitcode.
+
+	// MaxBitcodeEntries is how many records, blocks and function parameters are read
+	// from one module. Those in blocks that are skipped do not count.
+	MaxBitcodeEntries = 1 << 23
+	// MaxBitcodeOperands is how many metadata operands, struct members and bytes of
+	// names are looked at in one module, counting each again whenever it is used.
+	MaxBitcodeOperands = 1 << 25
+	// MaxBitcodeResults is how many resources and buffer members, or else distinct
+	// operations, one module may yield.
+	MaxBitcodeResults = 1 << 20
+	// MaxBitcodeAbbreviations is how many record formats one module may define.
+	MaxBitcodeAbbreviations = 1<<16 - 1
+	// MaxBlockAbbreviations is how many record formats may be in force in one block.
+	MaxBlockAbbreviations = 64
+	// MaxAbbreviationOperands is the length of the definition of one record format.
+	MaxAbbreviationOperands = 32
+
 	// HLSL preprocessing.
 
 	// HLSL declarations.

@@ -1,0 +1,132 @@
+package bitcode
+
+import "github.com/dxabi/dxabi/fast/abi"
+
+// The records of a metadata block. All others define metadata that is never looked at.
+const (
+	metadataString       = 1
+	metadataValue        = 2
+	metadataNode         = 3
+	metadataName         = 4
+	metadataDistinctNode = 5
+	metadataKind         = 6
+	metadataNamedNode    = 10
+)
+
+// A metadatum is a string, a value or a node.
+type metadatum struct {
+	record
+	typ   TypeID
+	value ValueID
+}
+
+type namedNode struct{ name, operands record }
+
+func (m *Module) readMetadata() {
+	var name record
+	for m.nextRecord() {
+		switch m.record.code {
+		case metadataValue:
+			m.need(2)
+			typ, value := m.pair()
+			m.metadata = append(m.metadata, metadatum{m.record, TypeID(saturate(typ)), ValueID(saturate(value))})
+		case metadataName:
+			name = m.record
+		case metadataNamedNode:
+			m.named = append(m.named, namedNode{name, m.record})
+		case metadataKind:
+		default:
+			m.metadata = append(m.metadata, metadatum{record: m.record})
+		}
+	}
+}
+
+// A Ref names a metadatum by its index plus one. Zero is null.
+type Ref uint32
+
+// A Node is a tuple of metadata. It lasts until [Module.Release].
+type Node struct {
+	Pos  Pos
+	refs []uint32
+}
+
+// Len gives the number of operands.
+func (n Node) Len() int { return len(n.refs) }
+
+// Ref gives operand i, which is null if there are not so many.
+func (n Node) Ref(i int) Ref {
+	if uint(i) < uint(len(n.refs)) {
+		return Ref(n.refs[i])
+	}
+	return 0
+}
+
+// Named gives the last named metadata of a name, or else a node without operands.
+func (m *Module) Named(name string) Node {
+	for i := len(m.named) - 1; i >= 0; i-- {
+		n := &m.named[i]
+		if m.length(&n.name) != uint32(len(name)) || string(m.text(&n.name)) != name {
+			continue
+		}
+		refs := m.operands(&n.operands)
+		for j, index := range refs {
+			refs[j] = saturate(uint64(index) + 1)
+		}
+		return Node{n.operands.start, refs}
+	}
+	return Node{}
+}
+
+// noMetadatum is what stands for null or undefined metadata. Nothing writes to it.
+var noMetadatum metadatum
+
+func (m *Module) metadatum(ref Ref) *metadatum {
+	if i := uint64(ref) - 1; i < uint64(len(m.metadata)) {
+		return &m.metadata[i]
+	}
+	return &noMetadatum
+}
+
+func (m *Module) failOperand(n Node, i int, want string) {
+	m.Fail(abi.FaultCorrupt, n.Pos, "operand %d of a metadata node is not %s", i, want)
+}
+
+// Child gives operand i of n as a node. Null is a node without operands.
+func (m *Module) Child(n Node, i int) Node { return m.Node(n.Ref(i), n.Pos) }
+
+// Node is Child for a reference that was kept from the node at from.
+func (m *Module) Node(ref Ref, from Pos) Node {
+	if d := m.metadatum(ref); d.code == metadataNode || d.code == metadataDistinctNode {
+		return Node{d.start, m.operands(&d.record)}
+	}
+	if ref != 0 {
+		m.Fail(abi.FaultCorrupt, from, "metadata %d is not a node", ref-1)
+	}
+	return Node{Pos: from}
+}
+
+// Integer gives the low 32 bits of operand i of n.
+func (m *Module) Integer(n Node, i int) uint32 {
+	if d := m.metadatum(n.Ref(i)); d.code == metadataValue {
+		if value, ok := m.Value(d.value).Integer(); ok {
+			return value
+		}
+	}
+	m.failOperand(n, i, "an integer")
+	return 0
+}
+
+// String gives operand i of n, which lasts until the next call that gives text.
+func (m *Module) String(n Node, i int) []byte {
+	if d := m.metadatum(n.Ref(i)); d.code == metadataString {
+		return m.name(&d.record)
+	}
+	m.failOperand(n, i, "a string")
+	return nil
+}
+
+// TypeOf gives the type of operand i of n, if that is a value.
+func (m *Module) TypeOf(n Node, i int) (id TypeID, ok bool) {
+	d := m.metadatum(n.Ref(i))
+	return d.typ, d.code == metadataValue
+}

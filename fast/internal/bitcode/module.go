@@ -1,0 +1,153 @@
+package bitcode
+
+import (
+	"bytes"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// A Scope is which blocks of a module are read, besides its types and constants.
+type Scope uint8
+
+// The scopes.
+const (
+	ScopeMetadata Scope = iota // metadata
+	ScopeCode                  // functions, their names and where their bodies are
+)
+
+// The records of the module block.
+const (
+	moduleVersion    = 1
+	moduleDataLayout = 3
+	moduleVariable   = 7
+	moduleFunction   = 8
+	moduleAlias      = 9
+)
+
+// maxDataLayout is how long a data layout can be and still mean something.
+const maxDataLayout = 1024
+
+// A Module is the tables of one LLVM module. The zero value is ready for use.
+type Module struct {
+	stream
+	relative   bool // instructions number their operands backwards from themselves
+	dataLayout record
+
+	types     []Type
+	values    []Value
+	metadata  []metadatum
+	named     []namedNode
+	functions []function
+	defined   []FunctionID // those with bodies
+	bodies    []span
+	globals   int // the values that are not a function's own
+	calls     []Call
+
+	operandBudget int64
+	stack         []uint32
+	bytes         []byte
+}
+
+// Read replaces m by the module in data, which lies at offset base of a part.
+func (m *Module) Read(tag abi.FourCC, base int64, data []byte, scope Scope) {
+	m.reset(tag, base, data)
+	m.relative, m.dataLayout, m.operandBudget = false, record{}, abi.MaxBitcodeOperands
+	m.types, m.values, m.metadata, m.named = m.types[:0], m.values[:0], m.metadata[:0], m.named[:0]
+	m.functions, m.defined, m.bodies, m.stack = m.functions[:0], m.defined[:0], m.bodies[:0], m.stack[:0]
+	switch {
+	case len(data) > abi.MaxFileSize:
+		m.Fail(abi.FaultLimit, 0, "the bitcode is longer than %d bytes", abi.MaxFileSize)
+	case !bytes.HasPrefix(data, []byte("BC\xc0\xde")):
+		m.Fail(abi.FaultCorrupt, 0, "the program is not LLVM bitcode")
+	case m.findModule():
+		m.enter(m.found)
+		m.readModule(scope)
+	}
+	m.globals = len(m.values)
+}
+
+// findModule skips the blocks before the module's.
+func (m *Module) findModule() bool {
+	for m.pos = 32; ; {
+		if m.load(m.pos)&3 != entryBlock {
+			m.record.start = Pos(m.pos)
+			m.pos += 2
+			m.failEntry(abi.FaultCorrupt, "the bitcode has no module")
+		}
+		if m.next() != eventBlock {
+			return false
+		}
+		if m.found.id == blockModule {
+			return true
+		}
+	}
+}
+
+func (m *Module) readModule(scope Scope) {
+	for {
+		switch m.next() {
+		case eventRecord:
+			m.readGlobal(scope)
+		case eventBlock:
+			m.readBlock(scope)
+		default:
+			return
+		}
+	}
+}
+
+func (m *Module) readGlobal(scope Scope) {
+	switch m.record.code {
+	case moduleVersion:
+		if m.need(1) {
+			version, _ := m.pair()
+			if version > 1 {
+				m.failEntry(abi.FaultUnsupported, "bitcode version %d is later than DXIL's", version)
+			}
+			m.relative = version == 1
+		}
+	case moduleDataLayout:
+		if m.length(&m.record) > maxDataLayout {
+			m.failEntry(abi.FaultCorrupt, "the data layout is longer than %d bytes", maxDataLayout)
+			return
+		}
+		m.dataLayout = m.record
+	case moduleFunction:
+		if scope == ScopeCode {
+			m.declareFunction()
+			return
+		}
+		fallthrough
+	case moduleVariable, moduleAlias:
+		m.values = append(m.values, Value{})
+	}
+}
+
+func (m *Module) readBlock(scope Scope) {
+	switch id := m.found.id; {
+	case id == blockInfo:
+		m.within((*Module).readBlockInfo)
+	case id == blockTypes:
+		m.within((*Module).readTypes)
+	case id == blockConstants:
+		m.within((*Module).readConstants)
+	case id == blockMetadata && scope == ScopeMetadata && len(m.named) == 0:
+		m.within((*Module).readMetadata)
+	case id == blockSymbols && scope == ScopeCode:
+		m.within((*Module).readSymbols)
+	case id == blockFunction && scope == ScopeCode:
+		m.bodies = append(m.bodies, m.found)
+	}
+}
+
+// within reads the block just found, and returns to the one around it.
+func (m *Module) within(read func(*Module)) {
+	outer := m.block
+	m.enter(m.found)
+	read(m)
+	m.block = outer
+}
+
+// DataLayout gives the module's data layout string, which lasts until the next call
+// that gives text.
+func (m *Module) DataLayout() []byte { return m.text(&m.dataLayout) }

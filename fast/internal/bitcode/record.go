@@ -1,0 +1,161 @@
+package bitcode
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// A record says where operands lie, so that they can be decoded later or never.
+// They are its abbreviation's scalars after the code, then a list.
+type record struct {
+	start        Pos
+	list         Pos
+	count        uint32 // of the list
+	abbreviation abbreviationID
+	idWidth      uint8 // the scalars lie this far after start
+	code         uint8 // higher ones read as 255, which nothing uses
+}
+
+func (r *record) set(code uint64, id abbreviationID, list, count uint64) {
+	r.code, r.abbreviation, r.list, r.count = uint8(min(code, 255)), id, Pos(list), uint32(count)
+}
+
+// length gives the number of a record's operands.
+func (s *stream) length(r *record) uint32 {
+	return r.count + max(s.abbreviations[r.abbreviation].scalars, 1) - 1
+}
+
+// need reports whether the current record has at least n operands, and fails if not.
+func (s *stream) need(n uint32) bool {
+	return s.length(&s.record) >= n || s.failShort()
+}
+
+func (s *stream) failShort() bool {
+	s.failEntry(abi.FaultCorrupt, "a record of code %d has too few operands", s.record.code)
+	return false
+}
+
+// pair gives the first two operands of the current record. One that it does not have
+// is arbitrary.
+func (s *stream) pair() (first, second uint64) {
+	r := &s.record
+	pos := uint64(r.list)
+	if r.abbreviation == unabbreviated {
+		w := s.load(pos)
+		first, width := shortVBR6(w)
+		rest := w >> (width & 63)
+		if w&longVBR6 != longVBR6 && rest&longVBR6 != longVBR6 {
+			second, _ = shortVBR6(rest)
+			return first, second
+		}
+	}
+	a := &s.abbreviations[r.abbreviation]
+	switch {
+	case a.scalars > 2 || r.count == 0:
+		return s.scalars[1], s.scalars[2]
+	case a.scalars == 2:
+		first = s.scalars[1]
+	default:
+		first, pos = s.operand(&a.element, pos)
+	}
+	second, _ = s.operand(&a.element, pos)
+	return first, second
+}
+
+// fill decodes the first len(dst) operands of r, which must have as many.
+func (s *stream) fill(dst []uint32, r *record) {
+	if r.abbreviation == unabbreviated {
+		s.fillVBR6(dst, uint64(r.list))
+		return
+	}
+	a := &s.abbreviations[r.abbreviation]
+	formats := s.formats[a.first : a.first+a.scalars]
+	value, pos := s.operand(&formats[0], uint64(r.start)+uint64(r.idWidth))
+	formats = formats[1:]
+	for i := range dst {
+		f := &a.element
+		if i < len(formats) {
+			f = &formats[i]
+		} else if i == len(formats) {
+			pos = uint64(r.list)
+		}
+		value, pos = s.operand(f, pos)
+		dst[i] = saturate(value)
+	}
+}
+
+// text gives the operands of r as bytes, which last until its next call.
+func (m *Module) text(r *record) []byte {
+	n := int(m.length(r))
+	m.bytes = slices.Grow(m.bytes[:0], n+8)
+	text, pos := m.bytes[:n+8], uint64(r.list)
+	a := &m.abbreviations[r.abbreviation]
+	switch {
+	case a.scalars == 1 && a.element.encoding == encodingFixed && a.element.width == 8:
+		for i := 0; i < n; i, pos = i+7, pos+56 {
+			binary.LittleEndian.PutUint64(text[i:], m.load(pos))
+		}
+	case a.scalars == 1 && a.element.encoding == encodingChar6:
+		for i := 0; i < n; i, pos = i+8, pos+48 {
+			w, chunk := m.load(pos), text[i:i+8]
+			for j := range chunk {
+				chunk[j], w = char6[w&63], w>>6
+			}
+		}
+	default:
+		mark := m.Mark()
+		values := m.push(n)
+		m.fill(values, r)
+		for i, v := range values {
+			text[i] = byte(v)
+		}
+		m.Release(mark)
+	}
+	return text[:n]
+}
+
+// A Mark is a height of the stack that holds decoded operands.
+type Mark int
+
+// Mark gives the present height of the stack.
+func (m *Module) Mark() Mark { return Mark(len(m.stack)) }
+
+// Release ends the life of each [Node] and list of members made since mark.
+func (m *Module) Release(mark Mark) { m.stack = m.stack[:mark] }
+
+func (m *Module) push(n int) []uint32 {
+	height := len(m.stack)
+	m.stack = slices.Grow(m.stack, n)[:height+n]
+	return m.stack[height:]
+}
+
+// spend counts the operands of r as looked at, and reports whether they may be.
+func (m *Module) spend(r *record) bool {
+	m.operandBudget -= int64(m.length(r))
+	return m.operandBudget >= 0 || m.failOperands(r)
+}
+
+func (m *Module) failOperands(r *record) bool {
+	m.Fail(abi.FaultLimit, r.start, "reflection would look at more than %d operands", abi.MaxBitcodeOperands)
+	return false
+}
+
+// operands decodes all of r onto the stack.
+func (m *Module) operands(r *record) []uint32 {
+	if !m.spend(r) {
+		return nil
+	}
+	values := m.push(int(m.length(r)))
+	m.fill(values, r)
+	return values
+}
+
+// name is text that counts towards the limit.
+func (m *Module) name(r *record) []byte {
+	if !m.spend(r) {
+		return nil
+	}
+	return m.text(r)
+}

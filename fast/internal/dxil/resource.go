@@ -1,0 +1,203 @@
+package dxil
+
+import (
+	"math"
+
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/internal/bitcode"
+)
+
+// The operands of a resource's node.
+const (
+	resourceSymbol   = 1
+	resourceName     = 2
+	resourceSpace    = 3
+	resourceRegister = 4
+	resourceCount    = 5
+
+	cbvSize     = 6
+	samplerMode = 6
+	viewKind    = 6
+
+	srvSamples    = 7
+	srvProperties = 8
+
+	uavCoherent   = 7
+	uavCounter    = 8
+	uavOrdered    = 9
+	uavProperties = 10
+)
+
+// The tags of a view's properties.
+const (
+	viewComponent = 0
+	viewStride    = 1
+	viewFeedback  = 2
+)
+
+// readResources reads the four lists, which the file has in the order of the classes' values.
+func (r *Reader) readResources(lists bitcode.Node) {
+	r.resources = r.resources[:0]
+	for _, class := range [...]abi.Class{abi.ClassCBV, abi.ClassSampler, abi.ClassSRV, abi.ClassUAV} {
+		list := r.m.Child(lists, int(class))
+		r.yield(list.Len(), list.Pos)
+		for i := 0; i < list.Len() && !r.m.Failed(); i++ {
+			mark := r.m.Mark()
+			r.resources = append(r.resources, abi.Resource{})
+			r.readResource(&r.resources[len(r.resources)-1], class, r.m.Child(list, i))
+			r.m.Release(mark)
+		}
+	}
+	if n := len(r.resources); n > 0 {
+		r.module.Resources = r.resources[:n:n]
+	}
+}
+
+func (r *Reader) readResource(res *abi.Resource, class abi.Class, n bitcode.Node) {
+	const modeComparison = 1
+	m := &r.m
+	res.Class = class
+	if res.Name = r.names.String(m.String(n, resourceName)); res.Name == "" {
+		r.module.Missing |= abi.MissingNames
+	}
+	res.Space = abi.Space(m.Integer(n, resourceSpace))
+	res.Register = abi.Register(m.Integer(n, resourceRegister))
+	res.Count = abi.Count(m.Integer(n, resourceCount))
+	switch class {
+	case abi.ClassCBV:
+		res.Kind, res.Size = abi.KindCBuffer, r.bounded(rows(uint64(m.Integer(n, cbvSize))), n.Pos)
+	case abi.ClassSampler:
+		res.Kind, res.Comparison = abi.KindSampler, m.Integer(n, samplerMode) == modeComparison
+	case abi.ClassSRV:
+		res.Kind = r.readViewKind(n)
+		res.Samples = m.Integer(n, srvSamples)
+		r.readViewProperties(res, m.Child(n, srvProperties))
+	case abi.ClassUAV:
+		res.Kind = r.readViewKind(n)
+		res.GloballyCoherent = m.Integer(n, uavCoherent) != 0
+		res.Counter = m.Integer(n, uavCounter) != 0
+		res.RasterizerOrdered = m.Integer(n, uavOrdered) != 0
+		r.readViewProperties(res, m.Child(n, uavProperties))
+	}
+	switch {
+	case res.Kind == abi.KindCBuffer || res.Kind == abi.KindTBuffer:
+		r.readMembers(res, n)
+	case res.Kind == abi.KindStructuredBuffer:
+		r.readStructuredElement(res, n)
+	case isTyped(res.Kind):
+		r.readTypedElement(res, n)
+	}
+}
+
+// isTyped reports whether a kind is a texture or a typed buffer.
+func isTyped(k abi.Kind) bool { return k >= abi.KindTexture1D && k <= abi.KindTypedBuffer }
+
+func (r *Reader) readViewKind(n bitcode.Node) abi.Kind {
+	value := r.m.Integer(n, viewKind)
+	kind := abi.Kind(value)
+	switch {
+	case value > uint32(abi.KindFeedbackTexture2DArray):
+		r.m.Fail(abi.FaultUnsupported, n.Pos, "unknown resource kind %d", value)
+	case kind == abi.KindInvalid || kind == abi.KindCBuffer || kind == abi.KindSampler:
+		r.m.Fail(abi.FaultCorrupt, n.Pos, "an SRV or UAV is of kind %s", kind)
+	}
+	return kind
+}
+
+func (r *Reader) readViewProperties(res *abi.Resource, list bitcode.Node) {
+	feedback := res.Kind == abi.KindFeedbackTexture2D || res.Kind == abi.KindFeedbackTexture2DArray
+	if res.Kind == abi.KindStructuredBuffer {
+		res.Stride = 4
+	}
+	for i := 0; i < list.Len() && !r.m.Failed(); i += 2 {
+		switch tag := r.m.Integer(list, i); {
+		case tag == viewComponent && isTyped(res.Kind):
+			res.Component = abi.Component(r.readEnum(list, i+1))
+		case tag == viewStride && res.Kind == abi.KindStructuredBuffer:
+			res.Stride = r.m.Integer(list, i+1)
+		case tag == viewFeedback && feedback:
+			res.Feedback = abi.Feedback(r.readEnum(list, i+1) + 1)
+		}
+	}
+}
+
+// readEnum reads a value of an enumeration that later versions may extend.
+func (r *Reader) readEnum(n bitcode.Node, i int) uint8 {
+	value := r.m.Integer(n, i)
+	if value >= math.MaxUint8 {
+		r.m.Fail(abi.FaultCorrupt, n.Pos, "operand %d of a metadata node is out of range: %d", i, value)
+	}
+	return uint8(value)
+}
+
+// declaredStruct gives the struct that a resource, or each of an array of them, was
+// declared as. Not every producer says.
+func (r *Reader) declaredStruct(n bitcode.Node) (id bitcode.TypeID, t *bitcode.Type, ok bool) {
+	id, ok = r.m.TypeOf(n, resourceSymbol)
+	if !ok {
+		return 0, nil, false
+	}
+	pointer := r.m.Type(id, n.Pos)
+	if pointer.Kind != bitcode.TypePointer {
+		return 0, nil, false
+	}
+	id, t, _ = r.innermost(pointer.Element, pointer.Pos())
+	return id, t, t.Kind == bitcode.TypeStruct && !r.m.Failed()
+}
+
+// readMembers gives a constant or texture buffer its fields.
+func (r *Reader) readMembers(res *abi.Resource, n bitcode.Node) {
+	id, _, ok := r.declaredStruct(n)
+	if !ok || r.types[id].annotation == 0 {
+		if res.Kind == abi.KindTBuffer || res.Size > 0 {
+			r.module.Missing |= abi.MissingLayouts
+		}
+		return
+	}
+	l := r.layOut(id, abi.RulesCBuffer, 0)
+	if r.m.Failed() {
+		return
+	}
+	res.Fields = l.value.Fields
+	if res.Kind == abi.KindTBuffer {
+		res.Size = r.bounded(rows(uint64(l.room)), n.Pos)
+	}
+}
+
+// readStructuredElement reads the one member of the struct that stands for the buffer.
+func (r *Reader) readStructuredElement(res *abi.Resource, n bitcode.Node) {
+	id, t, ok := r.declaredStruct(n)
+	if !ok || r.types[id].annotation == 0 {
+		r.module.Missing |= abi.MissingLayouts
+		return
+	}
+	members, notes := r.m.Members(t), r.m.Node(r.types[id].annotation, t.Pos())
+	if len(members) == 0 || notes.Len() < 2 {
+		r.module.Missing |= abi.MissingLayouts
+		return
+	}
+	var note annotation
+	r.readAnnotation(&note, r.m.Child(notes, 1))
+	res.Element = r.elements.add(abi.Type{})
+	r.describe(res.Element, bitcode.TypeID(members[0]), t.Pos(), &note, abi.RulesStructured, 0)
+}
+
+// readTypedElement reads the first member of the struct that stands for a texture or
+// typed buffer, which has no annotation.
+func (r *Reader) readTypedElement(res *abi.Resource, n bitcode.Node) {
+	_, t, ok := r.declaredStruct(n)
+	if !ok {
+		return
+	}
+	members := r.m.Members(t)
+	if len(members) == 0 {
+		return
+	}
+	element, columns := r.m.Type(bitcode.TypeID(members[0]), t.Pos()), uint32(0)
+	if element.Kind == bitcode.TypeVector {
+		columns, element = element.Len, r.m.Type(element.Element, element.Pos())
+	}
+	if scalar := r.storedScalar(element, res.Component); scalar != abi.ScalarNone && columns <= 4 {
+		res.Element = r.elements.add(abi.Type{Scalar: scalar, Columns: uint16(columns), Size: scalar.Size() * max(columns, 1)})
+	}
+}
