@@ -107,23 +107,21 @@ func (r *Reader) describe(t *abi.Type, id bitcode.TypeID, from bitcode.Pos, a *a
 			t.Dims[i], id = array.Len, array.Element
 		}
 	}
-	var room uint32
 	if leaf.Kind == bitcode.TypeStruct && a.major == abi.MajorNone {
 		l := r.layOut(leafID, rules, depth+1)
 		if r.m.Failed() {
 			return 0
 		}
-		t.Struct, t.Size, room, height = l.value, l.value.Size, l.room, l.height
+		t.Struct, t.Size, height = l.value, l.value.Size, l.height
 	} else {
 		r.describeNumbers(t, leaf, a, rules)
-		room = t.Size
 	}
 	if len(t.Dims) == 0 {
 		t.Dims = nil
 		return height
 	}
-	if t.Stride = room; rules == abi.RulesCBuffer {
-		t.Stride = r.bounded(rows(uint64(room)), a.pos)
+	if t.Stride = t.Size; rules == abi.RulesCBuffer {
+		t.Stride = r.bounded(rows(uint64(t.Size)), a.pos)
 	}
 	if n := uint64(t.Elements()); n == 0 {
 		t.Size = 0

@@ -20,7 +20,6 @@ type typeInfo struct {
 // A layout is a struct under one set of rules.
 type layout struct {
 	value   *abi.Struct // nil until it is done
-	room    uint32      // what it takes up, which in a constant buffer may be more than its values
 	height  uint8       // the levels of structs, itself included
 	started bool
 }
@@ -61,14 +60,14 @@ func (r *Reader) layOut(id bitcode.TypeID, rules abi.Rules, depth int) *layout {
 	members, notes := r.m.Members(t), r.m.Node(r.types[id].annotation, t.Pos())
 	if notes.Len() == 0 {
 		r.checkEmpty(members, t)
-	} else if l.room = r.m.Integer(notes, 0); l.room != 0 && notes.Len() > 1 {
+	} else if b.s.Size = r.m.Integer(notes, 0); b.s.Size != 0 && notes.Len() > 1 {
 		b.addMembers(members, notes)
 	}
 	r.m.Release(mark)
 	if rules == abi.RulesStructured {
-		b.s.Size, l.room = r.measureStruct(id, t, depth).size, 0
+		b.s.Size = r.measureStruct(id, t, depth).size
 	}
-	l.value, l.room, l.height = b.s, max(l.room, b.s.Size), b.height+1
+	l.value, l.height = b.s, b.height+1
 	return l
 }
 

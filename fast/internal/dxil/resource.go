@@ -83,7 +83,12 @@ func (r *Reader) readResource(res *abi.Resource, class abi.Class, n bitcode.Node
 	case res.Kind == abi.KindCBuffer || res.Kind == abi.KindTBuffer:
 		r.readMembers(res, n)
 	case res.Kind == abi.KindStructuredBuffer:
-		r.readStructuredElement(res, n)
+		if res.Element = r.structuredElement(n); res.Element == nil {
+			r.module.Missing |= abi.MissingLayouts
+			if res.Name != "" { // DXC gives it an element of no known type.
+				res.Element = r.elements.add(abi.Type{Size: res.Stride})
+			}
+		}
 	case isTyped(res.Kind):
 		r.readTypedElement(res, n)
 	}
@@ -160,26 +165,25 @@ func (r *Reader) readMembers(res *abi.Resource, n bitcode.Node) {
 	}
 	res.Fields = l.value.Fields
 	if res.Kind == abi.KindTBuffer {
-		res.Size = r.bounded(rows(uint64(l.room)), n.Pos)
+		res.Size = r.bounded(rows(uint64(l.value.Size)), n.Pos)
 	}
 }
 
-// readStructuredElement reads the one member of the struct that stands for the buffer.
-func (r *Reader) readStructuredElement(res *abi.Resource, n bitcode.Node) {
+// structuredElement reads the one member of the struct that stands for the buffer.
+func (r *Reader) structuredElement(n bitcode.Node) *abi.Type {
 	id, t, ok := r.declaredStruct(n)
 	if !ok || r.types[id].annotation == 0 {
-		r.module.Missing |= abi.MissingLayouts
-		return
+		return nil
 	}
 	members, notes := r.m.Members(t), r.m.Node(r.types[id].annotation, t.Pos())
 	if len(members) == 0 || notes.Len() < 2 {
-		r.module.Missing |= abi.MissingLayouts
-		return
+		return nil
 	}
 	var note annotation
 	r.readAnnotation(&note, r.m.Child(notes, 1))
-	res.Element = r.elements.add(abi.Type{})
-	r.describe(res.Element, bitcode.TypeID(members[0]), t.Pos(), &note, abi.RulesStructured, 0)
+	element := r.elements.add(abi.Type{})
+	r.describe(element, bitcode.TypeID(members[0]), t.Pos(), &note, abi.RulesStructured, 0)
+	return element
 }
 
 // readTypedElement reads the first member of the struct that stands for a texture or
