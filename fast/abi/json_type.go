@@ -75,7 +75,7 @@ func fieldToJSON(f *Field) jsonField {
 }
 
 func typeToJSON(t *Type) jsonType {
-	j := jsonType{Major: t.Major, Size: t.Size, Elements: t.Elements(), Dims: t.Dims, Stride: t.Stride, MatrixStride: t.MatrixStride}
+	j := jsonType{Major: t.Major, Size: t.Size, Elements: t.counted(), Dims: t.Dims, Stride: t.Stride, MatrixStride: t.MatrixStride}
 	if t.Struct == nil {
 		j.Type = t.Name()
 		return j
@@ -85,6 +85,12 @@ func typeToJSON(t *Type) jsonType {
 		j.Fields[i] = fieldToJSON(&t.Struct.Fields[i])
 	}
 	return j
+}
+
+// counted gives the number of elements as DXC's reflection has it.
+func (t Type) counted() uint32 {
+	t.Dims = t.Dims[:max(len(t.Dims)-int(t.Uncounted), 0)]
+	return t.Elements()
 }
 
 func (j *jsonField) toField() (Field, error) {
@@ -97,10 +103,13 @@ func (j *jsonField) toField() (Field, error) {
 
 func (j *jsonType) toType() (t Type, err error) {
 	t = Type{Major: j.Major, Size: j.Size, Dims: j.Dims, Stride: j.Stride, MatrixStride: j.MatrixStride}
+	for t.Major != MajorNone && t.Uncounted < 2 && j.Elements != t.counted() {
+		t.Uncounted++
+	}
 	switch {
 	case len(t.Dims) > MaxArrayDims:
 		return t, fmt.Errorf("an array has more than %d dimensions, which is the limit", MaxArrayDims)
-	case j.Elements != t.Elements():
+	case j.Elements != t.counted():
 		return t, fmt.Errorf(`"elements" is %d, but "dims" is %v`, j.Elements, j.Dims)
 	case j.Fields == nil:
 		return t, t.parseName(j.Type)

@@ -13,6 +13,10 @@ type Type struct {
 	// A scalar has neither rows nor columns, a vector only columns, and a matrix
 	// both, as HLSL spells it: float3x4 has three rows in either order.
 	Rows, Columns uint16
+	// Uncounted is how many of the innermost Dims DXC's reflection leaves out of its
+	// count of elements, by mistake: with 16-bit types it takes float2x2[4] for one
+	// matrix. It changes "elements" in JSON, which is DXC's count, and nothing else.
+	Uncounted uint8
 
 	// Size runs from the first byte to the end of the last value, through all of
 	// an array's elements. In a constant buffer the next member may start there,

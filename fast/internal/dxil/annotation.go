@@ -6,6 +6,7 @@ import (
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/internal/bitcode"
+	"github.com/dxabi/dxabi/fast/internal/miscount"
 )
 
 // The tags of a member's annotation.
@@ -119,6 +120,9 @@ func (r *Reader) describe(t *abi.Type, id bitcode.TypeID, from bitcode.Pos, a *a
 	if len(t.Dims) == 0 {
 		t.Dims = nil
 		return height
+	}
+	if leaf.Kind == bitcode.TypeStruct { // as a matrix is only with 16-bit types
+		t.Uncounted = miscount.Dims(t)
 	}
 	if t.Stride = t.Size; rules == abi.RulesCBuffer {
 		t.Stride = r.bounded(rows(uint64(t.Size)), a.pos)
