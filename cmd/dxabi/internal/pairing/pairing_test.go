@@ -1,0 +1,32 @@
+package pairing
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestSets(t *testing.T) {
+	names := func(list string) (set []Name) {
+		for word := range strings.FieldsSeq(list) {
+			file, arguments, _ := strings.Cut(word, ",")
+			set = append(set, Name{File: file, Arguments: arguments})
+		}
+		return set
+	}
+	for _, c := range []struct{ what, old, new, want string }{
+		{"two folders", "old/a/x.dxil old/b/x.dxil", "new/b/x.dxil new/a/x.dxil", "[{1 0} {0 1}]"},
+		{"a snapshot from Windows", `C:\out\a\x.dxil C:\out\x.dxil`, "./build/x.dxil ./build/a/x.dxil", "[{1 0} {0 1}]"},
+		{"source against containers", "src/a.hlsl src/b.hlsl", "out/b.dxil out/c.dxil", "[{1 0} {-1 1} {0 -1}]"},
+		{"the extension first", "o/a.hlsl o/a.dxil", "n/a.dxil n/a.hlsl", "[{1 0} {0 1}]"},
+		{"permutations", "o/a.hlsl,-DX o/a.hlsl,-DY", "n/a.hlsl,-DY n/a.hlsl,-DX", "[{1 0} {0 1}]"},
+		{"a permutation added", "a.hlsl,-DX", "a.hlsl,-DY a.hlsl,-DX", "[{-1 0} {0 1}]"},
+		{"arrays of a header", "o/s.h#vs o/s.h#ps", "n/s.inc#ps n/s.inc#vs", "[{1 0} {0 1}]"},
+		{"repeats", "a.dxil a.dxil", "a.dxil a.dxil", "[{0 0} {1 1}]"},
+		{"ambiguous", "a/x.dxil b/x.dxil", "c/x.dxil", "[{-1 0} {0 -1} {1 -1}]"},
+	} {
+		if got := fmt.Sprint(Sets(names(c.old), names(c.new))); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.what, got, c.want)
+		}
+	}
+}
