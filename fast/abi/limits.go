@@ -55,6 +55,17 @@ const (
 
 	// Binding tables and stores.
 
+	// MaxTableSize is the size in bytes of a binding table in DXC's dialect.
+	MaxTableSize = 32 << 20
+	// MaxSpreadsheetSize is the size in bytes of a binding table in any other.
+	MaxSpreadsheetSize = 4 << 20
+	// MaxTableDiagnostics is how many errors, and how many warnings, are reported
+	// for one binding table. The rest are only counted.
+	MaxTableDiagnostics = 20
+	// MaxTableNodes is the number of metadata nodes in LLVM text that a binding
+	// table is read from.
+	MaxTableNodes = 1 << 21
+
 	// Output.
 
 	// MaxPrintedFields is how many members of one shader are printed, compared or
