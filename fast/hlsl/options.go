@@ -1,6 +1,9 @@
 package hlsl
 
-import "github.com/dxabi/dxabi/fast/abi"
+import (
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+)
 
 // Options are the compiler's settings that bear on a shader's interface. Each
 // field names the dxc flag that sets it. With the zero value, as for a header,
@@ -47,6 +50,9 @@ type Options struct {
 
 	// Types asks for the layout of types that no resource need use.
 	Types []TypeRequest
+
+	// Cache, if not nil, spares reading and tokenizing a file a second time.
+	Cache *Cache
 }
 
 // A Define is a macro defined before the source is read. Name may have a
@@ -95,4 +101,23 @@ func (o *Options) language() Language {
 		return HLSL2021
 	}
 	return o.Language
+}
+
+// preprocessing gives the settings that the preprocessor needs.
+func (o *Options) preprocessing() pp.Config {
+	config := pp.Config{
+		Stage: o.Stage, Model: o.Model, Language: int(o.language()),
+		Enable16BitTypes:     o.Enable16BitTypes,
+		IncludeDirs:          o.IncludeDirs,
+		LegacyMacroExpansion: o.LegacyMacroExpansion,
+		IgnoreLineDirectives: o.IgnoreLineDirectives,
+		Defines:              make([]pp.Define, len(o.Defines)),
+	}
+	for i, d := range o.Defines {
+		config.Defines[i] = pp.Define(d)
+	}
+	if o.Cache != nil {
+		config.Cache = &o.Cache.files
+	}
+	return config
 }

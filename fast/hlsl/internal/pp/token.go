@@ -91,6 +91,13 @@ const (
 
 	// NumKinds is above the kind of every token that a run returns.
 	NumKinds
+
+	// In a macro's body, where Sym is the parameter's index.
+	parameter
+	stringized
+
+	// In a cached file, the token at which a call of the lexer stopped.
+	boundary
 )
 
 var kindNames = [NumKinds]string{

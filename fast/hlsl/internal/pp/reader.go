@@ -1,0 +1,103 @@
+package pp
+
+import "github.com/dxabi/dxabi/fast/abi"
+
+// A reader is the state of reading files, beneath macro expansion.
+type reader struct {
+	inclusions []inclusion // in the order entered, which is that of their positions
+	nextBase   Pos
+	frames     []frame // the files being read, innermost last
+	conditions []condition
+	run        []Token // the text between two directives
+	line       []Token // the operands of a directive
+}
+
+// A frame is a file being read.
+type frame struct {
+	*file
+	inclusion  int
+	base       Pos
+	at         int // the offset of a directive's #, of the newline after it, or 0
+	conditions int // how many were open when it was entered
+
+	// A file is guarded if all it holds is one #ifndef, without #else.
+	items      int // directives and runs of text outside every condition
+	maybeGuard Symbol
+}
+
+func (r *reader) reset() {
+	clear(r.inclusions)
+	r.inclusions, r.frames, r.conditions, r.nextBase = r.inclusions[:0], r.frames[:0], r.conditions[:0], 1
+}
+
+func (r *reader) top() *frame { return &r.frames[len(r.frames)-1] }
+
+// enter begins to read a file, before the rest of the current one.
+func (p *Preprocessor) enter(f *file, from Pos) {
+	if len(p.inclusions) > 0 && int(p.nextBase)+f.size() > abi.MaxSourceSize {
+		p.fatalf(from, CodeLimit, "%v", errTooLarge)
+		return
+	}
+	p.frames = append(p.frames, frame{file: f, inclusion: len(p.inclusions), base: p.nextBase, conditions: len(p.conditions)})
+	p.inclusions = append(p.inclusions, inclusion{file: f, base: p.nextBase, from: from})
+	p.nextBase += Pos(f.size() + 1)
+}
+
+// refill obeys directives up to the next text, and makes that the input. It fails
+// at the end of the main file, or of any file within a macro's arguments.
+func (p *Preprocessor) refill() bool {
+	for len(p.frames) > 0 && !p.stopped {
+		switch f := p.top(); {
+		case f.at >= f.size():
+			if p.inArguments {
+				return false
+			}
+			p.leave(f)
+		case f.text[f.at] == '#':
+			p.countItem(f)
+			p.directive(f)
+		default:
+			if p.run, f.at = p.tokens(p.run[:0], f, f.at, toDirective); len(p.run) > 0 {
+				p.countItem(f)
+				p.in = p.run
+				return !p.stopped
+			}
+		}
+	}
+	return false
+}
+
+func (p *Preprocessor) countItem(f *frame) {
+	if len(p.conditions) == f.conditions {
+		f.items++
+	}
+}
+
+// tokens appends the tokens of f from an offset, and returns where they end.
+func (p *Preprocessor) tokens(dst []Token, f *frame, at int, until extent) ([]Token, int) {
+	if f.tokens != nil {
+		return p.replay(dst, f.file, at, f.base, until)
+	}
+	dst, at = p.lex(dst, f.text, at, f.base, until)
+	p.checkLength(dst)
+	return dst, at
+}
+
+func (p *Preprocessor) checkLength(tokens []Token) {
+	if len(tokens) > abi.MaxTokens {
+		p.fatalf(tokens[abi.MaxTokens].Pos, CodeLimit, "the source has more than the limit of %d tokens", abi.MaxTokens)
+	}
+}
+
+func (p *Preprocessor) leave(f *frame) {
+	for _, c := range p.conditions[f.conditions:] {
+		if p.errorf(c.pos, CodeBadDirective, "unterminated conditional directive"); p.stopped {
+			break
+		}
+	}
+	p.conditions = p.conditions[:f.conditions]
+	if f.items == 1 {
+		f.guard = f.maybeGuard
+	}
+	p.frames = p.frames[:len(p.frames)-1]
+}
