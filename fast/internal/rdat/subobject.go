@@ -69,10 +69,3 @@ func (r *Reader) exportNames(ref uint32) [][]byte {
 	}
 	return r.exports
 }
-
-// Spend counts what a caller makes of the record at an offset against the limit
-// on the part's expansion.
-func (r *Reader) Spend(at, size int64) error {
-	r.part.Spend(at, size)
-	return r.part.Err()
-}

@@ -61,10 +61,3 @@ func (l *Library) Subobject(i int) (Subobject, error) {
 	}
 	return s, l.done()
 }
-
-// Spend counts what a caller makes of the record at an offset against the limit
-// on the part's expansion.
-func (l *Library) Spend(at, size int64) error {
-	l.part.Spend(at, size)
-	return l.done()
-}
