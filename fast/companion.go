@@ -1,0 +1,63 @@
+package fast
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// readCompanion takes names and layouts from what dxc -Fre wrote beside the
+// container. No identifier ties the two, so all that both hold is compared.
+func (r *Reflector) readCompanion(data []byte, hasModule bool) error {
+	if !hasModule {
+		return errForeign("the container has no code to compare it with")
+	}
+	if err := r.companion.Reset(data); err != nil {
+		return inCompanion(err)
+	}
+	module := findModule(&r.companion)
+	if !module.found {
+		return errForeign("it is not of shader model 6")
+	}
+	s := &r.shader
+	r.resources = append(r.resources[:0], s.Resources...) // the next module takes their memory
+	m, err := r.dxil.Module(module.tag, module.data, &r.names)
+	switch {
+	case err != nil:
+		return inCompanion(err)
+	case m.Stage != s.Stage || m.Model != s.Model:
+		return errForeign("it is for %s %s, not %s %s", m.Stage, m.Model, s.Stage, s.Model)
+	case m.Threads != s.Threads:
+		return errForeign("its thread group size is %v, not %v", m.Threads, s.Threads)
+	case len(m.Resources) != len(r.resources):
+		return errForeign("it has %d resources, not %d", len(m.Resources), len(r.resources))
+	case !bytes.Equal(find(&r.companion, "RDAT").data, find(&r.file, "RDAT").data):
+		return errForeign("its functions or subobjects differ")
+	}
+	for i := range m.Resources {
+		if a, b := &m.Resources[i], &r.resources[i]; !sameSlot(a, b) || a.Kind != b.Kind || a.Count != b.Count || a.Size != b.Size || a.Stride != b.Stride {
+			return errForeign("its resource %q differs from the container's in registers, kind or size", a.Name)
+		}
+	}
+	s.Resources = m.Resources
+	s.Missing = s.Missing&^(abi.MissingNames|abi.MissingLayouts) | m.Missing
+	return nil
+}
+
+func sameSlot(a, b *abi.Resource) bool {
+	return a.Class == b.Class && a.Space == b.Space && a.Register == b.Register
+}
+
+func errForeign(format string, args ...any) error {
+	return &abi.FormatError{Fault: abi.FaultWrongKind, Detail: "the reflection file belongs to another shader: " + fmt.Sprintf(format, args...)}
+}
+
+// inCompanion says which of the two files an error is in.
+func inCompanion(err error) error {
+	if e, ok := errors.AsType[*abi.FormatError](err); ok {
+		e.Detail = "in the reflection file: " + e.Detail
+	}
+	return err
+}

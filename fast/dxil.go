@@ -1,0 +1,73 @@
+package fast
+
+import (
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/internal/psv"
+)
+
+// readDXIL reads the parts of shader model 6.
+func (r *Reflector) readDXIL(opts abi.Options) error {
+	r.shader.Missing = abi.MissingTypes | abi.MissingOps | abi.MissingHeap
+	if data, found := r.file.Find("PSV0"); found {
+		if err := psv.Read(data, &r.pipeline); err != nil {
+			return err
+		}
+	}
+	module := findModule(&r.file)
+	if err := r.readModule(module); err != nil {
+		return err
+	}
+	if len(opts.Reflection) > 0 {
+		if err := r.readCompanion(opts.Reflection, module.found); err != nil {
+			return err
+		}
+	}
+	if data, found := r.file.Find("RDAT"); found {
+		if err := r.readLibrary(data, module.found); err != nil {
+			return err
+		}
+	}
+	if opts.Ops || opts.Heap {
+		return r.readCalls(opts)
+	}
+	return nil
+}
+
+// readModule reads a module's metadata or, for want of one, what the runtime's parts repeat of it.
+func (r *Reflector) readModule(module part) (err error) {
+	s := &r.shader
+	if module.found {
+		m, err := r.dxil.Module(module.tag, module.data, &r.names)
+		s.Stage, s.Model, s.Entry, s.Threads, s.PayloadSize = m.Stage, m.Model, m.Entry, m.Threads, m.PayloadSize
+		s.Resources = m.Resources
+		s.Missing |= m.Missing
+		return err
+	}
+	s.Missing |= abi.MissingLayouts
+	if find(&r.file, "RDAT").found {
+		s.Stage = abi.StageLibrary // readLibrary gives the resources
+		return nil
+	}
+	info := &r.pipeline
+	s.Stage, s.Entry, s.Threads, s.PayloadSize = info.Stage, r.names.String(info.Entry), info.Threads, info.PayloadSize
+	s.Missing |= abi.MissingNames
+	r.resources, err = psv.AppendResources(r.resources[:0], find(&r.file, "PSV0").data)
+	s.Resources = r.resources
+	return err
+}
+
+func (r *Reflector) readCalls(opts abi.Options) error {
+	code := find(&r.file, "DXIL", "ILDB")
+	if !code.found {
+		return nil
+	}
+	calls, err := r.dxil.Calls(code.tag, code.data, &r.names)
+	s := &r.shader
+	if opts.Ops {
+		s.Ops, s.Missing = calls.Ops, s.Missing&^abi.MissingOps
+	}
+	if opts.Heap {
+		s.Heap, s.Missing = calls.Heap, s.Missing&^abi.MissingHeap
+	}
+	return err
+}

@@ -1,0 +1,103 @@
+package fast
+
+import (
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/container"
+	"github.com/dxabi/dxabi/fast/intern"
+	"github.com/dxabi/dxabi/fast/internal/dxbc"
+	"github.com/dxabi/dxabi/fast/internal/dxil"
+	"github.com/dxabi/dxabi/fast/internal/psv"
+	"github.com/dxabi/dxabi/fast/internal/rdat"
+	"github.com/dxabi/dxabi/fast/internal/wire"
+	"github.com/dxabi/dxabi/fast/rootsig"
+)
+
+// A Reflector reads containers, reusing its memory from one to the next. The zero
+// value is ready for use. It must not be copied after that.
+type Reflector struct {
+	shader abi.Shader
+	names  intern.Strings
+
+	file, companion container.File // the input, and [abi.Options.Reflection]
+	pipeline        psv.Info
+	dxil            dxil.Reader
+	dxbc            dxbc.Reader
+	rdat            rdat.Reader
+	rootSignatures  rootsig.Decoder
+
+	// The memory behind the shader's lists.
+	resources  []abi.Resource
+	elements   []abi.SignatureElement
+	functions  []abi.Function
+	subobjects []abi.Subobject
+	exports    []string
+}
+
+// Reflect reads everything about the container in data that needs no look at
+// function bodies. The result lasts until the next call of any of r's methods.
+func (r *Reflector) Reflect(data []byte) (*abi.Shader, error) {
+	return r.ReflectWith(data, abi.Options{})
+}
+
+// ReflectWith is [Reflector.Reflect], and does what opts ask for besides. It
+// refuses an [abi.Options.Reflection] whose stage, model, thread group size or
+// resources are not the container's.
+func (r *Reflector) ReflectWith(data []byte, opts abi.Options) (*abi.Shader, error) {
+	if err := r.file.Reset(data); err != nil {
+		return nil, err
+	}
+	r.shader, r.pipeline = abi.Shader{Parts: r.file.Parts()}, psv.Info{}
+	r.rootSignatures.Reset()
+	if err := r.readCode(opts); err != nil {
+		return nil, err
+	}
+	if err := r.readSignatures(); err != nil {
+		return nil, err
+	}
+	if err := r.readFeatures(); err != nil {
+		return nil, err
+	}
+	if err := r.readRootSignature(); err != nil {
+		return nil, err
+	}
+	if opts.Digest {
+		r.shader.Digest = r.file.Digest()
+	}
+	return &r.shader, nil
+}
+
+// readCode reads the parts that depend on which compiler wrote the container.
+func (r *Reflector) readCode(opts abi.Options) (err error) {
+	if r.shader.Origin, err = originOf(&r.file); err != nil {
+		return err
+	}
+	switch {
+	case r.shader.Origin == abi.OriginDXIL:
+		return r.readDXIL(opts)
+	case len(opts.Reflection) > 0:
+		return errForeign("the container is not of shader model 6")
+	case r.shader.Origin == abi.OriginDXBC:
+		return r.readDXBC()
+	}
+	return nil
+}
+
+func (r *Reflector) readFeatures() error {
+	sfi := find(&r.file, "SFI0")
+	if !sfi.found {
+		return nil
+	}
+	p := wire.NewPart(sfi.tag, sfi.data)
+	flags := p.Record(0, 8, "the set of feature flags")
+	r.shader.Features = abi.Features(flags.U32(4))<<32 | abi.Features(flags.U32(0))
+	return p.Err()
+}
+
+func (r *Reflector) readRootSignature() (err error) {
+	if blob, found := r.file.Find("RTS0"); found {
+		r.shader.RootSignature, err = r.rootSignatures.Decode(blob)
+	} else if r.file.Bare() {
+		r.shader.Missing |= abi.MissingRootSignature
+	}
+	return err
+}
