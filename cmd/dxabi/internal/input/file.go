@@ -47,6 +47,10 @@ func readPath(buf *bytes.Buffer, path string, stdin io.Reader) error {
 	if path == "-" {
 		return readRest(buf, stdin)
 	}
+	return readDisk(buf, path)
+}
+
+func readDisk(buf *bytes.Buffer, path string) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err

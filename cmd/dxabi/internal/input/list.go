@@ -1,6 +1,7 @@
 package input
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -37,6 +38,17 @@ func (p *plan) addList(path string) {
 		}
 		p.jobs = append(p.jobs, j)
 	}
+}
+
+// explain adds to each diagnostic which line of the list it is about. l may be nil.
+func (l *listLine) explain(list abi.Diagnostics) abi.Diagnostics {
+	list = slices.Clone(list)
+	for i := range list {
+		if d := &list[i]; l != nil && d.Pos != l.pos {
+			d.Notes = append(slices.Clip(d.Notes), abi.Note{Pos: l.pos, Message: "listed here"})
+		}
+	}
+	return list
 }
 
 // splitWords splits a line that is not empty at blanks outside double quotes.

@@ -11,9 +11,8 @@ import (
 // A plan is the files that a run reads, in order, and how to read them.
 type plan struct {
 	*Loader
-	jobs     []job
-	batch    bool // a folder or list was read
-	compiler compiler
+	jobs  []job
+	batch bool // a folder or list was read
 }
 
 // A job is one file.
@@ -40,7 +39,7 @@ func (l *Loader) plan(paths []string) (*plan, error) {
 	if l.Reflection != "" && !l.reflectionIsExtension() && len(p.jobs) > 1 {
 		return nil, fmt.Errorf("%w: --reflection %s goes with one container; for several, give the extension of the file beside each, such as .refl", ErrUsage, l.Reflection)
 	}
-	return p, p.compiler.setUp(l, len(p.jobs))
+	return p, nil
 }
 
 // addFolder adds the files under root in lexical order. It leaves out hidden

@@ -1,28 +1,138 @@
 package input
 
-import "bytes"
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/dxabi/dxabi/fast"
+	"github.com/dxabi/dxabi/fast/container"
+)
 
 // A reader is one goroutine's reusable state.
 type reader struct {
 	*plan
-	file bytes.Buffer
+	file, reflection bytes.Buffer
+	containers       fast.Reflector
 }
 
-type compiler struct{}
+// A kind is what a file's extension suggests that it is. Content decides where
+// it can, but nothing in HLSL tells it from the other text in a folder.
+type kind uint8
 
-func (*compiler) setUp(*Loader, int) error { return nil }
+const (
+	kindOther kind = iota
+	kindContainer
+	kindSource
+	kindC
+	kindJSON
+)
 
-// read yields the shaders in j's file of saved reflection, or its refusal.
+func kindOf(path string) kind {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".dxil", ".dxbc", ".cso":
+		return kindContainer
+	case ".hlsl", ".fx":
+		return kindSource
+	case ".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".c", ".cc", ".cpp", ".cxx":
+		return kindC
+	case ".json", ".jsonl", ".ndjson":
+		return kindJSON
+	}
+	return kindOther
+}
+
+// read yields the shaders in j's file, or its refusal. It yields nothing for a
+// file of another kind found in a folder.
 func (r *reader) read(j job, yield func(Result)) {
-	name := DisplayName(j.path)
+	name, kind := DisplayName(j.path), kindOf(j.path)
 	if j.err == nil {
-		j.err = readPath(&r.file, j.path, r.Stdin)
+		j.err = r.load(j, kind)
 	}
-	text := Text(r.file.Bytes())
-	switch {
-	case j.err != nil:
-		yield(Result{Name: name, Diagnostics: refusal(name, CodeUnreadable, j.err)})
-	case isSaved(text):
+	if j.err != nil {
+		yield(Result{Name: name, Diagnostics: j.line.explain(refusal(name, CodeUnreadable, j.err))})
+		return
+	}
+	data := r.file.Bytes()
+	if container.Detect(data) || kind == kindContainer {
+		yield(r.container(j, name, data))
+		return
+	}
+	if kind == kindSource {
+		yield(r.container(j, name, data))
+		return
+	}
+	text := Text(data)
+	if j.found && kind == kindJSON && r.Saved && isSaved(text) || !j.found && savedStart().Match(text) {
 		readSaved(name, text, yield)
+		return
 	}
+	if j.found && kind != kindC {
+		return
+	}
+	if len(text) == 0 || bytes.IndexByte(text, 0) >= 0 {
+		if !j.found {
+			yield(r.container(j, name, data)) // which says what kind of binary file it is
+		}
+		return
+	}
+	if !r.arrays(j, name, text, yield) && !j.found {
+		yield(r.container(j, name, data))
+	}
+}
+
+// load fills r.file. Of a file in a folder that can only be a container it reads
+// just the start, unless it is one.
+func (r *reader) load(j job, kind kind) error {
+	if !j.found || kind != kindOther && (kind != kindJSON || r.Saved) {
+		return readPath(&r.file, j.path, r.Stdin)
+	}
+	file, err := os.Open(j.path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	r.file.Reset()
+	if _, err := r.file.ReadFrom(io.LimitReader(file, 64)); err != nil || !container.Detect(r.file.Bytes()) {
+		return err
+	}
+	return readRest(&r.file, file)
+}
+
+// arrays yields the containers in a C header, and reports whether there are any.
+func (r *reader) arrays(j job, name string, text []byte, yield func(Result)) bool {
+	arrays := arraysIn(name, text)
+	for _, a := range arrays {
+		name := strings.TrimSuffix(name+"#"+a.name, "#")
+		if a.err != nil {
+			yield(Result{Name: name, Diagnostics: refusal(name, CodeBadContainer, a.err)})
+		} else {
+			yield(r.container(j, name, a.data))
+		}
+	}
+	return len(arrays) > 0
+}
+
+func (r *reader) container(j job, name string, data []byte) Result {
+	options := r.Options
+	path := r.Reflection
+	if r.reflectionIsExtension() {
+		if path = strings.TrimSuffix(j.path, filepath.Ext(j.path)) + path; !isFile(path) {
+			path = ""
+		}
+	}
+	if path != "" {
+		if err := readPath(&r.reflection, path, r.Stdin); err != nil {
+			return Result{Name: name, Diagnostics: refusal(path, CodeUnreadable, err)}
+		}
+		options.Reflection = r.reflection.Bytes()
+	}
+	shader, err := r.containers.ReflectWith(data, options)
+	if err != nil {
+		return Result{Name: name, Diagnostics: refusal(name, CodeBadContainer, err)}
+	}
+	shader.File = name
+	return Result{Name: name, Shader: shader}
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/dxop"
 )
 
 func (p *page) signature(title string, elements []abi.SignatureElement) {
@@ -36,9 +37,9 @@ func (p *page) functions(functions []abi.Function) {
 }
 
 func (p *page) ops(ops []abi.Op) {
-	t := newTable(">opcode", "function")
+	t := newTable(">opcode", "name", "function")
 	for _, op := range ops {
-		t.add(number(op.Opcode), op.Function)
+		t.add(number(op.Opcode), dxop.Name(op.Opcode), op.Function)
 	}
 	p.section("Operations", "", t)
 }
