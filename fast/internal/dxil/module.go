@@ -2,6 +2,8 @@ package dxil
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/intern"
@@ -17,6 +19,24 @@ type Module struct {
 	PayloadSize uint32         // of a mesh or amplification shader
 	Resources   []abi.Resource // CBVs, samplers, SRVs, then UAVs
 	Missing     abi.Missing    // names or layouts
+
+	groups []group // of a library's entry points, sorted by name
+}
+
+// A group is the thread group of an entry point.
+type group struct {
+	entry       string
+	threads     [3]uint32
+	payloadSize uint32
+}
+
+// ThreadsOf gives the thread group size of a library's entry point, or zeros.
+func (m *Module) ThreadsOf(entry string) [3]uint32 {
+	i, found := slices.BinarySearchFunc(m.groups, entry, func(g group, entry string) int { return strings.Compare(g.entry, entry) })
+	if !found {
+		return [3]uint32{}
+	}
+	return m.groups[i].threads
 }
 
 // A Reader reads programs. The zero value is ready for use.
@@ -32,6 +52,8 @@ type Reader struct {
 	spelling []byte
 
 	resources []abi.Resource
+	groups    []group
+	rows      []abi.SignatureElement
 	fields    arena[abi.Field]
 	structs   arena[abi.Struct]
 	elements  arena[abi.Type]
@@ -46,6 +68,7 @@ type Reader struct {
 // The operands of an entry point, and the tags of its properties.
 const (
 	entryName       = 1
+	entrySignatures = 2
 	entryResources  = 3
 	entryProperties = 4
 
@@ -63,18 +86,20 @@ func (r *Reader) Module(tag abi.FourCC, part []byte, names *intern.Strings) (Mod
 	if err := r.open(tag, part, bitcode.ScopeMetadata); err != nil {
 		return Module{}, err
 	}
-	r.names, r.module, r.native16, r.narrow = names, Module{}, false, narrowUnknown
+	r.names, r.module, r.narrow = names, Module{}, narrowUnknown
 	r.fields.reset()
 	r.structs.reset()
 	r.elements.reset()
 	r.dims.reset()
 
-	r.readModel(r.required("dx.shaderModel"))
-	entry := r.required("dx.entryPoints")
-	if r.module.Stage != abi.StageLibrary {
-		r.module.Entry = names.String(r.m.String(entry, entryName))
+	r.readModel(r.m.Child(r.required("dx.shaderModel"), 0))
+	entries := r.required("dx.entryPoints")
+	entry := r.m.Child(entries, 0)
+	if g := r.readProperties(r.m.Child(entry, entryProperties)); r.module.Stage != abi.StageLibrary {
+		r.module.Entry, r.module.Threads, r.module.PayloadSize = names.String(r.m.String(entry, entryName)), g.threads, g.payloadSize
+	} else {
+		r.readGroups(entries)
 	}
-	r.readProperties(r.m.Child(entry, entryProperties))
 	r.indexAnnotations()
 	r.readResources(r.m.Child(entry, entryResources))
 	if r.m.Failed() {
@@ -83,13 +108,13 @@ func (r *Reader) Module(tag abi.FourCC, part []byte, names *intern.Strings) (Mod
 	return r.module, nil
 }
 
-// required gives the first node of named metadata that every module has.
+// required gives named metadata that every module has.
 func (r *Reader) required(name string) bitcode.Node {
 	named := r.m.Named(name)
 	if named.Len() == 0 {
 		r.m.Fail(abi.FaultCorrupt, 0, "the module has no %s", name)
 	}
-	return r.m.Child(named, 0)
+	return named
 }
 
 func (r *Reader) readModel(n bitcode.Node) {
@@ -125,29 +150,48 @@ func stageOf(profile []byte) abi.Stage {
 	return abi.StageNone
 }
 
-func (r *Reader) readProperties(list bitcode.Node) {
+// readProperties gives an entry point's thread group, and sets native16.
+func (r *Reader) readProperties(list bitcode.Node) (g group) {
+	const meshPayload, amplificationPayload = 4, 1
+	r.native16 = false
 	for i := 0; i < list.Len() && !r.m.Failed(); i += 2 {
-		switch tag, stage := r.m.Integer(list, i), r.module.Stage; {
-		case tag == propertyFlags:
+		switch r.m.Integer(list, i) {
+		case propertyFlags:
 			r.native16 = r.m.Integer(list, i+1)&flagNative16 != 0
-		case tag == propertyThreads && stage == abi.StageCompute:
-			r.readThreads(r.m.Child(list, i+1))
-		case tag == propertyMesh && stage == abi.StageMesh:
-			r.readGroup(r.m.Child(list, i+1), 4)
-		case tag == propertyAmplification && stage == abi.StageAmplification:
-			r.readGroup(r.m.Child(list, i+1), 1)
+		case propertyThreads:
+			g.threads = r.readThreads(r.m.Child(list, i+1))
+		case propertyMesh:
+			state := r.m.Child(list, i+1)
+			g.threads, g.payloadSize = r.readThreads(r.m.Child(state, 0)), r.m.Integer(state, meshPayload)
+		case propertyAmplification:
+			state := r.m.Child(list, i+1)
+			g.threads, g.payloadSize = r.readThreads(r.m.Child(state, 0)), r.m.Integer(state, amplificationPayload)
 		}
 	}
+	return g
 }
 
-// readGroup reads a mesh or amplification shader's state, given where its payload size is.
-func (r *Reader) readGroup(state bitcode.Node, payload int) {
-	r.readThreads(r.m.Child(state, 0))
-	r.module.PayloadSize = r.m.Integer(state, payload)
-}
-
-func (r *Reader) readThreads(n bitcode.Node) {
-	for i := range r.module.Threads {
-		r.module.Threads[i] = r.m.Integer(n, i)
+func (r *Reader) readThreads(n bitcode.Node) (threads [3]uint32) {
+	for i := range threads {
+		threads[i] = r.m.Integer(n, i)
 	}
+	return threads
+}
+
+// readGroups reads a library's entry points. The first is none, but holds the module's flags.
+func (r *Reader) readGroups(entries bitcode.Node) {
+	native16 := r.native16
+	r.groups = r.groups[:0]
+	r.yield(entries.Len(), entries.Pos)
+	for i := 1; i < entries.Len() && !r.m.Failed(); i++ {
+		mark := r.m.Mark()
+		entry := r.m.Child(entries, i)
+		if g := r.readProperties(r.m.Child(entry, entryProperties)); g.threads != [3]uint32{} {
+			g.entry = r.names.String(r.m.String(entry, entryName))
+			r.groups = append(r.groups, g)
+		}
+		r.m.Release(mark)
+	}
+	slices.SortStableFunc(r.groups, func(a, b group) int { return strings.Compare(a.entry, b.entry) })
+	r.native16, r.module.groups = native16, r.groups
 }

@@ -13,11 +13,14 @@
 //
 // Braces are a node, _ is an operand that is not read, and a list of tag:value may come in
 // any order, with other tags passed over. Null stands for an empty node, and operands past
-// those shown are not read. Only the first entry point is: a library's holds what its
-// functions share.
+// those shown are not read. A library's first entry point holds what its functions share;
+// of the others only the thread group is read.
 //
 //	dx.shaderModel     = {{profile major minor}}
-//	dx.entryPoints     = {{_ name _ {{srv*} {uav*} {cbv*} {sampler*}} properties}}
+//	dx.entryPoints     = {{_ name signatures {{srv*} {uav*} {cbv*} {sampler*}} properties}+}
+//	signatures         = {{element*} {element*} {element*}}
+//	element            = {_ name component semantic {index*} _ _ columns row column
+//	                      {0:stream 3:usage}}
 //	properties         = {0:flags 4:threads 9:{threads _ _ _ payload} 10:{threads payload}}
 //	threads            = {x y z}
 //	srv                = {common kind samples view}

@@ -1,6 +1,7 @@
 package dxil
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -16,7 +17,12 @@ type Module struct {
 	PayloadSize uint32         // of a mesh or amplification shader
 	Resources   []abi.Resource // CBVs, samplers, SRVs, then UAVs
 	Missing     abi.Missing    // names or layouts
+
+	groups map[string][3]uint32
 }
+
+// ThreadsOf gives the thread group size of a library's entry point, or zeros.
+func (m *Module) ThreadsOf(entry string) [3]uint32 { return m.groups[entry] }
 
 // A reader reads one Module.
 type reader struct {
@@ -47,12 +53,15 @@ func ReadModule(tag abi.FourCC, part []byte) (Module, error) {
 		layouts:     map[layoutKey]*abi.Struct{},
 		heights:     map[*abi.Struct]int{},
 	}
-	r.readModel(r.required("dx.shaderModel"))
-	entry := r.required("dx.entryPoints")
-	if r.out.Stage != abi.StageLibrary {
-		r.out.Entry = r.String(entry, 1)
+	r.readModel(r.Child(r.required("dx.shaderModel"), 0))
+	entries := r.required("dx.entryPoints")
+	entry := r.Child(entries, 0)
+	properties := r.properties(r.Child(entry, 4))
+	if r.native16 = properties.native16; r.out.Stage == abi.StageLibrary {
+		r.out.groups = r.groups(entries)
+	} else {
+		r.out.Entry, r.out.Threads, r.out.PayloadSize = r.String(entry, 1), properties.threads, properties.payloadSize
 	}
-	r.readProperties(r.Child(entry, 4))
 	r.findAnnotations()
 	r.readResources(r.Child(entry, 3))
 	if r.Failed() {
@@ -61,13 +70,13 @@ func ReadModule(tag abi.FourCC, part []byte) (Module, error) {
 	return r.out, nil
 }
 
-// required gives the first node of named metadata that every module has.
+// required gives named metadata that every module has.
 func (r *reader) required(name string) bitcode.Node {
 	named := r.Named(name)
 	if len(named.Refs) == 0 {
 		r.Fail(abi.FaultCorrupt, 0, "the module has no %s", name)
 	}
-	return r.Child(named, 0)
+	return named
 }
 
 func (r *reader) readModel(n bitcode.Node) {
@@ -83,24 +92,47 @@ func (r *reader) readModel(n bitcode.Node) {
 	r.out.Stage, r.out.Model = stage, abi.Model{Major: uint8(major), Minor: uint8(minor)}
 }
 
-func (r *reader) readProperties(list bitcode.Node) {
+// The properties of an entry point.
+type properties struct {
+	native16    bool
+	threads     [3]uint32
+	payloadSize uint32
+}
+
+func (r *reader) properties(list bitcode.Node) (p properties) {
 	const flags, threads, mesh, amplification = 0, 4, 9, 10
 	r.eachTag(list, func(tag uint32, value int) {
-		switch {
-		case tag == flags:
-			r.native16 = r.Integer(list, value)&(1<<23) != 0
-		case tag == threads && r.out.Stage == abi.StageCompute:
-			r.out.Threads = r.threads(r.Child(list, value))
-		case tag == mesh && r.out.Stage == abi.StageMesh:
+		switch tag {
+		case flags:
+			p.native16 = r.Integer(list, value)&(1<<23) != 0
+		case threads:
+			p.threads = r.threads(r.Child(list, value))
+		case mesh:
 			state := r.Child(list, value)
-			r.out.Threads, r.out.PayloadSize = r.threads(r.Child(state, 0)), r.Integer(state, 4)
-		case tag == amplification && r.out.Stage == abi.StageAmplification:
+			p.threads, p.payloadSize = r.threads(r.Child(state, 0)), r.Integer(state, 4)
+		case amplification:
 			state := r.Child(list, value)
-			r.out.Threads, r.out.PayloadSize = r.threads(r.Child(state, 0)), r.Integer(state, 1)
+			p.threads, p.payloadSize = r.threads(r.Child(state, 0)), r.Integer(state, 1)
 		}
 	})
+	return p
 }
 
 func (r *reader) threads(n bitcode.Node) [3]uint32 {
 	return [3]uint32{r.Integer(n, 0), r.Integer(n, 1), r.Integer(n, 2)}
+}
+
+// groups gives the thread group sizes of a library's entry points. Of two of one name,
+// the first counts.
+func (r *reader) groups(entries bitcode.Node) map[string][3]uint32 {
+	groups := map[string][3]uint32{}
+	r.countResults(len(entries.Refs), entries.Pos)
+	for i := 1; i < len(entries.Refs) && !r.Failed(); i++ {
+		entry := r.Child(entries, i)
+		if threads := r.properties(r.Child(entry, 4)).threads; threads != [3]uint32{} {
+			name := r.String(entry, 1)
+			groups[name] = cmp.Or(groups[name], threads)
+		}
+	}
+	return groups
 }
