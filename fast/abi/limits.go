@@ -63,6 +63,8 @@ const (
 	MaxConditionDepth = 1024
 	// MaxArguments is the number of compiler arguments, response files included.
 	MaxArguments = 100_000
+	// MaxArgumentsSize is the size in bytes of the response files of one command line.
+	MaxArgumentsSize = 8 << 20
 
 	// HLSL declarations.
 
