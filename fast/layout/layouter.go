@@ -53,6 +53,7 @@ type Layouter struct {
 	placed []span      // of those among them that have an offset of their own
 
 	described descriptions
+	llvm      llvmWriter
 }
 
 // Reset forgets all layouts and makes l work on types under opts. Types may be
