@@ -1,0 +1,196 @@
+// Package diagram draws the buffers of shaders as 16-byte rows, as text or SVG,
+// and looks for orders of their members that take less room.
+//
+// A shader's types become spans of bytes (spans.go), the spans become rows of
+// cells (rows.go), and only the last step knows the medium. Offsets are drawn as
+// given, so a shader read from JSON may have them in any disorder.
+package diagram
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+const rowSize = 16
+
+// A subject is one buffer or type to draw.
+type subject struct {
+	name   string
+	title  string
+	rules  abi.Rules
+	size   uint32
+	fields []abi.Field
+	whole  *abi.Struct // what the fields are the members of; nil for a cbuffer's own
+}
+
+// subjects lists what there is to draw in s: constant buffers first.
+func subjects(s *abi.Shader) []subject {
+	var constant, others []subject
+	for i := range s.Resources {
+		r := &s.Resources[i]
+		facts := r.Registers()
+		if r.Space != 0 && r.Space != abi.NoSpace {
+			facts += fmt.Sprintf(", space%d", r.Space)
+		}
+		if r.Unused {
+			facts += ", unused"
+		}
+		sub := subject{name: r.Name, title: fmt.Sprintf("%s (%s)", clean(strings.TrimSpace(r.TypeName()+" "+r.Name)), facts)}
+		switch r.Kind {
+		case abi.KindCBuffer, abi.KindTBuffer:
+			sub.rules, sub.size, sub.fields = abi.RulesCBuffer, r.Size, r.Fields
+			if len(r.Fields) == 1 && r.Fields[0].Name == r.Name && r.Fields[0].Offset == 0 { // ConstantBuffer<T>
+				sub.hold(r.Name, r.Fields[0].Type)
+			}
+			constant = append(constant, sub)
+		case abi.KindStructuredBuffer:
+			if sub.size = r.Stride; r.Element != nil {
+				sub.hold("element", *r.Element)
+			}
+			others = append(others, sub)
+		}
+	}
+	for _, t := range s.Types {
+		sub := subject{name: t.Name, title: fmt.Sprintf("struct %s (%s rules)", clean(t.Name), t.Rules), rules: t.Rules, size: t.Type.Size}
+		if t.Rules == abi.RulesCBuffer {
+			sub.size = uint32(min(roundUp(uint64(sub.size)), 1<<32-rowSize))
+		}
+		sub.hold(t.Name, t.Type)
+		others = append(others, sub)
+	}
+	return append(constant, others...)
+}
+
+// hold makes sub one value of type t, which is called name unless it is a struct.
+func (sub *subject) hold(name string, t abi.Type) {
+	if t.Struct != nil && len(t.Dims) == 0 {
+		sub.fields, sub.whole = t.Struct.Fields, t.Struct
+	} else {
+		sub.fields = []abi.Field{{Name: name, Type: t}}
+	}
+}
+
+// Names gives those of the buffers and types that would be drawn of s.
+func Names(s *abi.Shader) []string {
+	var names []string
+	for _, sub := range subjects(s) {
+		names = append(names, sub.name)
+	}
+	return names
+}
+
+// A figure is a subject ready for either medium. Its text is safe to print.
+type figure struct {
+	title, totals string
+	rows          []row
+	orders        []order
+}
+
+// A sheet is the figures of one shader.
+type sheet struct {
+	file    string
+	figures []figure
+	note    string
+}
+
+// A drafter makes sheets, which share one budget of values to draw.
+type drafter struct {
+	budget     int
+	drawOrders bool // also draw a subject in its smaller order
+}
+
+func (d *drafter) sheet(s *abi.Shader) (sheet, error) {
+	if err := s.Printable(); err != nil {
+		return sheet{}, abi.Diagnostics{{Pos: abi.Position{File: s.File}, Message: err.Error()}}
+	}
+	out, used, advice := sheet{file: term.Safe(s.File)}, usedBytes{}, newAdviser()
+	for _, sub := range subjects(s) {
+		f := figure{title: sub.title}
+		if len(sub.fields) == 0 && s.Missing&abi.MissingLayouts != 0 {
+			f.totals = "members not known"
+			out.note = "This container has no reflection. Give its -Fre file with --reflection, or the source."
+		} else {
+			f.totals = totals(uint64(sub.size), used.ofFields(sub.fields))
+			colours := coloursOf(sub.fields)
+			f.rows, f.orders = d.rows(sub.fields, sub.size, colours), advice.orders(sub)
+			if len(f.orders) > 0 && f.orders[0].fields != nil && d.drawOrders {
+				f.orders[0].rows = d.rows(f.orders[0].fields, f.orders[0].size, colours)
+			}
+		}
+		out.figures = append(out.figures, f)
+	}
+	if len(out.figures) == 0 {
+		out.note = "No constant or structured buffers. From source, --type NAME draws any struct."
+	}
+	return out, nil
+}
+
+func totals(size, used uint64) string {
+	if used >= size {
+		return fmt.Sprintf("%d bytes, no padding", size)
+	}
+	return fmt.Sprintf("%d bytes, %d of them padding (%.0f%%)", size, size-used, 100*float64(size-used)/float64(size))
+}
+
+// usedBytes counts the bytes that hold values, once for each struct.
+type usedBytes map[*abi.Struct]uint64
+
+func (u usedBytes) ofFields(fields []abi.Field) (total uint64) {
+	for i := range fields {
+		if !sharesUnit(fields, i) {
+			total += u.ofType(&fields[i].Type)
+		}
+	}
+	return total
+}
+
+func (u usedBytes) ofType(t *abi.Type) uint64 {
+	one := uint64(t.Scalar.Size()) * uint64(max(t.Rows, 1)) * uint64(max(t.Columns, 1))
+	if t.Struct != nil {
+		if _, ok := u[t.Struct]; !ok {
+			u[t.Struct] = u.ofFields(t.Struct.Fields)
+		}
+		one = u[t.Struct]
+	}
+	return min(min(one, uint64(t.Size))*uint64(max(t.Elements(), 1)), uint64(t.Size))
+}
+
+// sharesUnit reports whether fields[i] is a bitfield in the same integer as the one before.
+func sharesUnit(fields []abi.Field, i int) bool {
+	return i > 0 && fields[i].BitWidth != 0 && fields[i-1].BitWidth != 0 && fields[i].Offset == fields[i-1].Offset
+}
+
+// coloursOf numbers the members, so that each keeps its colour in another order.
+func coloursOf(fields []abi.Field) map[string]int {
+	colours := map[string]int{}
+	for i := range fields {
+		colours[fields[i].Name] = i
+	}
+	return colours
+}
+
+func roundUp(n uint64) uint64 { return (n + rowSize - 1) / rowSize * rowSize }
+
+// maxLabel is more characters than any cell or heading has room for.
+const maxLabel = 120
+
+// clean makes a name from a shader safe to print, and of bounded length.
+func clean(name string) string { return head(term.Safe(name[:min(len(name), 4*maxLabel)]), maxLabel) }
+
+// head and tail cut text to width characters, and mark the cut.
+func head(text string, width int) string {
+	if runes := []rune(text); len(runes) > width {
+		return string(runes[:width-1]) + "…"
+	}
+	return text
+}
+
+func tail(text string, width int) string {
+	if runes := []rune(text); len(runes) > width {
+		return "…" + string(runes[len(runes)-width+1:])
+	}
+	return text
+}
