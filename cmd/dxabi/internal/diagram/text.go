@@ -71,8 +71,8 @@ func (p *textPage) figure(f figure) {
 	}
 }
 
-// row gives the cells of r and then, since they have no room for whole paths, the
-// structs that they are members of.
+// row gives the cells of r and then what they have no room for: the structs that
+// they are members of, and the names that were cut.
 func (p *textPage) row(r row) string {
 	if r.fold != "" {
 		const width = rowSize*byteColumns - 1
@@ -80,32 +80,40 @@ func (p *textPage) row(r row) string {
 		return p.paint(term.Dim, text) + spaces(text, width) + "│"
 	}
 	var line strings.Builder
-	var parents []string
+	var notes []string
 	for _, c := range r.cells {
 		line.WriteString(p.cell(c) + "│")
-		if c.parent != "" {
-			parents = append(parents, c.parent)
+		if c.kind == value && utf8.RuneCountInString(c.label()) > c.columns() {
+			notes = append(notes, c.path())
+		} else if c.parent != "" {
+			notes = append(notes, c.parent)
 		}
 	}
-	if parents != nil {
+	if notes != nil {
 		line.WriteString(strings.Repeat(" ", (rowSize-r.cells[len(r.cells)-1].to)*byteColumns+1))
-		line.WriteString(p.paint(term.Dim, strings.Join(slices.Compact(parents), ", ")))
+		line.WriteString(p.paint(term.Dim, strings.Join(slices.Compact(notes), ", ")))
 	}
 	return line.String()
 }
 
+func (c cell) columns() int { return (c.to-c.from)*byteColumns - 1 }
+
+func (c cell) label() string {
+	if c.parent != "" {
+		return "." + c.name
+	}
+	return c.name
+}
+
 func (p *textPage) cell(c cell) string {
-	width := (c.to-c.from)*byteColumns - 1
+	width := c.columns()
 	switch c.kind {
 	case padding:
 		return p.paint(term.Yellow, strings.Repeat("░", width))
 	case elided:
 		return p.paint(term.Dim, " …") + spaces(" …", width)
 	}
-	name, typ := c.name, " "+c.typ
-	if c.parent != "" {
-		name = "." + name
-	}
+	name, typ := c.label(), " "+c.typ
 	if utf8.RuneCountInString(name) < width {
 		name = " " + name
 	}

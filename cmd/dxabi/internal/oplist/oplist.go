@@ -139,9 +139,9 @@ func (e example) in(m *dxop.Module) (dxop.Type, error) {
 // WriteTable writes a line for each operation.
 func WriteTable(w io.Writer, ops []dxop.Op) error {
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "opcode\tname\tfunction\tmodel\tstages")
+	fmt.Fprintln(table, "opcode\tmodel\tname\tstages")
 	for _, op := range ops {
-		fmt.Fprintf(table, "%6d\t%s\t%s\t%s\t%s\n", op.Opcode, op.Name, op.Function, op.Model, op.Stages)
+		fmt.Fprintf(table, "%6d\t%s\t%s\t%s\n", op.Opcode, op.Model, op.Name, op.Stages)
 	}
 	return table.Flush()
 }
