@@ -86,6 +86,9 @@ const (
 	// MaxTableNodes is the number of metadata nodes in LLVM text that a binding
 	// table is read from.
 	MaxTableNodes = 1 << 21
+	// MaxBadSubobjects is how many bad records a subobject store reports before it
+	// gives up on a container.
+	MaxBadSubobjects = 1000
 
 	// Output.
 
