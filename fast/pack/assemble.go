@@ -1,0 +1,134 @@
+package pack
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/dxabi/dxabi/fast/internal/shape"
+)
+
+// longRun is the length from which the runtime's copy beats a loop over rows.
+const longRun = 128
+
+// assemble turns moves into as few operations as it can, in the order of the
+// buffer. BenchmarkPack pays for each kind of merging.
+func (p *program) assemble(moves []move) error {
+	slices.SortStableFunc(moves, func(a, b move) int { return cmp.Compare(a.dst, b.dst) })
+	runs, err := p.merge(moves)
+	if err != nil {
+		return err
+	}
+	if len(runs) == 1 && runs[0].size == p.stride {
+		p.ops = runs // a slice of such values may be one copy
+		return nil
+	}
+	end := 0
+	for i, run := range runs {
+		p.zero(end, run.dst)
+		next := p.size
+		if i+1 < len(runs) {
+			next = runs[i+1].dst
+		}
+		if run.kind == opCopy {
+			p.copy(run, next)
+		} else {
+			p.emit(run)
+		}
+		last := &p.ops[len(p.ops)-1]
+		end = last.dst + last.count*last.size
+	}
+	p.zero(end, p.size)
+	return nil
+}
+
+// merge joins the copies that are neighbours on both sides, and the bitfields
+// that share an integer.
+func (p *program) merge(moves []move) ([]op, error) {
+	var runs []op
+	for i, m := range moves {
+		if m.dst+int64(m.size) > int64(p.size) {
+			return nil, fmt.Errorf("pack: %w: %q ends past the %d bytes of %q", ErrNoLayout, m.member, p.size, p.name)
+		}
+		next, last := op{kind: m.kind, dst: int(m.dst), src: m.src, size: m.size, count: 1}, &op{kind: opZero}
+		if i > 0 {
+			last = &runs[len(runs)-1]
+		}
+		if m.kind == opBits {
+			m.bits.src = m.src
+			next.bitfields = []bitfield{m.bits}
+		}
+		switch end := last.dst + last.size; {
+		case next.kind == opBits && last.kind == opBits && next.dst == last.dst && next.size == last.size:
+			last.bitfields = append(last.bitfields, m.bits)
+		case next.dst < end:
+			return nil, fmt.Errorf("pack: %w: %q overlaps %q", ErrNoLayout, m.member, moves[i-1].member)
+		case next.kind == opCopy && last.kind == opCopy && next.dst == end && next.src == last.src+last.size:
+			last.size += next.size
+		default:
+			runs = append(runs, next)
+		}
+	}
+	return runs, nil
+}
+
+// copy emits o as the cheapest kinds that do the same. What follows o starts at
+// next, and the bytes before that are padding.
+func (p *program) copy(o op, next int) {
+	tail := o.size % shape.Row
+	padding := (shape.Row - tail) % shape.Row
+	canPad := tail%4 == 0 && o.dst+o.size+padding <= next
+	switch {
+	case canPad && o.size <= 4*maxPadded:
+		o.kind, o.size = opKind(o.size/4), o.size+padding
+	case canPad && padding > 0:
+		head := o.size - tail
+		p.copy(op{kind: opCopy, dst: o.dst, src: o.src, size: head, count: 1}, next)
+		o = op{kind: opKind(tail / 4), dst: o.dst + head, src: o.src + head, size: shape.Row, count: 1}
+	case o.size >= longRun:
+	case o.size >= shape.Row:
+		o.kind = opRows
+	case o.size%4 == 0:
+		for at := 0; at < o.size; at += 4 {
+			p.emit(op{kind: opWord, dst: o.dst + at, src: o.src + at, size: 4, count: 1})
+		}
+		return
+	}
+	p.emit(o)
+}
+
+func (p *program) zero(from, to int) {
+	if from < to {
+		p.emit(op{kind: opZero, dst: from, size: to - from, count: 1})
+	}
+}
+
+// emit adds o, or has the operation before it run once more if that comes to the
+// same, as it does for the elements of an array.
+func (p *program) emit(o op) {
+	if n := len(p.ops); n > 0 && o.kind.repeats() {
+		last := &p.ops[n-1]
+		if last.kind == o.kind && last.size == o.size && (last.count == 1 || o.src == last.src+last.count*last.step) {
+			last.step = (o.src - last.src) / last.count
+			last.count++
+			return
+		}
+	}
+	p.ops = append(p.ops, o)
+}
+
+// forSlice gives one operation that writes count values which lie step apart, if
+// there is one. BenchmarkPackSlice pays for it.
+func (p *program) forSlice(count, step int) (op, bool) {
+	if len(p.ops) != 1 || p.size != p.stride {
+		return op{}, false
+	}
+	o := p.ops[0]
+	if o.kind == opCopy && o.size == step {
+		o.size *= count
+		return o, true
+	}
+	ok := o.kind.repeats() && o.count == 1
+	o.count, o.step = count, step
+	return o, ok
+}
