@@ -44,6 +44,7 @@ shaders are paired by the ends of their paths.
 		}
 		var sides [2]diffSide
 		for i := range sides {
+			sides[i].path = paths[i]
 			if sides[i].results, sides[i].Summary, err = loader.All(paths[i : i+1]); err != nil {
 				return err
 			}
@@ -58,6 +59,7 @@ shaders are paired by the ends of their paths.
 
 // A diffSide is OLD or NEW.
 type diffSide struct {
+	path    string
 	results []input.Result
 	input.Summary
 }
@@ -91,8 +93,13 @@ func (a *app) diff(old, new diffSide, asJSON bool) error {
 	}
 	tally := diffTally{refused: old.Refused + new.Refused}
 	for _, pair := range pairs {
-		if pair.New < 0 && new.single() && !new.results[0].Saved {
-			continue // one shader is held to its entry in a set
+		if new.single() && !new.results[0].Saved { // one shader is held to its entry in a set
+			if pair.Old < 0 {
+				return fmt.Errorf("%s has no shader that goes with %s", old.path, new.path)
+			}
+			if pair.New < 0 {
+				continue
+			}
 		}
 		outcome, err := comparePair(old, new, pair)
 		if err != nil {

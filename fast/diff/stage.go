@@ -3,6 +3,7 @@ package diff
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -18,9 +19,14 @@ func (c *comparison) stage() {
 	}
 	c.threads(path, old.Threads, new.Threads)
 	compare(c, breaks, Resized, path, "payload size", old.PayloadSize, new.PayloadSize)
-	if needed := new.Features &^ old.Features; needed != 0 && old.Origin != abi.OriginSource && new.Origin != abi.OriginSource {
+	if needed := new.Features &^ old.Features; needed != 0 && listsFeatures(old) && listsFeatures(new) {
 		c.record(harmless, Changed, path, old.Features.String(), new.Features.String(), "now needs "+needed.String())
 	}
+}
+
+// listsFeatures reports whether s has the part that lists them, which source and -Fre files lack.
+func listsFeatures(s *abi.Shader) bool {
+	return slices.ContainsFunc(s.Parts, func(p abi.Part) bool { return string(p.Tag[:]) == "SFI0" })
 }
 
 func (c *comparison) threads(path string, old, new [3]uint32) {
