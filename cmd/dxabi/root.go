@@ -38,6 +38,7 @@ Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command li
 	root.AddCommand(a.layoutCommand())
 	root.AddCommand(a.opsCommand())
 	root.AddCommand(a.diffCommand())
+	root.AddCommand(a.bindingsCommand())
 
 	a.noteStart(root)
 	return root
