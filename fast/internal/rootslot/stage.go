@@ -48,3 +48,20 @@ func HeapFlags(f abi.Features) (flags abi.RootFlags) {
 	}
 	return flags
 }
+
+// TakesLocals reports whether a function of a library may have a local root
+// signature as well as a global one.
+func TakesLocals(stage abi.Stage) bool {
+	return stage >= abi.StageLibrary && stage <= abi.StageCallable || stage == abi.StageNode
+}
+
+// FirstVertexInput gives an element that the input assembler has to supply, if
+// s is a vertex shader with one.
+func FirstVertexInput(s *abi.Shader) *abi.SignatureElement {
+	for i := range s.Inputs {
+		if s.Stage == abi.StageVertex && s.Inputs[i].SystemValue == abi.SystemNone {
+			return &s.Inputs[i]
+		}
+	}
+	return nil
+}
