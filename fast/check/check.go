@@ -1,0 +1,72 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// Options are what the host program brings to the shaders.
+type Options struct {
+	// RootSignature is the one that the host passes when it creates the
+	// pipeline. In a state object it is the host's default global root signature.
+	RootSignature *abi.RootSignature
+	// Subobjects are those that the host creates for a state object. Their
+	// associations, default ones too, override those in the libraries.
+	Subobjects []abi.Subobject
+	// Collection checks the libraries as a collection, which may leave functions,
+	// associations and root signatures to a later state object.
+	Collection bool
+}
+
+// Shader checks one shader, library or lone root signature. Of opts it uses
+// only RootSignature. A library's subobjects draw at most warnings here, since
+// the host may override them.
+func Shader(s *abi.Shader, opts Options) abi.Diagnostics {
+	var c checker
+	own := c.shader(s)
+	for i := range s.Subobjects {
+		c.subobject(&s.Subobjects[i], fileOf(s), abi.SeverityWarning)
+	}
+	if host := c.hostSignature(opts.RootSignature); host != nil && !host.equal(own) {
+		c.bind(s, host)
+	}
+	return c.list
+}
+
+// Pipeline checks each shader, and all of them together: as the stages of one
+// pipeline, in any order, or as the libraries of one ray-tracing state object.
+// A lone root signature among them stands for opts.RootSignature. For a state
+// object without errors it also gives what the host needs to know.
+func Pipeline(shaders []*abi.Shader, opts Options) (*StateObject, abi.Diagnostics) {
+	var c checker
+	shaders = slices.Clone(shaders)
+	if i := slices.IndexFunc(shaders, isLoneSignature); i >= 0 && opts.RootSignature == nil {
+		rs := *shaders[i].RootSignature
+		rs.Pos = in(shaders[i], rs.Pos)
+		opts.RootSignature, shaders = &rs, slices.Delete(shaders, i, i+1)
+	}
+	if len(shaders) == 0 {
+		c.fail(CodeStages, abi.Position{}, "the pipeline has no shaders").fix("give its stages or libraries")
+		return nil, c.list
+	}
+	if slices.ContainsFunc(shaders, func(s *abi.Shader) bool { return s.Stage == abi.StageLibrary }) {
+		summary := c.stateObject(shaders, opts)
+		if c.list.Err() != nil {
+			return nil, c.list
+		}
+		return summary, c.list
+	}
+	c.stages(shaders, opts)
+	return nil, c.list
+}
+
+func isLoneSignature(s *abi.Shader) bool {
+	return s.Stage == abi.StageNone && s.RootSignature != nil && len(s.Resources) == 0
+}
+
+// A checker is one run of [Shader] or [Pipeline].
+type checker struct {
+	findings
+	prepared map[*abi.RootSignature]*prepared
+}

@@ -1,0 +1,214 @@
+package check
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/internal/rootslot"
+)
+
+// A user is a shader, or a function of a library, that needs resources bound.
+type user struct {
+	shader   *abi.Shader
+	function *abi.Function // nil for the shader as a whole
+	caller   string        // the shader from which the function is reached, if another
+	stage    abi.Stage
+	severity abi.Severity // of a resource that is not served
+}
+
+func (u user) String() string {
+	switch {
+	case u.caller != "":
+		return fmt.Sprintf("%q, called from %q,", u.function.Name, u.caller)
+	case u.function != nil:
+		return fmt.Sprintf("%q", u.function.Name)
+	case u.stage == abi.StageNone:
+		return "the source"
+	}
+	return "the " + u.stage.String() + " shader"
+}
+
+func (u user) pos() abi.Position {
+	if u.function != nil {
+		return in(u.shader, u.function.Pos)
+	}
+	return fileOf(u.shader)
+}
+
+func (u user) features() abi.Features {
+	if u.function != nil {
+		return u.function.Features
+	}
+	return u.shader.Features
+}
+
+// resources yields what u reaches.
+func (u user) resources() iter.Seq[*abi.Resource] {
+	return func(yield func(*abi.Resource) bool) {
+		all := u.shader.Resources
+		if u.function == nil {
+			for i := range all {
+				if !all[i].Unused && !yield(&all[i]) {
+					return
+				}
+			}
+			return
+		}
+		for _, i := range u.function.ResourceIndexes {
+			if uint64(i) < uint64(len(all)) && !yield(&all[i]) {
+				return
+			}
+		}
+	}
+}
+
+// bind holds a shader, or each function of a library, against a global root signature.
+func (c *checker) bind(s *abi.Shader, sig *signature) {
+	if !sig.valid || isLoneSignature(s) || s.Origin == abi.OriginRootSignature {
+		return
+	}
+	if s.Missing&abi.MissingResources != 0 {
+		c.warn(CodeNotChecked, fileOf(s), "the file does not list its resources, so they were not checked against %s", sig.name).
+			fix("check the whole container")
+	}
+	if sig.Flags&abi.RootLocal != 0 && s.Stage != abi.StageNone {
+		c.add(errorIf(s.Stage != abi.StageLibrary), CodeRootScope, sig.pos, "%s is local, and %s needs a global one", sig.name, s.File).
+			fix("remove LOCAL_ROOT_SIGNATURE")
+	}
+	if s.Stage != abi.StageLibrary {
+		c.bindUser(user{shader: s, stage: s.Stage, severity: errorIf(s.Stage != abi.StageNone)}, sig, nil)
+		if e := rootslot.FirstVertexInput(s); e != nil && sig.Flags&abi.RootAllowInputLayout == 0 {
+			c.warn(CodeInputLayoutFlag, in(s, e.Pos), "the vertex shader takes %v from the input assembler, and %s does not allow an input layout", semanticOf(e), sig.name).
+				also(sig.pos, "%s is here", sig.name).fix("add RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT)")
+		}
+		return
+	}
+	// Only a state object says which local root signature a function has.
+	locals := rootslot.Locals(s)
+	for i := range s.Functions {
+		if f := &s.Functions[i]; rootslot.TakesLocals(f.Stage) {
+			c.bindUser(user{shader: s, function: f, stage: f.Stage, severity: abi.SeverityWarning}, sig, locals)
+		} else {
+			c.bindUser(user{shader: s, function: f, stage: f.Stage}, sig, nil)
+		}
+	}
+}
+
+// bindUser follows DXC's RootSignatureVerifier::VerifyShader. It passes over the
+// registers in locals, which may be nil.
+func (c *checker) bindUser(u user, sig *signature, locals *rootslot.Index) {
+	_, deny := rootslot.Access(u.stage)
+	denied := sig.Flags&deny != 0
+	for r := range u.resources() {
+		run, bound := rootslot.OfResource(r)
+		if !bound || locals != nil && locals.Covering(rootslot.Needed(run)) != nil {
+			continue
+		}
+		if denied {
+			denied = false
+			c.fail(CodeDeniedStage, in(u.shader, r.Pos), "%v uses %v, but %s denies the %v stage all access", u, named{r}, sig.name, u.stage).
+				also(sig.pos, "%s is here", sig.name).fix("remove DENY_%s_SHADER_ROOT_ACCESS", upper(u.stage))
+		}
+		c.cover(u, r, run, sig)
+	}
+	c.heapFlags(u, sig)
+}
+
+// cover checks that one of the signatures serves r, which has the registers of run.
+func (c *checker) cover(u user, r *abi.Resource, run rootslot.Run, sigs ...*signature) {
+	visibility, _ := rootslot.Access(u.stage)
+	need := rootslot.Needed(run)
+	for _, sig := range sigs {
+		if slot := sig.index(visibility).Covering(need); slot != nil {
+			c.fit(u, r, sig, slot)
+			return
+		}
+	}
+	// If the optimizer drops an earlier resource, a predicted register moves down.
+	severity, below := u.severity, rootslot.Run{Class: run.Class, Space: run.Space, Last: run.First - 1}
+	for _, sig := range sigs {
+		if r.Binding == abi.BindingPredicted && run.First > 0 && sig.index(visibility).Overlapping(below) != nil {
+			severity = abi.SeverityWarning
+		}
+	}
+	f := c.add(severity, CodeNotCovered, in(u.shader, r.Pos), "%v uses %v, which %v", u, named{r}, uncoveredBy(sigs))
+	if !f.kept() {
+		return
+	}
+	explain(f, need, visibility, sigs)
+	if r.Binding == abi.BindingPredicted {
+		f.note(abi.Position{}, "%q has no register of its own; %v is the one that DXC is expected to assign", r.Name, run)
+	}
+	if u.function != nil && u.function.Pos.Line != 0 {
+		f.also(u.pos(), "%v is declared here", u)
+	}
+}
+
+type uncoveredBy []*signature
+
+func (sigs uncoveredBy) String() string {
+	switch len(sigs) {
+	case 0:
+		return "nothing covers: it has no root signature"
+	case 1:
+		return sigs[0].name + " does not cover"
+	}
+	return "neither " + sigs[0].name + " nor " + sigs[1].name + " covers"
+}
+
+// fit checks that the slot which covers r is of a kind that can serve it.
+func (c *checker) fit(u user, r *abi.Resource, sig *signature, slot *rootslot.Slot) {
+	pos, slotPos := in(u.shader, r.Pos), place(slot.Pos, sig.pos)
+	switch slot.Kind {
+	case rootslot.Descriptor:
+		if r.Kind == abi.KindInvalid || rootslot.FitsDescriptor(r) {
+			return
+		}
+		lacks := "format or size"
+		if r.Counter {
+			lacks = "counter"
+		}
+		c.add(u.severity, CodeRootDescriptorKind, pos, "%v uses %v, which %s binds by %v: that is a bare address, with no %s", u, named{r}, sig.name, slot, lacks).
+			also(slotPos, "the root descriptor is here").fix("bind it with DescriptorTable(%s)", rangeText(slot.Run))
+	case rootslot.Constants:
+		have := 4 * uint64(sig.Parameters[slot.Index].Count)
+		if need, exact := dataSize(r); need > have {
+			bound := "at least "
+			if exact {
+				bound = ""
+			}
+			c.warn(CodeConstantsTooSmall, pos, "%v holds %s%d bytes, and in %s %v supply %d; the rest is undefined", named{r}, bound, need, sig.name, slot, have).
+				also(slotPos, "the root constants are here").fix("make num32BitConstants %s%d, or bind it with CBV", bound, (need+3)/4)
+		}
+	}
+}
+
+// dataSize gives where a constant buffer's last member ends. Without the members,
+// only the size in whole rows is known.
+func dataSize(r *abi.Resource) (size uint64, exact bool) {
+	for _, f := range r.Fields {
+		size = max(size, uint64(f.Offset)+uint64(f.Type.Size))
+	}
+	if size == 0 && r.Size >= 16 {
+		return uint64(r.Size) - 12, false
+	}
+	return size, true
+}
+
+// heapFlags checks u against its global root signature.
+func (c *checker) heapFlags(u user, sig *signature) {
+	missing := rootslot.HeapFlags(u.features()) &^ sig.Flags
+	for _, heap := range [...]struct {
+		flag            abi.RootFlags
+		variable, spelt string
+	}{
+		{abi.RootResourceHeapIndexed, "ResourceDescriptorHeap", "CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED"},
+		{abi.RootSamplerHeapIndexed, "SamplerDescriptorHeap", "SAMPLER_HEAP_DIRECTLY_INDEXED"},
+	} {
+		if missing&heap.flag != 0 {
+			c.warn(CodeHeapFlag, place(sig.pos, u.pos()), "%v indexes %s, which %s does not allow", u, heap.variable, sig.name).
+				also(u.pos(), "%v is here", u).fix("add %s to RootFlags", heap.spelt)
+		}
+	}
+}

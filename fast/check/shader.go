@@ -1,0 +1,147 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/internal/rootslot"
+	"github.com/dxabi/dxabi/fast/resource"
+)
+
+// The limits of DXC's validator, in bytes.
+const (
+	maxBufferSize   = 65536
+	maxStride       = 2048
+	maxTypedElement = 16
+)
+
+// shader checks what s says of itself, its subobjects aside, and gives its own
+// root signature if it has one.
+func (c *checker) shader(s *abi.Shader) *signature {
+	c.digest(s)
+	c.threads(s, s.Entry, s.Stage, s.Threads, fileOf(s))
+	for _, f := range s.Functions {
+		c.threads(s, f.Name, f.Stage, f.Threads, in(s, f.Pos))
+	}
+	layouts := layoutCheck{c, s, map[*abi.Struct]bool{}}
+	for i := range s.Resources {
+		if r := &s.Resources[i]; !r.Unused {
+			c.resource(s, r)
+			layouts.fields(r, r.Fields, 0)
+		}
+	}
+	c.overlaps(s)
+	c.ops(s)
+	if s.RootSignature == nil {
+		return nil
+	}
+	own := c.signature(s.RootSignature, fileOf(s), "the root signature", abi.SeverityError)
+	c.emptyTables(s)
+	c.bind(s, own)
+	return own
+}
+
+func (c *checker) digest(s *abi.Shader) {
+	switch s.Digest {
+	case abi.DigestUnsigned:
+		c.warn(CodeUnsigned, fileOf(s), "the container is not signed, so the runtime refuses it outside developer mode").
+			fix("compile without -Vd, or run it through dxv")
+	case abi.DigestCorrupt:
+		c.fail(CodeCorruptDigest, fileOf(s), "the container's digest does not match its contents").
+			fix("compile it again, or sign it again after changing it")
+	}
+}
+
+func (c *checker) threads(s *abi.Shader, name string, stage abi.Stage, size [3]uint32, pos abi.Position) {
+	most, deepest := uint64(1024), uint32(64)
+	if stage == abi.StageMesh || stage == abi.StageAmplification {
+		most, deepest = 128, 128
+	}
+	if size == [3]uint32{} || s.Digest == abi.DigestSigned {
+		return
+	}
+	if total := min(uint64(size[0])*uint64(size[1]), most+1) * uint64(size[2]); total == 0 || total > most || size[2] > deepest {
+		c.fail(CodeThreadGroup, pos, "%q has groups of %d x %d x %d threads, and the %v stage allows 1 to %d in all, at most %d deep",
+			name, size[0], size[1], size[2], stage, most, deepest).fix("change numthreads")
+	}
+}
+
+func (c *checker) resource(s *abi.Shader, r *abi.Resource) {
+	// With no entry point nothing is known to be used, and DXC minds only what is.
+	severity, pos := errorIf(s.Stage != abi.StageNone), in(s, r.Pos)
+	switch {
+	case r.Kind == abi.KindCBuffer && r.Size > maxBufferSize:
+		c.add(severity, CodeBufferTooLarge, pos, "%v takes %d bytes, and a constant buffer holds at most %d", named{r}, r.Size, maxBufferSize).
+			fix("split it, or move its arrays to a StructuredBuffer")
+	case r.Kind == abi.KindStructuredBuffer && r.Stride > maxStride:
+		c.add(severity, CodeElementTooLarge, pos, "an element of %v takes %d bytes, and a structured buffer allows at most %d", named{r}, r.Stride, maxStride).
+			fix("split the element, or use a ByteAddressBuffer")
+	case r.Kind != abi.KindStructuredBuffer && typedSize(r.Element) > maxTypedElement:
+		c.add(severity, CodeElementTooLarge, pos, "an element of %v takes %d bytes, and a texture or typed buffer allows at most %d", named{r}, typedSize(r.Element), maxTypedElement).
+			fix("use fewer components, or a StructuredBuffer")
+	}
+	if r.Counter && r.GloballyCoherent {
+		c.add(severity, CodeCoherentCounter, pos, "%v is globallycoherent and has a counter, which cannot be combined", named{r}).
+			fix("remove globallycoherent, or count with atomics on another buffer")
+	}
+	// lib_6_x is only for linking, which assigns the registers.
+	if _, bound := rootslot.OfResource(r); !bound && s.Stage == abi.StageLibrary && s.Model != (abi.Model{Major: 6, Minor: 15}) {
+		c.warn(CodeUnboundResource, pos, "%v has no register, and DXC assigns none in a library, so no root signature can bind it", named{r}).
+			fix("give it a register, or compile with -auto-binding-space")
+	}
+}
+
+func typedSize(t *abi.Type) uint32 {
+	if t == nil {
+		return 0
+	}
+	return t.Scalar.Size() * uint32(max(t.Columns, 1))
+}
+
+// overlaps finds resources that share a register. The front end has done so for
+// source, and a compiler for FXC's containers and signed ones.
+func (c *checker) overlaps(s *abi.Shader) {
+	if s.Origin == abi.OriginSource || s.Origin == abi.OriginDXBC || s.Digest == abi.DigestSigned || s.Stage == abi.StageLibrary {
+		return
+	}
+	used := usedResources(nil, s)
+	for i, j := range rootslot.Overlaps(len(used), func(i int) (rootslot.Run, abi.Visibility) { return used[i].run, abi.VisibilityAll }) {
+		c.fail(resource.CodeOverlap, in(s, used[j].Pos), "%v overlaps %v", named{used[j].Resource}, named{used[i].Resource}).
+			fix("move one of them to other registers or another space")
+	}
+}
+
+// A usedResource is a resource that a shader reaches, and that has registers.
+type usedResource struct {
+	*abi.Resource
+	shader *abi.Shader
+	run    rootslot.Run
+}
+
+func usedResources(list []usedResource, s *abi.Shader) []usedResource {
+	list = slices.Grow(list, len(s.Resources))
+	for i := range s.Resources {
+		if run, bound := rootslot.OfResource(&s.Resources[i]); bound && !s.Resources[i].Unused {
+			list = append(list, usedResource{&s.Resources[i], s, run})
+		}
+	}
+	return list
+}
+
+// named prints a resource like: Texture2D<float4> "albedo" (t0 in space 1).
+type named struct{ r *abi.Resource }
+
+func (n named) String() string {
+	text := n.r.TypeName()
+	if n.r.Kind == abi.KindInvalid {
+		text = "resource"
+	}
+	if n.r.Name != "" {
+		text += fmt.Sprintf(" %q", n.r.Name)
+	}
+	if run, bound := rootslot.OfResource(n.r); bound {
+		text += " (" + run.String() + ")"
+	}
+	return text
+}

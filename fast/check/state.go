@@ -1,0 +1,287 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// A role is a kind of subobject that can be associated with exports.
+type role uint8
+
+const (
+	roleGlobal role = iota
+	roleLocal
+	roleShaderConfig
+	rolePipelineConfig
+	roleStateConfig
+	roleCount // also stands for a subobject that cannot be associated
+)
+
+func (r role) String() string {
+	return [...]string{"global root signature", "local root signature", "shader config", "pipeline config", "state object config"}[r]
+}
+
+func roleOf(kind abi.SubobjectKind) role {
+	switch kind {
+	case abi.SubobjectGlobalRootSignature:
+		return roleGlobal
+	case abi.SubobjectLocalRootSignature:
+		return roleLocal
+	case abi.SubobjectShaderConfig:
+		return roleShaderConfig
+	case abi.SubobjectPipelineConfig, abi.SubobjectPipelineConfig1:
+		return rolePipelineConfig
+	case abi.SubobjectStateObjectConfig:
+		return roleStateConfig
+	}
+	return roleCount
+}
+
+// A scope is a library, or the host's own part of the state object.
+type scope struct {
+	library  *abi.Shader // nil for the host
+	parts    []*part
+	byName   map[string]*part
+	defaults [roleCount]defaults
+}
+
+// A part is a subobject in its scope.
+type part struct {
+	*abi.Subobject
+	scope      *scope
+	pos        abi.Position
+	role       role
+	definition int        // equal for parts of one role that match
+	named      bool       // by an explicit association in its own scope
+	used       bool       // some export ends up with it
+	signature  *signature // of a root signature, once it is checked
+	members    []*export  // of a hit group
+}
+
+// An export is a ray-tracing shader or a plain function.
+type export struct {
+	*abi.Function
+	scope   *scope
+	pos     abi.Position
+	callees []*export
+	// fromHost and fromLibraries are its explicit associations; has is the outcome.
+	fromHost, fromLibraries [roleCount]claim
+	has                     [roleCount]*part
+	disputed                [roleCount]bool // reported, so its lack is not
+}
+
+func (e *export) isShader() bool { return e.Stage != abi.StageLibrary }
+
+// A state is a ray-tracing state object being checked.
+type state struct {
+	*checker
+	collection bool
+	host       *scope
+	scopes     []*scope // the host first
+	exports    []*export
+	hitGroups  []*part
+	functions  map[string][]*export // by plain name and by mangled name
+	groups     map[string]*part
+	parts      map[string]*part
+	// otherStages are the names of entry points that ray tracing does not use.
+	otherStages map[string]bool
+	unresolved  []unresolved
+	steps       int
+}
+
+func (c *checker) stateObject(libraries []*abi.Shader, opts Options) *StateObject {
+	s := &state{
+		checker: c, collection: opts.Collection, functions: map[string][]*export{},
+		groups: map[string]*part{}, parts: map[string]*part{}, otherStages: map[string]bool{},
+	}
+	subobjects := opts.Subobjects
+	if rs := opts.RootSignature; rs != nil {
+		subobjects = append(slices.Clip(subobjects), abi.Subobject{Name: "(host)", Kind: abi.SubobjectGlobalRootSignature, RootSignature: rs, Pos: rs.Pos})
+	}
+	s.host = s.addScope(nil, subobjects)
+	complete := true
+	for _, library := range libraries {
+		complete = s.addLibrary(library) && complete
+	}
+	if !complete {
+		return nil
+	}
+	s.numberDefinitions()
+	s.linkHitGroups()
+	s.linkCalls()
+	s.associate()
+	for _, sc := range s.scopes {
+		for _, p := range sc.parts {
+			// The runtime need not look at a library's subobject that nothing ends up with.
+			p.signature = c.subobject(p.Subobject, p.pos, errorIf(p.used || sc == s.host || p.Kind == abi.SubobjectHitGroup))
+		}
+	}
+	s.configs()
+	s.rootSignatures()
+	s.reportUnresolved()
+	if s.steps > abi.MaxCheckSteps {
+		c.fail(CodeLimit, fileOf(libraries[0]), "checking the state object takes more than %d steps, which is the limit", abi.MaxCheckSteps).
+			fix("check it as several collections")
+	}
+	return s.summary()
+}
+
+// step counts work, and reports whether the limit allows it.
+func (s *state) step(n int) bool {
+	s.steps = min(s.steps+min(n, abi.MaxCheckSteps), abi.MaxCheckSteps+1)
+	return s.steps <= abi.MaxCheckSteps
+}
+
+// addLibrary reports whether the library says enough to be checked with the others.
+func (s *state) addLibrary(library *abi.Shader) bool {
+	s.shader(library)
+	switch {
+	case library.Stage != abi.StageLibrary:
+		s.fail(CodeStages, fileOf(library), "a ray-tracing state object takes only libraries, and this is not one").
+			fix("check it apart, or compile it with -T lib_6_3 or later")
+		return false
+	case library.Missing&abi.MissingResources != 0:
+		s.warn(CodeNotChecked, fileOf(library), "the file does not list its exports, so the state object was not checked").
+			fix("check the whole container")
+		return false
+	}
+	sc := s.addScope(library, library.Subobjects)
+	for i := range library.Functions {
+		if f := &library.Functions[i]; f.Stage >= abi.StageLibrary && f.Stage <= abi.StageCallable {
+			s.addExport(&export{Function: f, scope: sc, pos: in(library, f.Pos)})
+		} else {
+			s.otherStages[f.Name] = true
+		}
+	}
+	return true
+}
+
+func (s *state) addScope(library *abi.Shader, subobjects []abi.Subobject) *scope {
+	sc := &scope{library: library, byName: make(map[string]*part, len(subobjects))}
+	s.scopes = append(s.scopes, sc)
+	for i := range subobjects {
+		p := &part{Subobject: &subobjects[i], scope: sc, pos: subobjects[i].Pos, role: roleOf(subobjects[i].Kind)}
+		if library != nil {
+			p.pos = in(library, p.pos)
+		}
+		sc.parts = append(sc.parts, p)
+		sc.byName[p.Name] = cmp.Or(sc.byName[p.Name], p)
+		if p.Kind == abi.SubobjectHitGroup {
+			s.addHitGroup(p)
+		} else if first := s.parts[p.Name]; first == nil {
+			s.parts[p.Name] = p
+		} else if first.scope != s.host { // the host's subobjects have no names in Direct3D
+			s.duplicate(abi.SeverityWarning, p.Name, p.pos, first.pos)
+		}
+	}
+	return sc
+}
+
+func (s *state) addHitGroup(p *part) {
+	if first := s.groups[p.Name]; first != nil {
+		s.duplicate(abi.SeverityError, p.Name, p.pos, first.pos)
+		return
+	}
+	if list := s.functions[p.Name]; list != nil {
+		s.duplicate(abi.SeverityError, p.Name, p.pos, list[0].pos)
+	}
+	s.groups[p.Name] = p
+	s.hitGroups = append(s.hitGroups, p)
+}
+
+// addExport lets plain functions overload one name, in one library or several.
+func (s *state) addExport(e *export) {
+	if group := s.groups[e.Name]; group != nil {
+		s.duplicate(abi.SeverityError, e.Name, e.pos, group.pos)
+	}
+	if same := s.functions[e.Name]; same != nil && same[0].scope != e.scope && (e.isShader() || same[0].isShader()) {
+		s.duplicate(abi.SeverityError, e.Name, e.pos, same[0].pos)
+		return
+	}
+	if mangled := strings.TrimPrefix(e.MangledName, "\x01"); mangled != "" && mangled != e.Name {
+		if same := s.functions[mangled]; same != nil {
+			s.duplicate(abi.SeverityError, e.Name, e.pos, same[0].pos)
+			return
+		}
+		s.functions[mangled] = []*export{e}
+	}
+	s.functions[e.Name] = append(s.functions[e.Name], e)
+	s.exports = append(s.exports, e)
+}
+
+func (s *state) duplicate(severity abi.Severity, name string, pos, first abi.Position) {
+	s.add(severity, CodeDuplicateExport, pos, "%q is exported twice", name).
+		also(first, "it is first exported here").fix("rename one, or leave it out of its library's exports")
+}
+
+// lookup finds the functions of a plain or mangled name. One read from source has
+// no mangled name, so it answers to any mangling of its plain one.
+func (s *state) lookup(name string) []*export {
+	if found := s.functions[strings.TrimPrefix(name, "\x01")]; found != nil {
+		return found
+	}
+	if found := s.functions[plainName(name)]; found != nil && found[0].MangledName == "" {
+		return found
+	}
+	return nil
+}
+
+// plainName gives Shade for "\x01?Shade@@YAXXZ".
+func plainName(name string) string {
+	if rest, mangled := strings.CutPrefix(strings.TrimPrefix(name, "\x01"), "?"); mangled {
+		name, _, _ = strings.Cut(rest, "@")
+	}
+	return name
+}
+
+func (s *state) linkCalls() {
+	for _, e := range s.exports {
+		for _, name := range e.Dependencies {
+			callees := s.lookup(name)
+			if callees == nil {
+				s.leave(abi.AllowLocalDependenciesOnExternalDefinitions, func() {
+					s.fail(CodeUnresolved, e.pos, "%q calls %q, which no library defines with those parameters", e.Name, plainName(name)).
+						fix("add the library that exports it")
+				})
+			}
+			// From source, a name does not say which overload is meant.
+			if len(callees) == 1 {
+				e.callees = append(e.callees, callees[0])
+			}
+		}
+	}
+}
+
+func (s *state) linkHitGroups() {
+	for _, g := range s.hitGroups {
+		s.linkMember(g, g.AnyHit, abi.StageAnyHit)
+		s.linkMember(g, g.ClosestHit, abi.StageClosestHit)
+		s.linkMember(g, g.Intersection, abi.StageIntersection)
+	}
+}
+
+func (s *state) linkMember(g *part, name string, stage abi.Stage) {
+	switch found := s.lookup(name); {
+	case name == "":
+	case found == nil:
+		s.leave(abi.AllowLocalDependenciesOnExternalDefinitions, func() {
+			s.fail(CodeUnresolved, g.pos, "the hit group %q names %q as its %v shader, and no library exports that", g.Name, name, stage).
+				fix("add the library that exports it, or correct the name")
+		})
+	case len(found) > 1:
+		s.fail(CodeHitGroup, g.pos, "the hit group %q names %q, which has %d overloads", g.Name, name, len(found)).
+			fix("give the shader a name of its own")
+	case found[0].Stage != stage:
+		what := "a plain function"
+		if found[0].isShader() {
+			what = "of the " + found[0].Stage.String() + " stage"
+		}
+		s.fail(CodeHitGroup, g.pos, "the hit group %q names %q as its %v shader, but that is %s", g.Name, name, stage, what).
+			also(found[0].pos, "%q is here", name).fix("list the shaders in the order any hit, closest hit, intersection")
+	default:
+		g.members = append(g.members, found[0])
+	}
+}
