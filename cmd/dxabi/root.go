@@ -35,6 +35,7 @@ Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command li
 	root.SetErr(a.stderr)
 
 	root.AddCommand(a.reflectCommand())
+	root.AddCommand(a.checkCommand(), a.rootsigCommand())
 	root.AddCommand(a.layoutCommand())
 	root.AddCommand(a.opsCommand())
 	root.AddCommand(a.diffCommand())

@@ -1,0 +1,108 @@
+// Package rootfile reads and writes files that hold one root signature.
+package rootfile
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/container"
+	"github.com/dxabi/dxabi/fast/rootsig"
+)
+
+// Read gives the root signature in a file: a container, the bare contents of an
+// RTS0 part, or text. A text's version is that of its version comment, else the
+// one given, else 1.1. Errors are [abi.Diagnostics].
+func Read(name string, data []byte, version abi.RootVersion) (*abi.RootSignature, error) {
+	if !container.Detect(data) && !IsBlob(data) {
+		return readText(name, string(input.Text(data)), version)
+	}
+	rs, err := decode(data)
+	if err != nil {
+		return nil, abi.Diagnostics{{Code: input.CodeBadContainer, Pos: abi.Position{File: name}, Message: err.Error()}}
+	}
+	rs.Pos.File = name
+	return rs, nil
+}
+
+func decode(data []byte) (*abi.RootSignature, error) {
+	if container.Detect(data) {
+		var file container.File
+		if err := file.Reset(data); err != nil {
+			return nil, err
+		}
+		var found bool
+		if data, found = file.Find("RTS0"); !found {
+			return nil, errors.New("the container has no root signature")
+		}
+	}
+	return new(rootsig.Decoder).Decode(data)
+}
+
+// IsBlob reports whether data starts as the contents of an RTS0 part do: with a
+// small version number.
+func IsBlob(data []byte) bool {
+	return len(data) >= 4 && data[0] > 0 && data[0] < '\t' && bytes.Equal(data[1:4], []byte{0, 0, 0})
+}
+
+var (
+	// layout matches what a file may have around and within the language: comments,
+	// white space, and the trappings of one HLSL macro.
+	layout = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`//[^\n]*|(?s:/\*.*?\*/)|[\t\r\n"\\]`)
+	})
+	macroHead      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ *# *define +\w+`) })
+	versionComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^\s*// *version (1\.[012])\b`) })
+	textStart      = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)^ *(RootFlags|RootConstants|CBV|SRV|UAV|DescriptorTable|StaticSampler) *\(`)
+	})
+)
+
+func blank(text string) string { return strings.Repeat(" ", len(text)) }
+
+// language blanks all of a file but DXC's language, so that offsets stay true.
+func language(text string) string {
+	return macroHead().ReplaceAllStringFunc(layout().ReplaceAllStringFunc(text, blank), blank)
+}
+
+// IsText reports whether data starts as a root signature's text does, not as HLSL.
+func IsText(data []byte) bool {
+	const enough = 1 << 16
+	start := string(input.Text(data[:min(len(data), enough)]))
+	return textStart().MatchString(layout().ReplaceAllStringFunc(start, blank)) ||
+		versionComment().MatchString(start) && strings.TrimSpace(language(start)) == ""
+}
+
+// maxTextSize is far more than [abi.MaxRootEntries] can take in a tidy file.
+const maxTextSize = 16 << 20
+
+func readText(name, text string, version abi.RootVersion) (*abi.RootSignature, error) {
+	file := abi.Position{File: name}
+	switch {
+	case len(text) > maxTextSize:
+		return nil, abi.Diagnostics{{Code: rootsig.CodeLimit, Pos: file, Message: "the text is larger than 16 MB, which is the limit for a root signature"}}
+	case text == "" || strings.Contains(text, "\x00"):
+		return nil, abi.Diagnostics{{Code: input.CodeUnreadable, Pos: file, Message: "this is not a root signature, as text or serialized"}}
+	}
+	if m := versionComment().FindStringSubmatch(text); m != nil {
+		if err := version.UnmarshalText([]byte(m[1])); err != nil {
+			return nil, err
+		}
+	}
+	starts := []int{0}
+	for line := range strings.Lines(text) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+	}
+	end := len(strings.TrimRight(text, " \t\r\n"))
+	locate := func(offset int) abi.Position {
+		offset = min(offset, end)
+		line, _ := slices.BinarySearch(starts[:len(starts)-1], offset+1)
+		return abi.Position{File: name, Line: int32(line), Column: int32(offset-starts[line-1]) + 1}
+	}
+	return rootsig.Parse(language(text), rootsig.ParseOptions{Version: version, Locate: locate})
+}
