@@ -11,20 +11,23 @@ import (
 const structPrefix = "dx.types."
 
 // fixedStructs are the structs that are the same for every overload, by letter.
-var fixedStructs = [128]struct{ name, fields string }{
-	'@': {"Handle", "*c"},
-	'A': {"ResourceProperties", "ii"},
-	'C': {"i32c", "ib"},
-	'D': {"Dimensions", "iiii"},
-	'G': {"splitdouble", "ii"},
-	'H': {"HitObject", "*c"},
-	'K': {"ResBind", "iiic"},
-	'N': {"NodeHandle", "*c"},
-	'n': {"NodeInfo", "ii"},
-	'Q': {"NodeRecordHandle", "*c"},
-	'q': {"NodeRecordInfo", "ii"},
-	'S': {"SamplePos", "ff"},
-	'2': {"twoi32", "ii"},
+var fixedStructs = [128]struct {
+	name   string
+	fields []Type // nil for an opaque handle, which wraps an i8*
+}{
+	'@': {"Handle", nil},
+	'A': {"ResourceProperties", []Type{I32, I32}},
+	'C': {"i32c", []Type{I32, I1}},
+	'D': {"Dimensions", []Type{I32, I32, I32, I32}},
+	'G': {"splitdouble", []Type{I32, I32}},
+	'H': {"HitObject", nil},
+	'K': {"ResBind", []Type{I32, I32, I32, I8}},
+	'N': {"NodeHandle", nil},
+	'n': {"NodeInfo", []Type{I32, I32}},
+	'Q': {"NodeRecordHandle", nil},
+	'q': {"NodeRecordInfo", []Type{I32, I32}},
+	'S': {"SamplePos", []Type{F32, F32}},
+	'2': {"twoi32", []Type{I32, I32}},
 }
 
 // A struct that depends on the overload is named by its family and the overload.
@@ -138,11 +141,18 @@ func (m *Module) first(descriptor string, overload Type) Type {
 		return m.familyStruct('F', I32)
 	default:
 		if m.fixed[c] == Void {
-			var fields [4]Type
-			m.fixed[c] = m.add(node{kind: kindStruct, letter: c, fields: m.addList(m.appendTypes(fields[:0], fixedStructs[c].fields, Void)...)})
+			m.addFixed(c)
 		}
 		return m.fixed[c]
 	}
+}
+
+func (m *Module) addFixed(letter byte) {
+	fields := fixedStructs[letter].fields
+	if fields == nil {
+		fields = []Type{m.pointer(I8, 0)}
+	}
+	m.fixed[letter] = m.add(node{kind: kindStruct, letter: letter, fields: m.addList(fields...)})
 }
 
 func (m *Module) shapedLike(overload, scalar Type) Type {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/internal/miscount"
 )
 
 // descriptions holds the abi values given out since the last reset. When an
@@ -45,6 +46,9 @@ func (l *Layouter) describe(t Type, out *abi.Type) (err error) {
 		out.MatrixStride = length * n.scalar.Size()
 		if l.opts.Rules != Structured {
 			out.MatrixStride = uint32(nextRow(uint64(out.MatrixStride)))
+		}
+		if l.opts.Native16Bit {
+			out.Uncounted = miscount.Dims(out)
 		}
 	case kindStruct:
 		out.Struct, err = l.describeStruct(t)

@@ -17,7 +17,8 @@ type Options struct {
 	Rules Rules
 	// Native16Bit and RowMajor stand for the flags -enable-16bit-types and -Zpr.
 	// They change no type, which is for the caller to do, but under [CBuffer]
-	// each has a side effect on where matrices start.
+	// each has a side effect on where matrices start, and under any rules the
+	// first brings [abi.Type.Uncounted].
 	Native16Bit, RowMajor bool
 }
 

@@ -42,10 +42,27 @@ func (l *Layouter) describe(t *Type) (abi.Type, error) {
 	switch inner.Kind {
 	case Matrix:
 		out.MatrixStride = uint32(l.matrixStride(inner))
+		if l.opts.Native16Bit {
+			out.Uncounted = uncounted(inner, dims)
+		}
 	case Struct:
 		out.Struct, err = l.describeStruct(inner)
 	}
 	return out, err
+}
+
+// uncounted gives how many dimensions of an array of matrices reflection takes for
+// the matrix itself. Quirk, miscounted array: MatchVectorOrMatrixType looks only at
+// whether their lengths multiply to the count of its numbers.
+func uncounted(matrix *Type, dims []uint32) (n uint8) {
+	count, length := matrix.vectors(matrix.Major)
+	product := uint64(1)
+	for k := 1; k <= min(len(dims), int(count), 2); k++ {
+		if product *= uint64(dims[len(dims)-k]); product == count*length {
+			n = uint8(k)
+		}
+	}
+	return n
 }
 
 func (l *Layouter) describeStruct(t *Type) (*abi.Struct, error) {

@@ -1,0 +1,161 @@
+package bench
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/dxabi/dxabi/fast"
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/layout"
+	reflayout "github.com/dxabi/dxabi/ref/layout"
+)
+
+// A layoutJob is buffers that are laid out under the same options, in both twins.
+type layoutJob struct {
+	opts        layout.Options
+	types       layout.Types
+	buffers     [][]layout.Member
+	elements    []layout.Type
+	importer    reflayout.Importer
+	refBuffers  [][]reflayout.Member
+	refElements []*reflayout.Type
+}
+
+// layoutJobs takes the types out of corpus/random: for each shader, one job for
+// its constant buffers and one for its structured buffers. Fields counts the
+// members of each buffer, and those of each struct once in a job.
+func layoutJobs(t testing.TB) (jobs []*layoutJob, fields int) {
+	var reflector fast.Reflector
+	for _, path := range corpusPaths(t, "random/*.dxil") {
+		data, err := os.ReadFile(path)
+		source, sourceErr := os.ReadFile(strings.TrimSuffix(path, "dxil") + "hlsl")
+		shader, reflectErr := reflector.Reflect(data)
+		if err != nil || sourceErr != nil || reflectErr != nil {
+			t.Fatal(err, sourceErr, reflectErr)
+		}
+		constant := &layoutJob{importer: reflayout.Importer{}, opts: layout.Options{
+			Native16Bit: strings.Contains(string(source), "-enable-16bit-types"), RowMajor: strings.Contains(string(source), "-Zpr"),
+		}}
+		structured := &layoutJob{importer: reflayout.Importer{}, opts: layout.Options{Rules: layout.Structured}}
+		for _, r := range shader.Resources {
+			switch r.Kind {
+			case abi.KindCBuffer, abi.KindTBuffer:
+				constant.buffers = append(constant.buffers, constant.types.ImportFields(r.Fields))
+				constant.refBuffers = append(constant.refBuffers, constant.importer.Fields(r.Fields))
+				fields += len(r.Fields)
+			case abi.KindStructuredBuffer:
+				structured.elements = append(structured.elements, structured.types.Import(*r.Element))
+				structured.refElements = append(structured.refElements, structured.importer.Type(*r.Element))
+			}
+		}
+		for _, job := range []*layoutJob{constant, structured} {
+			for _, imported := range job.importer {
+				fields += len(imported.Members)
+			}
+			jobs = append(jobs, job)
+		}
+	}
+	return jobs, fields
+}
+
+func layoutInFast(t testing.TB, l *layout.Layouter, jobs []*layoutJob) {
+	for _, job := range jobs {
+		l.Reset(&job.types, job.opts)
+		for _, members := range job.buffers {
+			if _, err := l.Buffer(members); err != nil {
+				t.Fatal(err)
+			}
+		}
+		for _, element := range job.elements {
+			if _, err := l.Type(element); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
+
+func layoutInRef(t testing.TB, jobs []*layoutJob) {
+	for _, job := range jobs {
+		l := reflayout.New(reflayout.Options{Rules: reflayout.Rules(job.opts.Rules), Native16Bit: job.opts.Native16Bit, RowMajor: job.opts.RowMajor})
+		for _, members := range job.refBuffers {
+			if _, err := l.Buffer(members); err != nil {
+				t.Fatal(err)
+			}
+		}
+		for _, element := range job.refElements {
+			if _, err := l.Type(element); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
+
+// BenchmarkLayout lays out every buffer of corpus/random from its types, with no
+// layout kept from one pass, or one shader, to the next.
+func BenchmarkLayout(b *testing.B) {
+	jobs, fields := layoutJobs(b)
+	var l layout.Layouter
+	run := func(name string, pass func(*testing.B)) {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				pass(b)
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/float64(fields), "ns/field")
+		})
+	}
+	run("impl=ref", func(b *testing.B) { layoutInRef(b, jobs) })
+	run("impl=fast", func(b *testing.B) { layoutInFast(b, &l, jobs) })
+}
+
+// layoutFromScratch builds a buffer of n structs, placed last first, and describes it.
+type layoutFromScratch struct {
+	types   layout.Types
+	l       layout.Layouter
+	members []layout.Member
+	text    []byte
+}
+
+func (w *layoutFromScratch) run(t testing.TB, n int, rules layout.Rules) {
+	w.types.Reset()
+	w.l.Reset(&w.types, layout.Options{Rules: rules})
+	w.members = w.members[:0]
+	for i := range n {
+		inner := [...]layout.Member{
+			{Name: "a", Type: w.types.Vector(abi.ScalarFloat32, 3), Pos: abi.Position{Line: int32(i)}},
+			{Name: "b", Type: w.types.Array(w.types.Scalar(abi.ScalarUint32), int64(1+i%3))},
+		}
+		w.members = append(w.members, layout.Member{Name: "m", Type: w.types.Struct("S", inner[:]), Placed: true, Offset: uint32(64 * (n - i))})
+	}
+	_, _, err := w.l.Fields(w.members)
+	if err == nil && rules == layout.Clang {
+		w.text, err = w.l.AppendBufferLLVM(w.text[:0], "B", w.members)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func BenchmarkLayoutGrowth(b *testing.B) {
+	for _, n := range []int{30, 300, 3000} {
+		b.Run(fmt.Sprintf("members=%d", n), func(b *testing.B) {
+			b.ReportAllocs()
+			var w layoutFromScratch
+			for b.Loop() {
+				w.run(b, n, layout.CBuffer)
+			}
+		})
+	}
+}
+
+func TestLayoutDoesNotAllocate(t *testing.T) {
+	jobs, _ := layoutJobs(t)
+	var w layoutFromScratch
+	noAllocs(t, func() {
+		layoutInFast(t, &w.l, jobs)
+		w.run(t, 100, layout.CBuffer)
+		w.run(t, 100, layout.Clang)
+	})
+}
