@@ -41,7 +41,7 @@ func (r *Reflector) readCompanion(data []byte, hasModule bool) error {
 			return errForeign("its resource %q differs from the container's in registers, kind or size", a.Name)
 		}
 	}
-	s.Resources = m.Resources
+	r.module, s.Resources = m, m.Resources
 	s.Missing = s.Missing&^(abi.MissingNames|abi.MissingLayouts) | m.Missing
 	return nil
 }

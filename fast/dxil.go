@@ -37,7 +37,8 @@ func (r *Reflector) readDXIL(opts abi.Options) error {
 func (r *Reflector) readModule(module part) (err error) {
 	s := &r.shader
 	if module.found {
-		m, err := r.dxil.Module(module.tag, module.data, &r.names)
+		r.module, err = r.dxil.Module(module.tag, module.data, &r.names)
+		m := &r.module
 		s.Stage, s.Model, s.Entry, s.Threads, s.PayloadSize = m.Stage, m.Model, m.Entry, m.Threads, m.PayloadSize
 		s.Resources = m.Resources
 		s.Missing |= m.Missing

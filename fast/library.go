@@ -26,6 +26,10 @@ func (r *Reflector) readLibrary(data []byte, hasModule bool) error {
 	if r.functions, err = r.rdat.AppendFunctions(r.functions[:0], listed, &r.names); err != nil {
 		return err
 	}
+	for i := range r.functions {
+		f := &r.functions[i]
+		f.Threads = r.module.ThreadsOf(f.MangledName)
+	}
 	r.subobjects, r.exports = r.subobjects[:0], r.exports[:0]
 	s.Functions, s.Subobjects = r.functions, wire.Extend(&r.subobjects, r.rdat.NumSubobjects())
 	for i := range s.Subobjects {

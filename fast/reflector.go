@@ -19,6 +19,7 @@ type Reflector struct {
 	names  intern.Strings
 
 	file, companion container.File // the input, and [abi.Options.Reflection]
+	module          dxil.Module
 	pipeline        psv.Info
 	dxil            dxil.Reader
 	dxbc            dxbc.Reader
@@ -46,7 +47,7 @@ func (r *Reflector) ReflectWith(data []byte, opts abi.Options) (*abi.Shader, err
 	if err := r.file.Reset(data); err != nil {
 		return nil, err
 	}
-	r.shader, r.pipeline = abi.Shader{Parts: r.file.Parts()}, psv.Info{}
+	r.shader, r.module, r.pipeline = abi.Shader{Parts: r.file.Parts()}, dxil.Module{}, psv.Info{}
 	r.rootSignatures.Reset()
 	if err := r.readCode(opts); err != nil {
 		return nil, err

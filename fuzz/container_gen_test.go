@@ -118,7 +118,7 @@ var containerLibrary = rapid.Custom(func(t *rapid.T) *abi.Shader {
 func containerFunction(t *rapid.T, resources []abi.Resource) abi.Function {
 	f := abi.Function{
 		Name: containerName.Draw(t, "name"), MangledName: containerName.Draw(t, "mangled"),
-		Stage:       containerPick(t, "stage", abi.StagePixel, abi.StageLibrary, abi.StageClosestHit, abi.StageNode, abi.StageNode),
+		Stage:       containerPick(t, "stage", abi.StagePixel, abi.StageLibrary, abi.StageClosestHit, abi.StageNode),
 		PayloadSize: containerNumber.Draw(t, "payload"), AttributeSize: containerNumber.Draw(t, "attributes"),
 		Features:        containerPick(t, "features", 0, abi.FeatureWaveOps, abi.FeatureExtendedCommandInfo|abi.FeatureDoubles),
 		ResourceIndexes: rapid.SliceOfN(rapid.Uint32Range(0, uint32(len(resources)-1)), 0, 4).Draw(t, "uses"),
@@ -126,9 +126,6 @@ func containerFunction(t *rapid.T, resources []abi.Resource) abi.Function {
 	}
 	for _, i := range f.ResourceIndexes {
 		f.Resources = append(f.Resources, resources[i].Name)
-	}
-	if f.Stage == abi.StageNode && rapid.Bool().Draw(t, "hasThreads") {
-		f.Threads = containerThreads(t)
 	}
 	return f
 }

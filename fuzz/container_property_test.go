@@ -66,13 +66,8 @@ func containerForget(s *abi.Shader, version int) {
 
 func TestRuntimeDataComesBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s, withNodes := containerLibrary.Draw(t, "library").Clone(), rapid.Bool().Draw(t, "withNodes")
-		part := build.RDAT(s, withNodes)
-		for i := range s.Functions {
-			if !withNodes {
-				s.Functions[i].Threads = [3]uint32{}
-			}
-		}
+		s := containerLibrary.Draw(t, "library").Clone()
+		part := build.RDAT(s, rapid.Bool().Draw(t, "long"))
 		s.Origin, s.Missing = abi.OriginDXIL, containerNoCode
 		containerComesBack(t, s, part)
 	})

@@ -31,7 +31,7 @@ func (r *reflection) companion() error {
 	if err := r.checkCompanion(f, m); err != nil {
 		return err
 	}
-	r.Resources = m.Resources
+	r.metadata, r.Resources = m, m.Resources
 	r.Missing &^= abi.MissingNames | abi.MissingLayouts
 	r.Missing |= m.Missing
 	return nil

@@ -28,8 +28,8 @@ func (r *reflection) pipelineState() (err error) {
 func (r *reflection) module() (err error) {
 	switch {
 	case r.file.hasModule():
-		var m dxil.Module
-		m, err = r.file.module()
+		r.metadata, err = r.file.module()
+		m := r.metadata
 		r.Stage, r.Model, r.Entry = m.Stage, m.Model, m.Entry
 		r.Threads, r.PayloadSize, r.Resources = m.Threads, m.PayloadSize, m.Resources
 		r.Missing |= m.Missing

@@ -33,6 +33,9 @@ func (r *reflection) library() error {
 	if r.Functions, err = library.Functions(listed); err != nil {
 		return err
 	}
+	for i, f := range r.Functions {
+		r.Functions[i].Threads = r.metadata.ThreadsOf(f.MangledName)
+	}
 	for i := range library.NumSubobjects() {
 		s, err := subobject(library, i)
 		if err != nil {

@@ -2,8 +2,8 @@ package ref
 
 import (
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/ref/internal/dxil"
 	"github.com/dxabi/dxabi/ref/internal/psv"
-	"github.com/dxabi/dxabi/ref/internal/signature"
 	"github.com/dxabi/dxabi/ref/internal/wire"
 	"github.com/dxabi/dxabi/ref/rootsig"
 )
@@ -36,6 +36,7 @@ type reflection struct {
 	file     file
 	opts     abi.Options
 	pipeline psv.Info
+	metadata dxil.Module
 }
 
 func (r *reflection) code() (err error) {
@@ -50,36 +51,6 @@ func (r *reflection) code() (err error) {
 		return r.dxil()
 	case abi.OriginDXBC:
 		return r.dxbc()
-	}
-	return nil
-}
-
-func (r *reflection) signatures() error {
-	inputs, outputs := r.file.first("ISG1", "ISGN"), r.file.first("OSG1", "OSG5", "OSGN")
-	for _, s := range []struct {
-		tag      string
-		isOutput bool
-		declared psv.Signature
-		rows     *[]abi.SignatureElement
-	}{
-		{inputs, false, r.pipeline.Inputs, &r.Inputs},
-		{outputs, true, r.pipeline.Outputs, &r.Outputs},
-		{r.file.first("PSG1", "PCSG"), r.Stage != abi.StageDomain, r.pipeline.PatchConstants, &r.PatchConstants},
-	} {
-		if s.tag == "" {
-			continue
-		}
-		rows, err := signature.Read(s.tag, r.file.part(s.tag), s.isOutput)
-		if err != nil {
-			return err
-		}
-		*s.rows = s.declared.Order(rows)
-	}
-	switch r.Stage {
-	case abi.StageNone, abi.StageVertex, abi.StageHull, abi.StageDomain, abi.StageGeometry, abi.StageMesh, abi.StagePixel:
-		if r.Origin != abi.OriginRootSignature && (inputs == "" || outputs == "") {
-			r.Missing |= abi.MissingSignatures
-		}
 	}
 	return nil
 }

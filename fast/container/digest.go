@@ -13,7 +13,8 @@ const (
 )
 
 // Digest verifies the checksum in the header, which takes hashing the whole
-// container. Bare parts have none, and give [abi.DigestUnchecked].
+// container. Bare parts have none, and give [abi.DigestUnchecked]. The variant
+// that Microsoft's debug tools write counts as signed too.
 //
 // The checksum shows that a validator passed these bytes and that they have not
 // been damaged since. Anyone can compute it, so it is no proof of authorship.
@@ -27,7 +28,9 @@ func (f *File) Digest() abi.Digest {
 		return abi.DigestUnsigned
 	case filledWith(stored, 1), filledWith(stored, 2): // the bypass, and that for preview shader models
 		return abi.DigestBypassed
-	case stored == f.Sum():
+	}
+	state, rest, size := f.hashBlocks()
+	if stored == state.finishRetail(rest, size) || stored == state.finish(rest, size<<4|15, size<<2|1<<28) {
 		return abi.DigestSigned
 	}
 	return abi.DigestCorrupt
@@ -48,26 +51,40 @@ func (f *File) Sum() (sum [16]byte) {
 	if f.bare || f.data == nil {
 		return sum
 	}
-	// The hash is MD5 but for its last block, which has the length in bits before
-	// the remaining bytes rather than after, and a function of it at the end.
-	data := f.data[versionAt:]
-	size := uint32(len(data))
-	state := md5State{0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476}
-	for ; len(data) >= blockSize; data = data[blockSize:] {
-		state.add((*[blockSize]byte)(data))
+	state, rest, size := f.hashBlocks()
+	return state.finishRetail(rest, size)
+}
+
+// hashBlocks takes in the whole blocks of the size bytes that the checksum covers.
+func (f *File) hashBlocks() (state md5State, rest []byte, size uint32) {
+	rest = f.data[versionAt:]
+	size = uint32(len(rest))
+	state = md5State{0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476}
+	for ; len(rest) >= blockSize; rest = rest[blockSize:] {
+		state.add((*[blockSize]byte)(rest))
 	}
-	var last [blockSize]byte
-	if len(data) < blockSize-8 {
-		last[4+copy(last[4:], data)] = 0x80
+	return state, rest, size
+}
+
+func (s md5State) finishRetail(rest []byte, size uint32) [digestSize]byte {
+	return s.finish(rest, size<<3, size<<1|1)
+}
+
+// finish is where the checksum departs from MD5: its last block starts and ends
+// with a word made from the size.
+func (s md5State) finish(rest []byte, first, last uint32) (sum [digestSize]byte) {
+	var block [blockSize]byte
+	if len(rest) < blockSize-8 {
+		block[4+copy(block[4:], rest)] = 0x80
 	} else {
-		last[copy(last[:], data)] = 0x80
-		state.add(&last)
-		clear(last[:])
+		block[copy(block[:], rest)] = 0x80
+		s.add(&block)
+		clear(block[:])
 	}
-	binary.LittleEndian.PutUint32(last[:], size<<3)
-	binary.LittleEndian.PutUint32(last[blockSize-4:], size<<1|1)
-	state.add(&last)
-	for i, word := range state {
+	binary.LittleEndian.PutUint32(block[:], first)
+	binary.LittleEndian.PutUint32(block[blockSize-4:], last)
+	s.add(&block)
+	for i, word := range s {
 		binary.LittleEndian.PutUint32(sum[4*i:], word)
 	}
 	return sum

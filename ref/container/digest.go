@@ -16,31 +16,38 @@ func (f *File) Digest() abi.Digest {
 	if f.bare || f.data == nil {
 		return abi.DigestUnchecked
 	}
-	sum := f.Sum()
+	size := uint32(len(f.data) - 20)
+	retail, debug := f.Sum(), hash(f.data[20:], size*16+15, size*4|0x10000000) // ComputeHashDebug
 	switch stored := f.data[4:20]; {
 	case bytes.Equal(stored, make([]byte, 16)):
 		return abi.DigestUnsigned
 	case bytes.Equal(stored, bytes.Repeat([]byte{1}, 16)), // BYPASS
 		bytes.Equal(stored, bytes.Repeat([]byte{2}, 16)): // PREVIEW_BYPASS
 		return abi.DigestBypassed
-	case bytes.Equal(stored, sum[:]):
+	case bytes.Equal(stored, retail[:]), bytes.Equal(stored, debug[:]):
 		return abi.DigestSigned
 	}
 	return abi.DigestCorrupt
 }
 
 // Sum computes the checksum of everything after the header's digest, as DXC's
-// ComputeHashRetail does: MD5 with a padding of its own. It is zero for bare parts.
+// ComputeHashRetail does. It is zero for bare parts.
 func (f *File) Sum() (sum [16]byte) {
 	if f.bare || f.data == nil {
 		return sum
 	}
+	size := uint32(len(f.data) - 20)
+	return hash(f.data[20:], size*8, size*2+1)
+}
+
+// hash is MD5 with a padding of its own.
+func hash(message []byte, first, last uint32) (sum [16]byte) {
 	state := [4]uint32{0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476}
 	var sines [64]uint32
 	for i := range sines {
 		sines[i] = uint32(math.Abs(math.Sin(float64(i+1))) * (1 << 32))
 	}
-	for block := range slices.Chunk(pad(f.data[20:]), 64) {
+	for block := range slices.Chunk(pad(message, first, last), 64) {
 		for i, word := range md5Rounds(state, block, sines) {
 			state[i] += word
 		}
@@ -49,19 +56,17 @@ func (f *File) Sum() (sum [16]byte) {
 	return sum
 }
 
-// pad makes whole blocks of a message. The last block starts with the length in
-// bits and ends with twice the length plus one. The bytes left over and MD5's
-// end marker go between those if they fit, and else in a block of their own.
-func pad(message []byte) []byte {
-	size := uint32(len(message))
+// pad makes whole blocks of a message. The last block starts and ends with the
+// words given. The bytes left over and MD5's end marker go between those if they
+// fit, and else in a block of their own.
+func pad(message []byte, first, last uint32) []byte {
 	whole := message[:len(message)/64*64]
 	rest := append(slices.Clone(message[len(whole):]), 0x80)
-	first := binary.LittleEndian.AppendUint32(nil, size*8)
-	last := binary.LittleEndian.AppendUint32(nil, size*2+1)
+	start, end := binary.LittleEndian.AppendUint32(nil, first), binary.LittleEndian.AppendUint32(nil, last)
 	if len(rest) <= 56 {
-		return slices.Concat(whole, first, rest, make([]byte, 56-len(rest)), last)
+		return slices.Concat(whole, start, rest, make([]byte, 56-len(rest)), end)
 	}
-	return slices.Concat(whole, rest, make([]byte, 64-len(rest)), first, make([]byte, 56), last)
+	return slices.Concat(whole, rest, make([]byte, 64-len(rest)), start, make([]byte, 56), end)
 }
 
 // md5Rounds is the four rounds of RFC 1321, section 3.4.

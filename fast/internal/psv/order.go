@@ -13,8 +13,9 @@ type Signature struct{ elements wire.Table }
 
 // Order puts rows, which a signature part sorts by register, in order of
 // declaration, as DXC's reflection lists them. Rows that s does not have stay at
-// the end. The orders mostly agree, so the search mostly ends where it starts.
-func (s *Signature) Order(rows []abi.SignatureElement) {
+// the end; it reports whether there are none. The orders mostly agree, so the
+// search mostly ends where it starts.
+func (s *Signature) Order(rows []abi.SignatureElement) (all bool) {
 	for i := range s.elements.Len() {
 		e := s.elements.Row(i)
 		count, first, packing, stream := int(e.U8(8)), abi.Register(e.U8(9)), e.U8(10), uint32(e.U8(14)>>4&3)
@@ -35,6 +36,7 @@ func (s *Signature) Order(rows []abi.SignatureElement) {
 			rows = rows[1:]
 		}
 	}
+	return len(rows) == 0
 }
 
 func find(rows []abi.SignatureElement, stream uint32, register abi.Register, column int) int {

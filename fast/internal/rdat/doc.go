@@ -7,7 +7,7 @@
 //	table     = count stride record{count}
 //	resource  = class kind id space lower upper name flags
 //	function  = mangledName name resources dependencies stage payload attributes
-//	            featuresLow featuresHigh stages target [waves info]
+//	            featuresLow featuresHigh stages target ...
 //	subobject = kind name value value value value
 //
 // A name is an offset into the strings. A list is an index into the indexes,

@@ -6,14 +6,8 @@ import (
 	"github.com/dxabi/dxabi/fast/internal/wire"
 )
 
-const (
-	// From bit 40 up, a function's feature flags are notes for DXC's linker.
-	featureMask = 1<<40 - 1
-	// nodeRefAt is where validator 1.8 added a reference to a node's record.
-	nodeRefAt = 48
-	// attributeNumThreads is a NodeFuncAttribKind.
-	attributeNumThreads = 2
-)
+// featureMask drops the flags from bit 40 up, which are notes for DXC's linker.
+const featureMask = 1<<40 - 1
 
 // AppendFunctions appends the function table to list, given what
 // [Reader.AppendResources] gave. The functions' own lists last until Reset.
@@ -32,9 +26,6 @@ func (r *Reader) AppendFunctions(list []abi.Function, resources []abi.Resource, 
 		f.Stage = r.part.Stage(row.At, row.U32(16))
 		f.PayloadSize, f.AttributeSize = row.U32(20), row.U32(24)
 		f.Features = (abi.Features(row.U32(32))<<32 | abi.Features(row.U32(28))) & featureMask
-		if f.Stage == abi.StageNode && row.Len() >= nodeRefAt+4 {
-			f.Threads = r.nodeThreads(row.U32(nodeRefAt), row.At)
-		}
 	}
 	return list, r.part.Err()
 }
@@ -44,31 +35,13 @@ func (r *Reader) usedResources(f *abi.Function, row wire.Record, resources []abi
 	f.Resources, f.ResourceIndexes = wire.Extend(&r.names, list.Len()), wire.Extend(&r.used, list.Len())
 	for j := range f.Resources {
 		i := list.Row(j).U32(0)
-		if !r.holds(&r.resources, i, row.At, "resource") || !r.part.Spend(row.At, int64(len(resources[i].Name))) {
+		if uint64(i) >= uint64(len(resources)) {
+			r.part.Fail(abi.FaultCorrupt, row.At, "a function uses resource %d, but there are %d", i, len(resources))
+			return
+		}
+		if !r.part.Spend(row.At, int64(len(resources[i].Name))) {
 			return
 		}
 		f.Resources[j], f.ResourceIndexes[j] = resources[i].Name, i
 	}
-}
-
-func (r *Reader) nodeThreads(node uint32, at int64) (threads [3]uint32) {
-	if node == nullRef || !r.holds(&r.nodes, node, at, "node") {
-		return threads
-	}
-	attributes := r.list(r.nodes.Row(int(node)).U32(8))
-	for j := range attributes.Len() {
-		i := attributes.Row(j).U32(0)
-		if !r.holds(&r.nodeAttributes, i, at, "node attribute") {
-			break
-		}
-		if attribute := r.nodeAttributes.Row(int(i)); attribute.U32(0) == attributeNumThreads {
-			sizes := r.list(attribute.U32(4))
-			threads = [3]uint32{1, 1, 1}
-			for axis := range min(sizes.Len(), len(threads)) {
-				threads[axis] = sizes.Row(axis).U32(0)
-			}
-			break
-		}
-	}
-	return threads
 }

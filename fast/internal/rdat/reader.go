@@ -16,14 +16,12 @@ const (
 type sectionType uint32
 
 const (
-	sectionStrings        sectionType = 1
-	sectionIndexes        sectionType = 2
-	sectionResources      sectionType = 3
-	sectionFunctions      sectionType = 4
-	sectionBytes          sectionType = 5
-	sectionSubobjects     sectionType = 6
-	sectionNodeAttributes sectionType = 9
-	sectionNodes          sectionType = 11
+	sectionStrings    sectionType = 1
+	sectionIndexes    sectionType = 2
+	sectionResources  sectionType = 3
+	sectionFunctions  sectionType = 4
+	sectionBytes      sectionType = 5
+	sectionSubobjects sectionType = 6
 )
 
 // A Reader reads one RDAT part at a time. The zero value is ready for Reset.
@@ -39,7 +37,6 @@ type sections struct {
 	part                             wire.Part
 	strings, indexes, bytes          wire.Record
 	resources, functions, subobjects wire.Table
-	nodes, nodeAttributes            wire.Table
 }
 
 // Reset finds the sections of data, the contents of an RDAT part. It looks at
@@ -78,10 +75,6 @@ func (r *Reader) addSection(kind sectionType, body wire.Record) {
 		r.functions = r.table(body, wire.Shape{What: "functions", MinSize: 44})
 	case sectionSubobjects:
 		r.subobjects = r.table(body, wire.Shape{What: "subobjects", MinSize: 24})
-	case sectionNodes:
-		r.nodes = r.table(body, wire.Shape{What: "nodes", MinSize: 20})
-	case sectionNodeAttributes:
-		r.nodeAttributes = r.table(body, wire.Shape{What: "node attributes", MinSize: 8})
 	}
 }
 
@@ -104,12 +97,4 @@ func (r *Reader) list(ref uint32) wire.Table {
 	at := 4 * int64(ref)
 	count := r.part.Within(r.indexes, at, 4, "a list's length").U32(0)
 	return r.part.Table(r.indexes, at+4, count, 4, wire.Shape{What: "list items", MinSize: 4})
-}
-
-// holds reports whether t has a record i, and fails at the referring record if not.
-func (r *Reader) holds(t *wire.Table, i uint32, at int64, what string) bool {
-	if uint64(i) >= uint64(t.Len()) {
-		r.part.Fail(abi.FaultCorrupt, at, "a reference to %s %d, of %d", what, i, t.Len())
-	}
-	return r.part.OK()
 }

@@ -11,14 +11,12 @@ const null = 1<<32 - 1
 
 // The types of RDAT's sections.
 const (
-	Strings        = 1
-	Indexes        = 2
-	Resources      = 3
-	Functions      = 4
-	Bytes          = 5
-	Subobjects     = 6
-	NodeAttributes = 9
-	Nodes          = 11
+	Strings    = 1
+	Indexes    = 2
+	Resources  = 3
+	Functions  = 4
+	Bytes      = 5
+	Subobjects = 6
 )
 
 // A Section is one of RDAT's pools or tables.
@@ -49,12 +47,11 @@ func Sections(sections ...Section) Part {
 
 type library struct {
 	strings, indexes, bytes pool
-	nodes, attributes       [][]byte
 }
 
 // RDAT writes the resources, functions and subobjects of s. Functions have the
-// longer record of validator 1.8, and so nodes their threads, if withNodes.
-func RDAT(s *abi.Shader, withNodes bool) Part {
+// longer record of validator 1.8 if long.
+func RDAT(s *abi.Shader, long bool) Part {
 	var l library
 	var resources, functions, subobjects [][]byte
 	for i, r := range s.Resources {
@@ -66,8 +63,8 @@ func RDAT(s *abi.Shader, withNodes bool) Part {
 		const usesDerivatives = 0x100 // which is no feature
 		record := Words(l.strings.name(f.MangledName), l.strings.name(f.Name), l.list(f.ResourceIndexes), l.names(f.Dependencies),
 			uint32(f.Stage-1), f.PayloadSize, f.AttributeSize, uint32(f.Features), uint32(f.Features>>32)|usesDerivatives, 0, 0)
-		if withNodes {
-			record = append(record, Words(0, l.node(f))...)
+		if long {
+			record = append(record, Words(0, null)...)
 		}
 		functions = append(functions, record)
 	}
@@ -77,7 +74,7 @@ func RDAT(s *abi.Shader, withNodes bool) Part {
 	}
 	return Sections(Section{Strings, l.strings.data}, Section{Indexes, l.indexes.data}, Section{Bytes, l.bytes.data},
 		Table(Resources, resources...), Table(Functions, functions...), Table(Subobjects, subobjects...),
-		Table(Nodes, l.nodes...), Table(NodeAttributes, l.attributes...))
+		Section{99, Words(1, 2, 3)})
 }
 
 func (l *library) list(items []uint32) uint32 {
@@ -93,21 +90,6 @@ func (l *library) names(names []string) uint32 {
 		items = append(items, l.strings.name(name))
 	}
 	return l.list(items)
-}
-
-func (l *library) node(f abi.Function) uint32 {
-	if f.Stage != abi.StageNode || f.Threads == [3]uint32{} {
-		return null
-	}
-	sizes := f.Threads[:]
-	for len(sizes) > 0 && sizes[len(sizes)-1] == 1 {
-		sizes = sizes[:len(sizes)-1]
-	}
-	const numThreads, maxRecursionDepth = 2, 5
-	first := uint32(len(l.attributes))
-	l.attributes = append(l.attributes, Words(maxRecursionDepth, 7), Words(numThreads, l.list(sizes)))
-	l.nodes = append(l.nodes, Words(1, 0, l.list([]uint32{first, first + 1}), null, null))
-	return uint32(len(l.nodes) - 1)
 }
 
 func (l *library) values(o abi.Subobject) [4]uint32 {

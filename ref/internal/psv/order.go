@@ -42,9 +42,9 @@ func (e element) hasRow(n uint8, row abi.SignatureElement) bool {
 }
 
 // Order gives rows, which a signature part sorts by register, in order of
-// declaration, as DXC's reflection lists them. Rows that s does not have come last.
-func (s Signature) Order(rows []abi.SignatureElement) []abi.SignatureElement {
-	var ordered []abi.SignatureElement
+// declaration, as DXC's reflection lists them. Rows that s does not have come last;
+// it reports whether there are none.
+func (s Signature) Order(rows []abi.SignatureElement) (ordered []abi.SignatureElement, all bool) {
 	rest := slices.Clone(rows)
 	for _, e := range s {
 		for n := range e.Rows {
@@ -56,5 +56,5 @@ func (s Signature) Order(rows []abi.SignatureElement) []abi.SignatureElement {
 			rest = slices.Delete(rest, i, i+1)
 		}
 	}
-	return append(ordered, rest...)
+	return append(ordered, rest...), len(rest) == 0
 }

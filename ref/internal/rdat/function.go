@@ -5,18 +5,13 @@ import (
 	"github.com/dxabi/dxabi/ref/internal/wire"
 )
 
-// functionRecord is DXC's RuntimeDataFunctionInfo2. Before validator 1.8 it
-// ends with MinTarget.
+// functionRecord is the start of DXC's RuntimeDataFunctionInfo.
 type functionRecord struct {
 	MangledName, Name          uint32
 	Resources, Dependencies    uint32
 	Kind                       uint32
 	PayloadSize, AttributeSize uint32
 	Features                   abi.Features
-	Stages, MinTarget          uint32
-	MinLanes, MaxLanes         uint8
-	Flags                      uint16
-	Info                       uint32 // for a node, its row of the node table
 }
 
 // Functions reads the function table, given what [Library.Resources] gave.
@@ -32,7 +27,8 @@ func (l *Library) Functions(resources []abi.Resource) ([]abi.Function, error) {
 			Features:      record.Features % (1 << 40), // the higher bits are notes for DXC's linker
 		}
 		for _, i := range l.list(record.Resources) {
-			if _, ok := l.row(resourceTable, i, row.Start); !ok {
+			if int64(i) >= int64(len(resources)) {
+				l.part.Fail(abi.FaultCorrupt, row.Start, "a function uses resource %d, but there are %d", i, len(resources))
 				break
 			}
 			l.part.Spend(row.Start, int64(len(resources[i].Name)))
@@ -41,33 +37,10 @@ func (l *Library) Functions(resources []abi.Resource) ([]abi.Function, error) {
 		}
 		f.Dependencies = l.names(record.Dependencies)
 		f.Stage = l.part.Stage(row.Start, record.Kind)
-		if f.Stage == abi.StageNode && row.Len() >= 52 && record.Info != null {
-			f.Threads = l.nodeThreads(record.Info, row.Start)
-		}
 		if err := l.done(); err != nil {
 			return nil, err
 		}
 		functions = append(functions, f)
 	}
 	return functions, nil
-}
-
-// nodeThreads finds a node's NumThreads attribute, in which sizes left out are 1.
-func (l *Library) nodeThreads(node uint32, at int64) [3]uint32 {
-	const numThreads = 2 // a NodeFuncAttribKind
-	row, ok := l.row(nodeTable, node, at)
-	if !ok {
-		return [3]uint32{}
-	}
-	info := wire.Decode[struct{ Launch, GroupSharedSize, Attributes uint32 }](l.part, row)
-	for _, i := range l.list(info.Attributes) {
-		row, ok := l.row(nodeAttributeTable, i, at)
-		if !ok {
-			break
-		}
-		if attribute := wire.Decode[struct{ Kind, Value uint32 }](l.part, row); attribute.Kind == numThreads {
-			return [3]uint32(append(l.list(attribute.Value), 1, 1, 1))
-		}
-	}
-	return [3]uint32{}
 }

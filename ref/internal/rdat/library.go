@@ -11,14 +11,12 @@ import (
 type sectionType uint32
 
 const (
-	stringPool         sectionType = 1
-	indexPool          sectionType = 2
-	resourceTable      sectionType = 3
-	functionTable      sectionType = 4
-	bytePool           sectionType = 5
-	subobjectTable     sectionType = 6
-	nodeAttributeTable sectionType = 9
-	nodeTable          sectionType = 11
+	stringPool     sectionType = 1
+	indexPool      sectionType = 2
+	resourceTable  sectionType = 3
+	functionTable  sectionType = 4
+	bytePool       sectionType = 5
+	subobjectTable sectionType = 6
 )
 
 // tableKinds gives the size of each table's records in their first version.
@@ -26,14 +24,12 @@ var tableKinds = map[sectionType]struct {
 	what string
 	size uint32
 }{
-	resourceTable:      {"resources", 32},
-	functionTable:      {"functions", 44},
-	subobjectTable:     {"subobjects", 24},
-	nodeAttributeTable: {"node attributes", 8},
-	nodeTable:          {"nodes", 20},
+	resourceTable:  {"resources", 32},
+	functionTable:  {"functions", 44},
+	subobjectTable: {"subobjects", 24},
 }
 
-// null stands for no string, list or record.
+// null stands for no string or list.
 const null = math.MaxUint32
 
 // A Library is the sections of an RDAT part.
@@ -106,18 +102,6 @@ func (l *Library) names(ref uint32) []string {
 		names = append(names, l.name(item))
 	}
 	return names
-}
-
-// row follows a reference, made by the record at an offset, to record i of a table.
-func (l *Library) row(table sectionType, i uint32, at int64) (wire.Span, bool) {
-	rows := l.tables[table]
-	if int64(i) >= int64(len(rows)) {
-		l.part.Fail(abi.FaultCorrupt, at, "a reference to number %d of %d %s", i, len(rows), tableKinds[table].what)
-	}
-	if l.part.Err != nil {
-		return wire.Span{}, false
-	}
-	return rows[i], true
 }
 
 // done ends the reading of a record or table, and gives its error.
