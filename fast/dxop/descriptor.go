@@ -105,7 +105,11 @@ var scalarOf = [256]Type{'b': I1, 'c': I8, 'h': I16, 'i': I32, 'l': I64, 'e': F1
 // appendTypes appends the types of a sound descriptor.
 func (m *Module) appendTypes(types []Type, descriptor string, overload Type) []Type {
 	for i := 0; i < len(descriptor); i++ {
-		t := scalarOf[descriptor[i]]
+		c := descriptor[i]
+		t := m.fixed[c&127] | scalarOf[c]
+		if c == 'O' {
+			t = overload
+		}
 		if t == Void {
 			t = m.first(descriptor[i:], overload)
 			for descriptor[i] == '*' {
@@ -152,7 +156,7 @@ func (m *Module) addFixed(letter byte) {
 	if fields == nil {
 		fields = []Type{m.pointer(I8, 0)}
 	}
-	m.fixed[letter] = m.add(node{kind: kindStruct, letter: letter, fields: m.addList(fields...)})
+	m.fixed[letter] = m.add(node{kind: kindStruct, letter: letter, fields: appendSpan(&m.fields, fields)})
 }
 
 func (m *Module) shapedLike(overload, scalar Type) Type {
@@ -166,7 +170,7 @@ func (m *Module) familyStruct(letter byte, t Type) Type {
 	if t >= firstDerived { // only R takes a vector
 		key := derivation{how: 'R', elem: t}
 		if m.derived[key] == Void {
-			m.remember(key, m.add(node{kind: kindStruct, letter: letter, elem: t, fields: m.addList(t, I32)}))
+			m.remember(key, m.add(node{kind: kindStruct, letter: letter, elem: t, fields: appendSpan(&m.fields, []Type{t, I32})}))
 		}
 		return m.derived[key]
 	}
@@ -183,6 +187,6 @@ func (m *Module) familyStruct(letter byte, t Type) Type {
 	case letter == 'B' && (t == I16 || t == F16) && !m.MinPrecision:
 		n = 8
 	}
-	*known = m.add(node{kind: kindStruct, letter: letter, elem: t, fields: m.addList(fields[:n]...)})
+	*known = m.add(node{kind: kindStruct, letter: letter, elem: t, fields: appendSpan(&m.fields, fields[:n])})
 	return *known
 }

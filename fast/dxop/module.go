@@ -33,9 +33,10 @@ type Module struct {
 	// module is empty.
 	MinPrecision bool
 
-	funcs []function
-	nodes []node // the Type of nodes[i] is firstDerived+i
-	lists []Type // parameters and fields, back to back
+	funcs  []function
+	nodes  []node // the Type of nodes[i] is firstDerived+i
+	params []Type // of all functions, back to back
+	fields []Type // of all structs
 
 	// slots finds the table's functions by open addressing, without spelling their
 	// names as ref/dxop does; BenchmarkDeclare pays for it. Its length is a power
@@ -66,7 +67,7 @@ type function struct {
 // Reset empties m and keeps its memory. All handles become void, other than the
 // constants.
 func (m *Module) Reset() {
-	m.funcs, m.nodes, m.lists = m.funcs[:0], m.nodes[:0], m.lists[:0]
+	m.funcs, m.nodes, m.params, m.fields = m.funcs[:0], m.nodes[:0], m.params[:0], m.fields[:0]
 	m.ownFuncs, m.ownStructs = m.ownFuncs[:0], m.ownStructs[:0]
 	clear(m.slots)
 	clear(m.fixed[:])
@@ -95,10 +96,12 @@ func (m *Module) Declare(opcode abi.Opcode, overload Type) (Func, error) {
 	suffix := m.suffixOf(overload)
 	slot := m.slotOf(r.function, suffix)
 	if *slot == 0 {
-		f := function{opcode: uint16(opcode), attributes: r.attributes, overload: overload, suffix: suffix, result: m.first(r.result, overload)}
-		var params [24]Type
-		f.params = m.addList(m.appendTypes(params[:0], r.params, overload)...)
-		m.funcs = append(m.funcs, f)
+		result, start := m.first(r.result, overload), uint32(len(m.params))
+		m.params = m.appendTypes(m.params, r.params, overload)
+		m.funcs = append(m.funcs, function{})
+		f := &m.funcs[len(m.funcs)-1]
+		f.opcode, f.attributes, f.overload, f.suffix = uint16(opcode), r.attributes, overload, suffix
+		f.result, f.params = result, span{start, uint32(len(m.params))}
 		*slot = Func(len(m.funcs))
 	} else if m.funcs[*slot-1].overload != overload {
 		return 0, fmt.Errorf("%w: %q is declared for another address space", ErrConflict, m.AppendName(nil, *slot))
@@ -218,11 +221,11 @@ func (m *Module) Define(name string, overload, result Type, params string, attri
 	m.scratch = m.appendTypes(m.scratch[:0], params, overload)
 	h := m.funcNames.Intern(m.name)
 	if int(h) > len(m.ownFuncs) {
-		m.funcs = append(m.funcs, function{name: h, attributes: attributes, result: result, params: m.addList(m.scratch...)})
+		m.funcs = append(m.funcs, function{name: h, attributes: attributes, result: result, params: appendSpan(&m.params, m.scratch)})
 		m.ownFuncs = append(m.ownFuncs, Func(len(m.funcs)))
 	}
 	handle := m.ownFuncs[h-1]
-	if f := &m.funcs[handle-1]; f.result != result || f.attributes != attributes || !slices.Equal(m.list(f.params), m.scratch) {
+	if f := &m.funcs[handle-1]; f.result != result || f.attributes != attributes || !slices.Equal(f.params.of(m.params), m.scratch) {
 		m.forgetTypes(before)
 		return 0, fmt.Errorf("%w: %q already has another signature", ErrConflict, m.name)
 	}
@@ -269,7 +272,7 @@ type Signature struct {
 // Signature gives that of f, or the zero value if f is not a handle of m.
 func (m *Module) Signature(f Func) Signature {
 	if fn := m.function(f); fn != nil {
-		return Signature{fn.result, m.list(fn.params), fn.attributes}
+		return Signature{fn.result, fn.params.of(m.params), fn.attributes}
 	}
 	return Signature{}
 }

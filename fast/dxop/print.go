@@ -22,7 +22,7 @@ func (m *Module) AppendLLVM(dst []byte) []byte {
 			continue
 		}
 		dst = append(m.AppendType(dst, firstDerived+Type(i)), " = type {"...)
-		if fields := m.list(n.fields); len(fields) > 0 {
+		if fields := n.fields.of(m.fields); len(fields) > 0 {
 			dst = append(m.appendList(append(dst, ' '), fields), ' ')
 		}
 		dst = append(dst, "}\n"...)
@@ -33,7 +33,7 @@ func (m *Module) AppendLLVM(dst []byte) []byte {
 	for i, f := range m.funcs {
 		dst = append(m.AppendType(append(dst, "declare "...), f.result), ' ')
 		dst = quoteTail(m.AppendName(dst, Func(i+1)), len(dst), '@')
-		dst = append(m.appendList(append(dst, '('), m.list(f.params)), ')')
+		dst = append(m.appendList(append(dst, '('), f.params.of(m.params)), ')')
 		dst = append(f.attributes.appendTo(dst), '\n')
 	}
 	return dst
@@ -116,7 +116,7 @@ func (m *Module) appendStem(dst []byte, t Type) []byte {
 		return append(append(dst, structPrefix...), fixedStructs[n.letter].name...)
 	default:
 		dst = append(append(dst, structPrefix...), familyNames[strings.IndexByte(familyLetters, n.letter)]...)
-		if dst = m.appendStem(dst, n.elem); len(m.list(n.fields)) == 8 {
+		if dst = m.appendStem(dst, n.elem); len(n.fields.of(m.fields)) == 8 {
 			dst = append(dst, ".8"...)
 		}
 		return dst

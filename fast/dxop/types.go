@@ -54,8 +54,16 @@ type node struct {
 	fields span
 }
 
-// A span is a range of Module.lists.
+// A span is a range of Module.params or Module.fields.
 type span struct{ start, end uint32 }
+
+func (s span) of(all []Type) []Type { return all[s.start:s.end:s.end] }
+
+func appendSpan(all *[]Type, types []Type) span {
+	start := uint32(len(*all))
+	*all = append(*all, types...)
+	return span{start, uint32(len(*all))}
+}
 
 // A derivation is how a type is made from another.
 type derivation struct {
@@ -70,8 +78,6 @@ const (
 )
 
 func (m *Module) node(t Type) *node { return &m.nodes[t-firstDerived] }
-
-func (m *Module) list(s span) []Type { return m.lists[s.start:s.end:s.end] }
 
 func (m *Module) kindOf(t Type) kind {
 	switch {
@@ -139,12 +145,6 @@ func (m *Module) add(n node) Type {
 	return firstDerived + Type(len(m.nodes)-1)
 }
 
-func (m *Module) addList(types ...Type) span {
-	start := uint32(len(m.lists))
-	m.lists = append(m.lists, types...)
-	return span{start, uint32(len(m.lists))}
-}
-
 // Struct gives a struct of the caller's own, such as "struct.Payload". Asked for
 // again, it must have the same fields. The structs that descriptors stand for
 // come from [Module.Type] instead.
@@ -162,10 +162,10 @@ func (m *Module) Struct(name string, fields ...Type) (Type, error) {
 	}
 	h := m.structNames.InternString(name)
 	if int(h) > len(m.ownStructs) {
-		m.ownStructs = append(m.ownStructs, m.add(node{kind: kindStruct, name: h, fields: m.addList(fields...)}))
+		m.ownStructs = append(m.ownStructs, m.add(node{kind: kindStruct, name: h, fields: appendSpan(&m.fields, fields)}))
 	}
 	t := m.ownStructs[h-1]
-	if !slices.Equal(m.list(m.node(t).fields), fields) {
+	if !slices.Equal(m.node(t).fields.of(m.fields), fields) {
 		return Void, fmt.Errorf("%w: %q already has other fields", ErrConflict, name)
 	}
 	return t, nil

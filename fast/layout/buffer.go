@@ -26,26 +26,44 @@ func (l *Layouter) Buffer(members []Member) (Layout, error) {
 	}
 	l.catchUp()
 	l.buffer = resize(l.buffer[:0], len(members))
-	end, err := l.placeAnnotated(members)
-	if err != nil {
-		return Layout{}, err
+	// Most buffers have no offsets and no faults, and need only this one pass.
+	end, stopped := l.placeRest(members, 0, false)
+	if stopped < len(members) {
+		start, err := l.placeAnnotated(members)
+		if err != nil {
+			return Layout{}, err
+		}
+		if end, stopped = l.placeRest(members, start, true); stopped < len(members) {
+			return Layout{}, faultTooLarge.at("", refTo(members, stopped))
+		}
 	}
-	places, shapes, row := l.buffer[:len(members):len(members)], l.shapes, precisionFull
+	return Layout{Size: uint32(end), Members: l.buffer[:len(members):len(members)]}, nil
+}
+
+// placeRest places the members that have no offset of their own, from end on. It
+// stops at one that has a fault or is too far out, or that has an offset when
+// those are not yet placed.
+func (l *Layouter) placeRest(members []Member, end uint64, othersPlaced bool) (_ uint64, stopped int) {
+	places, shapes, row := l.buffer[:len(members)], l.shapes, precisionFull
 	for i := range members {
-		if members[i].Placed {
+		m := &members[i]
+		if m.Placed && othersPlaced {
 			continue
 		}
-		s := &shapes[members[i].Type]
-		if s.precision != precisionKept && s.precision != row {
+		if m.Placed || m.Base || m.Bitfield || uint64(m.Type) >= uint64(len(shapes)) || shapes[m.Type].fault != faultNone {
+			return end, i
+		}
+		s := &shapes[m.Type]
+		if s.precision|row == precisionFull|precisionMinimum {
 			end, row = nextRow(end), s.precision
 		}
 		offset := place(end, s.bufferMask, uint64(s.size))
-		places[i] = Placement{Offset: uint32(offset), Size: s.extent(), Stride: s.stride}
+		places[i].set(offset, s)
 		if end = offset + uint64(s.size); end > maxSize {
-			return Layout{}, faultTooLarge.at("", refTo(members, i))
+			return end, i
 		}
 	}
-	return Layout{Size: uint32(end), Members: places}, nil
+	return end, len(members)
 }
 
 // placeAnnotated checks every member, places those that have an offset of their
@@ -66,14 +84,11 @@ func (l *Layouter) placeAnnotated(members []Member) (end uint64, err error) {
 		if f := l.offsetFault(m, s); f != faultNone {
 			return 0, f.at("", refTo(members, i))
 		}
-		l.buffer[i] = Placement{Offset: m.Offset, Size: s.extent(), Stride: s.stride}
+		l.buffer[i].set(uint64(m.Offset), s)
 		end = max(end, uint64(m.Offset+s.size))
 		if s.size != 0 {
 			l.placed = append(l.placed, span{m.Offset, m.Offset + s.extent(), i})
 		}
-	}
-	if len(l.placed) < 2 {
-		return end, nil
 	}
 	return end, l.overlap(members)
 }
@@ -103,8 +118,8 @@ func (l *Layouter) overlap(members []Member) error {
 	slices.SortFunc(l.placed, func(a, b span) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.index, b.index))
 	})
-	for i, next := range l.placed[1:] {
-		if prev := l.placed[i]; next.start < prev.end {
+	for i := 1; i < len(l.placed); i++ {
+		if prev, next := l.placed[i-1], l.placed[i]; next.start < prev.end {
 			err := faultOverlap.at("", refTo(members, max(prev.index, next.index)))
 			err.Other = refTo(members, min(prev.index, next.index))
 			return err

@@ -166,7 +166,7 @@ func (l *Layouter) explain(t Type, parent string, member Ref) error {
 			continue
 		}
 		r := l.types.record(t)
-		members, i := l.types.members[r.first:r.end], int(l.shapes[t].culprit)
+		members, i := l.types.members[r.first:r.end], int(l.shapes[t].size)
 		t, parent, member = members[i].Type, r.name, refTo(members, i)
 	}
 	return f.at(parent, member)

@@ -47,8 +47,9 @@ type Layouter struct {
 	opts   Options
 	resets uint64 // of types, when the tables below were started
 
-	shapes []shape     // by Type, as far as the forward pass has come
-	places []Placement // of struct members, at the indexes of types.slots
+	leaves, compounds int         // how many of each are laid out
+	shapes            []shape     // by Type, as far as the forward pass has come
+	places            []Placement // of struct members, at the indexes of types.slots
 
 	buffer []Placement // of the last buffer's members
 	placed []span      // of those among them that have an offset of their own
@@ -60,7 +61,7 @@ type Layouter struct {
 // Reset forgets all layouts and makes l work on types under opts. Types may be
 // added at any time afterwards.
 func (l *Layouter) Reset(types *Types, opts Options) {
-	l.types, l.opts = types, opts
+	l.types, l.opts, l.leaves, l.compounds = types, opts, 0, 0
 	l.shapes, l.places = l.shapes[:0], l.places[:0]
 	l.described.reset()
 	if types != nil {

@@ -3,8 +3,6 @@ package layout
 import (
 	"math"
 	"slices"
-
-	"github.com/dxabi/dxabi/fast/abi"
 )
 
 const (
@@ -17,9 +15,8 @@ const (
 // rules reduced to numbers, so that placing a member is the same few
 // instructions whatever its type. BenchmarkLayout pays for it.
 type shape struct {
-	size    uint32 // the room it takes
-	stride  uint32 // of an array
-	culprit uint32 // with a fault in a struct, the index of the member that has it
+	size   uint32 // the room it takes; for a struct with a fault, the index of the member that has it
+	stride uint32 // of an array
 	// In a struct it is aligned by mask, and then moves to the next row unless fit
 	// bytes are left in this one. Directly in a buffer it is aligned by bufferMask
 	// and all of size has to fit.
@@ -33,21 +30,25 @@ type shape struct {
 type precision uint8
 
 const (
-	precisionKept precision = iota
-	precisionFull
-	precisionMinimum
+	precisionKept    precision = 0
+	precisionFull    precision = 1 << 0
+	precisionMinimum precision = 1 << 1
 )
 
 func (s *shape) extent() uint32 { return s.size - uint32(s.slack) }
 
+func (p *Placement) set(offset uint64, s *shape) {
+	p.Offset, p.Size, p.Stride, p.BitOffset = uint32(offset), s.extent(), s.stride, 0
+}
+
 func nextRow(offset uint64) uint64 { return (offset + rowMask) &^ rowMask }
 
 func place(offset uint64, mask uint8, fit uint64) uint64 {
-	offset = (offset + uint64(mask)) &^ uint64(mask)
-	if offset&rowMask+fit > rowSize {
-		offset = nextRow(offset)
+	aligned, row := (offset+uint64(mask))&^uint64(mask), nextRow(offset)
+	if aligned+fit > row {
+		aligned = row
 	}
-	return offset
+	return aligned
 }
 
 // shapeOf gives the shape of any handle, once l has caught up.
@@ -72,79 +73,31 @@ func (l *Layouter) forwardPass() {
 	if l.resets != l.types.resets {
 		l.Reset(l.types, l.opts)
 	}
-	nodes, done := l.types.nodes, max(len(l.shapes), 1)
-	l.shapes, l.places = resize(l.shapes, max(len(nodes), 1)), resize(l.places, len(l.types.slots))
+	ts := l.types
+	l.shapes, l.places = resize(l.shapes, max(len(ts.nodes), 1)), resize(l.places, len(ts.slots))
 	l.shapes[0] = shape{fault: faultNoType}
-	for t := done; t < len(nodes); t++ {
-		n, s := &nodes[t], &l.shapes[t]
+	if l.opts.Rules == Structured {
+		shapeLeavesPacked(l.shapes, ts.leaves[l.leaves:])
+	} else {
+		shapeLeavesInRows(l.shapes, ts.leaves[l.leaves:], leafRulesOf(l.opts))
+	}
+	for _, t := range ts.compounds[l.compounds:] {
+		n, s := &ts.nodes[t], &l.shapes[t]
 		*s = shape{}
 		switch n.kind {
 		case kindStruct:
-			l.shapeStruct(s, l.types.records[n.n])
+			l.shapeStruct(s, &ts.records[n.n])
 		case kindArray:
 			l.shapeArray(s, n)
-		case kindResource:
-			l.shapeResource(s, n)
 		default:
-			l.shapeNumeric(s, n)
+			l.shapeResource(s, n)
 		}
 	}
+	l.leaves, l.compounds = len(ts.leaves), len(ts.compounds)
 }
 
 // resize gives s with length n. What it gains is not cleared.
 func resize[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
-
-func (l *Layouter) shapeNumeric(s *shape, n *node) {
-	width := n.scalar.Size()
-	s.size = width * uint32(max(n.rows, 1)) * uint32(max(n.columns, 1))
-	s.mask = uint8(width - 1)
-	if l.opts.Rules == Structured {
-		return
-	}
-	s.fit, s.bufferMask, s.precision = uint8(min(s.size, rowSize)), s.mask, precisionFull
-	minimum := abi.ScalarMin16Float <= n.scalar && n.scalar <= abi.ScalarMin16Uint
-	switch {
-	case minimum && (l.opts.Rules == Clang || l.opts.Native16Bit):
-		s.fault = faultMinimum
-	case l.opts.Rules == Clang && n.kind == kindMatrix:
-		s.fault = faultMatrix
-	case l.opts.Rules == Clang:
-	case n.columns > maxShortVector:
-		s.fault = faultLongVector
-	case n.kind == kindEnum:
-		s.mask = 3
-	case n.kind == kindMatrix:
-		l.shapeMatrix(s, n)
-		minimum = minimum || n.scalar == abi.ScalarBool && !l.opts.Native16Bit
-	}
-	if minimum {
-		s.precision = precisionMinimum
-	}
-}
-
-// shapeMatrix turns the shape of a matrix's numbers, packed, into the matrix's
-// under DXC's constant-buffer rules.
-func (l *Layouter) shapeMatrix(s *shape, n *node) {
-	vectors, length := n.majorVectors()
-	width := n.scalar.Size()
-	reserved := length * max(width, 4)
-	s.size, s.slack = (vectors-1)*uint32(nextRow(uint64(reserved)))+reserved, uint8(reserved-length*width)
-	s.bufferMask = 0
-	if vectors > 1 {
-		s.bufferMask = rowMask
-	}
-	if l.opts.RowMajor && n.rows > 1 || !l.opts.RowMajor && n.columns > 1 {
-		s.mask = rowMask
-	}
-}
-
-// majorVectors gives how many vectors a matrix is stored as, and their length.
-func (n *node) majorVectors() (count, length uint32) {
-	if n.major == abi.MajorRow {
-		return uint32(n.rows), uint32(n.columns)
-	}
-	return uint32(n.columns), uint32(n.rows)
-}
 
 func (l *Layouter) shapeArray(s *shape, n *node) {
 	elem := &l.shapes[n.elem]
@@ -188,15 +141,17 @@ func (l *Layouter) startRow(s *shape, p precision) {
 
 // shapeStruct places the members of r. A base is placed as any first member is,
 // which under Clang's rules comes to the same as flattening it.
-func (l *Layouter) shapeStruct(s *shape, r record) {
+func (l *Layouter) shapeStruct(s *shape, r *record) {
 	slots, places, shapes := l.types.slots[r.first:r.end], l.places[r.first:r.end], l.shapes
 	var end uint64
 	var masks uint8
-	for i, m := range slots {
+	places = places[:len(slots)]
+	for i := range slots {
+		m := &slots[i]
 		part, p := &shapes[m.typ], &places[i]
 		if part.fault|m.fault != faultNone || m.bitfield {
 			if s.fault = l.slotFault(m); s.fault != faultNone {
-				s.culprit = uint32(i)
+				s.size = uint32(i)
 				return
 			}
 			if joinUnit(slots[:i+1], places, part.size, end) {
@@ -204,10 +159,10 @@ func (l *Layouter) shapeStruct(s *shape, r record) {
 			}
 		}
 		offset := place(end, part.mask, uint64(part.fit))
-		*p = Placement{Offset: uint32(offset), Size: part.extent(), Stride: part.stride}
+		p.set(offset, part)
 		end, masks = offset+uint64(part.size), masks|part.mask
 		if end > maxSize {
-			s.fault, s.culprit = faultTooLarge, uint32(i)
+			s.fault, s.size = faultTooLarge, uint32(i)
 			return
 		}
 	}
@@ -218,7 +173,7 @@ func (l *Layouter) shapeStruct(s *shape, r record) {
 	l.startRow(s, precisionFull)
 }
 
-func (l *Layouter) slotFault(m slot) fault {
+func (l *Layouter) slotFault(m *slot) fault {
 	switch {
 	case l.shapes[m.typ].fault != faultNone:
 		return l.shapes[m.typ].fault

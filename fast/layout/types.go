@@ -35,10 +35,12 @@ type Member struct {
 type Types struct {
 	// A type's parts have smaller handles than it has, so no type contains itself
 	// and one pass in order meets every part before its users.
-	nodes   []node
-	records []record
-	members []Member // of all records, back to back
-	slots   []slot   // what layout reads of members, at the same indexes
+	nodes     []node
+	leaves    []leaf // the nodes that are scalars, vectors and matrices
+	compounds []Type // the others
+	records   []record
+	members   []Member // of all records, back to back
+	slots     []slot   // what layout reads of members, at the same indexes
 
 	plain   map[node]Type   // all but structs
 	structs map[uint64]Type // by a hash of the name and members
@@ -98,6 +100,7 @@ const (
 // Reset empties ts and keeps its memory. All handles become void.
 func (ts *Types) Reset() {
 	ts.nodes, ts.records, ts.members, ts.slots = ts.nodes[:0], ts.records[:0], ts.members[:0], ts.slots[:0]
+	ts.leaves, ts.compounds = ts.leaves[:0], ts.compounds[:0]
 	clear(ts.plain)
 	clear(ts.structs)
 	ts.resets++
@@ -215,7 +218,7 @@ func (ts *Types) start() {
 		ts.plain, ts.structs, ts.seed = map[node]Type{}, map[uint64]Type{}, maphash.MakeSeed()
 	}
 	if len(ts.nodes) == 0 {
-		ts.add(node{})
+		ts.nodes = append(ts.nodes, node{})
 	}
 }
 
@@ -230,8 +233,14 @@ func (ts *Types) intern(n node) Type {
 }
 
 func (ts *Types) add(n node) Type {
+	t := Type(len(ts.nodes))
 	ts.nodes = append(ts.nodes, n)
-	return Type(len(ts.nodes) - 1)
+	if n.kind > kindMatrix {
+		ts.compounds = append(ts.compounds, t)
+	} else {
+		ts.leaves = append(ts.leaves, leafOf(t, n))
+	}
+	return t
 }
 
 // lookup gives t with its node, or no type if t is not a handle of ts.
