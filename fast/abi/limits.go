@@ -68,6 +68,21 @@ const (
 
 	// HLSL declarations.
 
+	// MaxSourceNesting is how deeply expressions, blocks, declarations and the
+	// calls between functions may nest, all counted together.
+	MaxSourceNesting = 4096
+	// MaxTemplateDepth is how deeply instances of templates may nest.
+	MaxTemplateDepth = 256
+	// MaxParseSteps is the work, in tokens read, that templates, overloads and
+	// constants may take beyond a few passes over the source.
+	MaxParseSteps = 1 << 23
+	// MaxSourceResources is how many resources a shader may come to when those
+	// inside structs and buffers are split off, an array's one by one.
+	MaxSourceResources = 1 << 16
+	// MaxSourceDiagnostics is how many errors, and how many warnings, are
+	// reported of one translation unit's declarations.
+	MaxSourceDiagnostics = 50
+
 	// Root signatures and checks.
 
 	// MaxRootEntries is the number of parameters, ranges and static samplers in

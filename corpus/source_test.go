@@ -1,0 +1,99 @@
+package corpus
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/dxabi/dxabi/fast"
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl"
+)
+
+// reflectSource reflects a case with the arguments on its first line.
+func reflectSource(t *testing.T, r *hlsl.Reflector, path string) (*abi.Shader, abi.Diagnostics) {
+	t.Helper()
+	opts, err := hlsl.ParseArgs(dxcArgs(t, path), os.ReadFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r.Reflect(os.DirFS(filepath.Dir(path)), filepath.Base(path), opts)
+}
+
+// eachCompiledSource runs test on what each source that DXC compiles gives, without its unused resources.
+func eachCompiledSource(t *testing.T, test func(t *testing.T, path string, s *abi.Shader)) {
+	var r hlsl.Reflector
+	for _, path := range slices.Concat(glob(t, "*/*.hlsl"), glob(t, "*/*/*.hlsl")) {
+		// In that case the order of the registers is that of DXC's use lists.
+		if !exists(sibling(path, ".dxil")) || filepath.Base(path) == "resources_in_cbuffer.hlsl" {
+			continue
+		}
+		t.Run(filepath.ToSlash(path), func(t *testing.T) {
+			s, diags := reflectSource(t, &r, path)
+			if s == nil {
+				t.Fatal(diags)
+			}
+			s = s.Clone()
+			s.Resources = slices.DeleteFunc(s.Resources, func(r abi.Resource) bool { return r.Unused })
+			test(t, path, s)
+		})
+	}
+}
+
+func TestSourceAnswers(t *testing.T) {
+	eachCompiledSource(t, func(t *testing.T, path string, s *abi.Shader) {
+		if exists(sibling(path, ".json")) {
+			matchAnswer(t, path, s, "ops", "heap")
+		}
+	})
+}
+
+// The container holds more than the answers do: names of structs, sizes, strides and order.
+func TestSourceEqualsContainer(t *testing.T) {
+	var r fast.Reflector
+	eachCompiledSource(t, func(t *testing.T, path string, got *abi.Shader) {
+		want, err := r.Reflect(readFile(t, sibling(path, ".dxil")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if want.Missing&(abi.MissingNames|abi.MissingLayouts|abi.MissingSignatures) != 0 {
+			t.Skip("the container is stripped")
+		}
+		const heaps = abi.FeatureResourceHeapIndexing | abi.FeatureSamplerHeapIndexing
+		diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreTypes(abi.Position{}),
+			cmp.Comparer(func(a, b abi.Features) bool { return a&heaps == b&heaps }),
+			cmpopts.IgnoreFields(abi.Shader{}, "File", "Origin", "Missing", "Parts", "Types"),
+			cmpopts.IgnoreFields(abi.Resource{}, "Binding"),
+			cmpopts.IgnoreFields(abi.Field{}, "Placed"),
+			cmpopts.IgnoreFields(abi.SignatureElement{}, "Used"),
+			cmpopts.IgnoreFields(abi.Function{}, "MangledName", "ResourceIndexes", "Dependencies"),
+			cmpopts.SortSlices(func(a, b abi.Function) bool { return a.Name < b.Name }),
+			cmpopts.SortSlices(func(a, b abi.Subobject) bool { return a.Name < b.Name }),
+			cmpopts.SortSlices(func(a, b string) bool { return a < b }))
+		if diff != "" {
+			t.Errorf("differs from the container (-want +got):\n%s", diff)
+		}
+	})
+}
+
+func TestSourceRejected(t *testing.T) {
+	var r hlsl.Reflector
+	blamed := regexp.MustCompile(`(\w+\.\w+:\d+:)\d+: (?:fatal )?error`)
+	refused := func(t *testing.T, path string) {
+		s, diags := reflectSource(t, &r, path)
+		if s != nil || diags.Err() == nil {
+			t.Fatalf("accepted, with %v", diags)
+		}
+		if line := blamed.FindSubmatch(readFile(t, sibling(path, ".txt"))); line != nil && !strings.Contains(diags.Error(), string(line[1])) {
+			t.Errorf("DXC points at %s but the errors are:\n%v", line[1], diags)
+		}
+	}
+	eachCase(t, "rejected/*.hlsl", refused)
+	eachCase(t, "rejected_rootsig/subobject_*.hlsl", refused)
+}

@@ -1,0 +1,125 @@
+// Package build turns a parsed translation unit into an [abi.Shader]: it picks
+// the entry point or exports, lays out the buffers, assigns registers, and
+// refuses what DXC would refuse of the result.
+//
+// A [Builder] owns its result until its next call, and serves one goroutine.
+package build
+
+import (
+	"io/fs"
+
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/bindtable"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/arena"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
+	"github.com/dxabi/dxabi/fast/layout"
+	"github.com/dxabi/dxabi/fast/resource"
+)
+
+// Options are the settings of package hlsl that bear on this stage.
+type Options struct {
+	Files fs.FS // holds the binding table
+	File  string
+	Stage abi.Stage
+	Model abi.Model
+	Entry string
+
+	BackwardCompatible, SkipValidation, PackOptimized bool
+
+	Registers                        resource.Options
+	BindingTable, BindingTableDefine string
+
+	RootSignatureDefine  string
+	RootSignatureVersion abi.RootVersion
+
+	Exports           []Export
+	ExportShadersOnly bool
+	ExportByDefault   bool // functions marked neither static nor export are exported
+
+	Types []TypeRequest
+}
+
+// An Export says to export Function as Name.
+type Export struct{ Name, Function string }
+
+// A TypeRequest asks for a type to be laid out.
+type TypeRequest struct {
+	Name  string
+	Rules abi.Rules
+}
+
+// A Builder makes shaders. The zero value is ready for use.
+type Builder struct {
+	opts   Options
+	text   *source.Text
+	unit   *parse.Parser
+	shader abi.Shader
+
+	declared []*parse.Resource // in the order of the shader's resources
+	reach    parse.Reach
+	uses     []parse.Use
+	isHeader bool // there is no entry point, so all that is declared is listed
+
+	members  []layout.Member
+	elements arena.Arena[abi.Type]
+	places   []pp.Pos
+	spelling []byte
+	assigner resource.Assigner
+	table    bindtable.Table
+}
+
+// Build gives the shader, which is of no use if it reports an error to text.
+func (b *Builder) Build(text *source.Text, unit *parse.Parser, opts Options) *abi.Shader {
+	b.text, b.unit, b.opts, b.uses, b.isHeader = text, unit, opts, b.uses[:0], false
+	b.elements.Reset()
+	b.shader = abi.Shader{
+		File: opts.File, Origin: abi.OriginSource, Missing: abi.MissingOps | abi.MissingHeap,
+		Stage: opts.Stage, Model: opts.Model, Resources: b.shader.Resources[:0],
+	}
+	b.listResources()
+	switch {
+	case opts.Stage == abi.StageLibrary:
+		b.library()
+		b.subobjects()
+	case b.lacksEntry():
+		b.header()
+	default:
+		b.entryPoint()
+	}
+	if opts.RootSignatureDefine != "" && opts.Stage != abi.StageLibrary {
+		b.rootSignatureDefine()
+	}
+	if !text.Failed() {
+		b.describeResources()
+		b.assignRegisters()
+		b.dataTypes()
+	}
+	return &b.shader
+}
+
+// header lists all that is declared, since nothing says what is used.
+func (b *Builder) header() {
+	b.isHeader = true
+	b.shader.Missing |= abi.MissingSignatures
+	for i := range b.shader.Resources {
+		b.shader.Resources[i].Unused = false
+	}
+	b.subobjects()
+}
+
+// run marks what a function reaches, and leaves that in b.reach.
+func (b *Builder) run(fn *parse.Function) {
+	b.unit.Reach(&b.reach, fn)
+	for _, r := range b.reach.Resources {
+		b.shader.Resources[r.Index].Unused = false
+	}
+	for _, r := range b.reach.Counters {
+		if out := &b.shader.Resources[r.Index]; out.Kind == abi.KindStructuredBuffer && out.Class == abi.ClassUAV {
+			out.Counter = true
+		}
+	}
+	b.shader.Features |= b.reach.Features
+	b.uses = append(b.uses, b.reach.Uses...)
+}

@@ -1,0 +1,122 @@
+package build
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
+)
+
+// library lists the exported functions, and marks what they reach.
+func (b *Builder) library() {
+	asked := map[string][]string{} // the names to export each function by
+	for _, e := range b.opts.Exports {
+		if function := plainName(e.Function); !slices.Contains(asked[function], e.Name) {
+			asked[function] = append(asked[function], e.Name)
+		}
+	}
+	found, exported := map[string]bool{}, map[*parse.Function]bool{}
+	var patches []*parse.Function
+	for fn := range b.unit.Definitions(0) {
+		stage, name := b.stageOf(fn), b.text.Name(fn.Result.Name)
+		names := asked[name]
+		if found[name] = true; len(asked) == 0 && (stage != abi.StageLibrary || b.isExported(fn)) {
+			names = []string{name}
+		}
+		if len(names) == 0 || stage == abi.StageLibrary && b.opts.ExportShadersOnly || b.text.Full() {
+			continue
+		}
+		exported[fn] = true
+		if b.export(fn, stage, names); stage == abi.StageHull {
+			patches = append(patches, b.patchFunction(fn))
+		}
+	}
+	for _, fn := range patches {
+		if fn != nil && !exported[fn] {
+			exported[fn] = true
+			b.export(fn, abi.StageLibrary, []string{b.text.Name(fn.Result.Name)})
+		}
+	}
+	for _, e := range b.opts.Exports {
+		if !found[plainName(e.Function)] {
+			b.text.Error(0, source.CodeExport, "-exports names %q, which is not defined", e.Function).Fix = didYouMean(e.Function, b.functionNames)
+		}
+	}
+}
+
+// plainName gives the function's name in one that may be mangled, as \01?f@@YAXXZ is.
+func plainName(name string) string {
+	_, mangled, ok := strings.Cut(name, "?")
+	if !ok {
+		return name
+	}
+	name, _, _ = strings.Cut(mangled, "@")
+	return name
+}
+
+func (b *Builder) isExported(fn *parse.Function) bool {
+	mods := b.unit.Modifiers(fn)
+	return mods&types.Export != 0 || b.opts.ExportByDefault && mods&(types.Static|types.Inline) == 0
+}
+
+// stageOf gives the stage that a function's [shader] attribute names, or StageLibrary.
+func (b *Builder) stageOf(fn *parse.Function) abi.Stage {
+	name, pos := b.word(fn, "shader")
+	if pos == 0 {
+		return abi.StageLibrary
+	}
+	var stage abi.Stage
+	if stage.UnmarshalText([]byte(name)) != nil || stage == abi.StageNone || stage == abi.StageLibrary || stage > abi.StageNode {
+		b.text.Error(pos, source.CodeAttribute, "%q is not a kind of shader", name)
+		return abi.StageLibrary
+	}
+	return stage
+}
+
+func (b *Builder) export(fn *parse.Function, stage abi.Stage, names []string) {
+	b.run(fn)
+	f := abi.Function{Stage: stage, Threads: b.threads(fn, stage), Features: b.reach.Features, Pos: b.text.Position(fn.Result.Pos)}
+	for _, r := range b.reach.Resources {
+		f.ResourceIndexes = append(f.ResourceIndexes, uint32(r.Index))
+	}
+	slices.Sort(f.ResourceIndexes)
+	for _, i := range f.ResourceIndexes {
+		f.Resources = append(f.Resources, b.shader.Resources[i].Name)
+	}
+	for _, external := range b.reach.Externals {
+		f.Dependencies = append(f.Dependencies, b.text.Name(external.Result.Name))
+	}
+	slices.Sort(f.Dependencies)
+	f.Dependencies = slices.Compact(f.Dependencies)
+	f.PayloadSize, f.AttributeSize = b.raySizes(fn, stage)
+	b.rootSignatureOf(fn) // which DXC checks, and then leaves out
+	for _, name := range names {
+		f.Name = plainName(name)
+		b.shader.Functions = append(b.shader.Functions, f)
+	}
+}
+
+// raySizes gives the sizes of a ray-tracing shader's payload and attributes.
+func (b *Builder) raySizes(fn *parse.Function, stage abi.Stage) (payload, attributes uint32) {
+	wanted := 0
+	switch stage {
+	case abi.StageMiss, abi.StageCallable:
+		wanted = 1
+	case abi.StageAnyHit, abi.StageClosestHit:
+		wanted = 2
+	default:
+		return 0, 0
+	}
+	params := slices.Collect(fn.Parameters())
+	if len(params) != wanted {
+		b.text.Error(fn.Result.Pos, source.CodeEntryPoint, "a %s shader takes %d parameters, not %d", stage, wanted, len(params))
+		return 0, 0
+	}
+	if wanted == 2 {
+		attributes = b.sizeOf(params[1])
+	}
+	return b.sizeOf(params[0]), attributes
+}

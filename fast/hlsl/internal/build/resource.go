@@ -1,0 +1,207 @@
+package build
+
+import (
+	"errors"
+	"io/fs"
+
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/bindtable"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
+)
+
+// The sizes past which DXC's validator refuses a buffer.
+const (
+	maxBufferSize = 65536
+	maxStride     = 2048
+)
+
+func kindOf(r *parse.Resource) abi.Kind {
+	switch {
+	case r.Type != nil:
+		return r.Type.Object.Traits().Kind
+	case r.Class == abi.ClassSRV:
+		return abi.KindTBuffer
+	}
+	return abi.KindCBuffer
+}
+
+// rank orders resources as a container does: by class, and within a class those
+// split off from structs after the others, and texture buffers last.
+func rank(r *parse.Resource) int {
+	n := 3 * [...]int{abi.ClassCBV: 0, abi.ClassSampler: 1, abi.ClassSRV: 2, abi.ClassUAV: 3}[r.Class]
+	switch {
+	case kindOf(r) == abi.KindTBuffer:
+		return n + 2
+	case r.Inner:
+		return n + 1
+	}
+	return n
+}
+
+// listResources enters each declared resource as unused, without its layout.
+func (b *Builder) listResources() {
+	b.declared = b.declared[:0]
+	for want := range 12 {
+		for _, r := range b.unit.Resources {
+			if rank(r) == want {
+				b.declared = append(b.declared, r)
+			}
+		}
+	}
+	for i, r := range b.declared {
+		r.Index = i
+		b.shader.Resources = append(b.shader.Resources, abi.Resource{
+			Name: r.Name, Class: r.Class, Kind: kindOf(r), Space: r.Space, Register: r.Register, Count: r.Count,
+			Unused: true, GloballyCoherent: r.Coherent && r.Class == abi.ClassUAV, Pos: b.text.Position(r.Pos),
+		})
+	}
+}
+
+func (b *Builder) describeResources() {
+	for i, r := range b.declared {
+		out := &b.shader.Resources[i]
+		validated := !out.Unused && !b.isHeader && !b.opts.SkipValidation
+		switch {
+		case b.text.Full():
+			return
+		case out.Kind == abi.KindCBuffer || out.Kind == abi.KindTBuffer:
+			if b.describeBuffer(out, r); validated && out.Class == abi.ClassCBV && out.Size > maxBufferSize {
+				e := b.text.Error(r.Pos, source.CodeBufferTooLarge, "the constant buffer %q takes %d bytes, and the most is %d", r.Name, out.Size, maxBufferSize)
+				e.Fix = "split it, or move its arrays to a structured buffer"
+			}
+		case out.Kind == abi.KindStructuredBuffer:
+			if b.describeStructured(out, r); validated {
+				b.validateStructured(out, r)
+			}
+		default:
+			b.describeTyped(out, r.Type)
+		}
+	}
+}
+
+func (b *Builder) describeBuffer(out *abi.Resource, r *parse.Resource) {
+	layouts := &b.unit.Layouts
+	b.members = b.members[:0]
+	for _, m := range r.Members {
+		member := layouts.Member(m.Field, m.FullName)
+		member.Placed, member.Offset = m.PlacedAt != 0, m.Offset
+		b.members = append(b.members, member)
+	}
+	var err error
+	if out.Fields, out.Size, err = layouts.Buffer(b.members); err != nil {
+		b.text.Add(layouts.Explain(err, r.Pos))
+	}
+}
+
+func (b *Builder) describeStructured(out *abi.Resource, r *parse.Resource) {
+	out.RasterizerOrdered = r.Type.Object.Traits().Ordered
+	if element, ok := b.layOut(r.Type.Elem, abi.RulesStructured, r.Pos); ok {
+		out.Element, out.Stride = b.elements.New(element), element.Size
+	}
+}
+
+func (b *Builder) validateStructured(out *abi.Resource, r *parse.Resource) {
+	if out.Stride > maxStride {
+		e := b.text.Error(r.Pos, source.CodeStrideTooLarge, "an element of %q takes %d bytes, and the most is %d", r.Name, out.Stride, maxStride)
+		e.Fix = "split the struct, or use a ByteAddressBuffer"
+	}
+	if out.Counter && out.GloballyCoherent {
+		e := b.text.Error(r.Pos, source.CodeCoherentCounter, "%q is globallycoherent, so its counter cannot be used", r.Name)
+		e.Fix = "drop globallycoherent, or count in a buffer of its own with InterlockedAdd"
+	}
+}
+
+// describeTyped describes a texture, a sampler, or a buffer without members.
+func (b *Builder) describeTyped(out *abi.Resource, t *types.Type) {
+	traits := t.Object.Traits()
+	out.RasterizerOrdered, out.Comparison = traits.Ordered, t.Object == types.SamplerComparisonState
+	switch traits.Arguments {
+	case types.TakesFlags:
+		out.Feedback = abi.Feedback(t.Length&1) + abi.FeedbackMinMip
+	case types.TakesTexel:
+		scalar := b.unit.Layouts.Stored(t.Elem.Scalar)
+		element := abi.Type{Scalar: scalar, Size: scalar.Size() * uint32(t.Elem.Components())}
+		if t.Elem.Kind == types.KindVector {
+			element.Columns = t.Elem.Columns
+		}
+		out.Element, out.Component = b.elements.New(element), component(scalar, t.Norm)
+		if out.Class == abi.ClassSRV && (out.Kind == abi.KindTexture2DMS || out.Kind == abi.KindTexture2DMSArray) {
+			out.Samples = uint32(t.Length)
+		}
+	}
+}
+
+// component gives the channel type that DXC records, which is u32 for all that
+// the hardware has no format for.
+func component(s abi.Scalar, norm types.Modifiers) abi.Component {
+	pick := func(plain, snorm, unorm abi.Component) abi.Component {
+		switch {
+		case norm&types.Snorm != 0:
+			return snorm
+		case norm&types.Unorm != 0:
+			return unorm
+		}
+		return plain
+	}
+	switch s {
+	case abi.ScalarInt16, abi.ScalarMin16Int:
+		return abi.ComponentI16
+	case abi.ScalarUint16, abi.ScalarMin16Uint:
+		return abi.ComponentU16
+	case abi.ScalarInt32:
+		return abi.ComponentI32
+	case abi.ScalarFloat16, abi.ScalarMin16Float:
+		return pick(abi.ComponentF16, abi.ComponentSNormF16, abi.ComponentUNormF16)
+	case abi.ScalarFloat32:
+		return pick(abi.ComponentF32, abi.ComponentSNormF32, abi.ComponentUNormF32)
+	}
+	return abi.ComponentU32
+}
+
+func (b *Builder) assignRegisters() {
+	resources := b.shader.Resources
+	b.places = b.places[:0]
+	for _, r := range b.declared {
+		b.places = append(b.places, r.Pos)
+	}
+	if b.readTable() {
+		b.text.Add(b.table.Apply(resources)...)
+	}
+	opts := b.opts.Registers
+	opts.Library = b.opts.Stage == abi.StageLibrary || b.isHeader // which has no order of use to predict from
+	for _, conflict := range b.assigner.Assign(resources, opts) {
+		if !b.isHeader && !b.text.Full() {
+			b.text.Add(b.text.Locate(conflict.Diagnostic(resources), 0, b.places))
+		}
+	}
+}
+
+// readTable reads the binding table, and reports whether there is a good one.
+func (b *Builder) readTable() bool {
+	var found abi.Diagnostics
+	switch file, macro := b.opts.BindingTable, b.opts.BindingTableDefine; {
+	case macro != "":
+		tokens, ok := b.macro(macro, "-binding-table-define")
+		if !ok {
+			return false
+		}
+		b.spelling = b.text.AppendString(b.spelling[:0], tokens)
+		found = b.table.Parse(macro, b.spelling, bindtable.Strict)
+	case file != "":
+		data, err := fs.ReadFile(b.opts.Files, file)
+		if err != nil {
+			if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+				err = pathError.Err
+			}
+			b.text.Error(0, source.CodeTableUnreadable, "cannot read the binding table %q: %v", file, err)
+			return false
+		}
+		found = b.table.Parse(file, data, bindtable.Spreadsheet)
+	default:
+		return false
+	}
+	b.text.Add(found...)
+	return found.Err() == nil
+}

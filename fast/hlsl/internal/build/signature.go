@@ -1,0 +1,142 @@
+package build
+
+import (
+	"math"
+	"strings"
+
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/signature"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
+)
+
+// A describer puts an entry point's parameters in the terms of package signature.
+type describer struct {
+	*Builder
+	params  []signature.Parameter
+	structs map[*types.Record][]signature.Value
+	streams uint32
+}
+
+// signatures works out the inputs and outputs of an entry point. patch is a hull
+// shader's patch-constant function.
+func (b *Builder) signatures(fn, patch *parse.Function) {
+	entry := signature.Entry{
+		Stage: b.opts.Stage, Model: b.opts.Model, PackOptimized: b.opts.PackOptimized, BackwardCompatible: b.opts.BackwardCompatible,
+		ClipPlanes: len(b.unit.Attribute(fn, "clipplanes").Args),
+	}
+	domain, _ := b.word(fn, "domain")
+	entry.Domain = strings.ToLower(domain)
+
+	d := describer{Builder: b, structs: map[*types.Record][]signature.Value{}}
+	d.add(signature.Output, fn.Result)
+	for param := range fn.Parameters() {
+		d.parameter(param)
+	}
+	if patch != nil {
+		d.add(signature.PatchConstant, patch.Result)
+		for param := range patch.Parameters() {
+			if param.Role() != types.RolePatch {
+				d.plain(param, signature.PatchInput, signature.PatchConstant)
+			}
+		}
+	}
+	if b.text.Failed() {
+		return
+	}
+	built, problems := signature.Build(entry, d.params)
+	for _, problem := range problems {
+		b.text.Error(pp.Pos(problem.Token), source.CodeSignature, "%s", problem.Message)
+	}
+	b.shader.Inputs, b.shader.Outputs, b.shader.PatchConstants = built.Inputs, built.Outputs, built.PatchConstants
+}
+
+func (d *describer) parameter(f types.Field) {
+	element := f
+	if f.Elem != nil {
+		element.Type = f.Elem
+	}
+	switch {
+	case f.Role() == types.RoleStream:
+		d.add(signature.Output, element)
+		d.streams++
+	case f.Role() == types.RolePatch, f.Has(types.Primitive):
+		d.add(signature.Vertices, element)
+	case f.Has(types.Vertices):
+		d.add(signature.Output, element)
+	case f.Has(types.Primitives):
+		d.add(signature.Primitives, element)
+	case !f.Has(types.Indices | types.Payload):
+		d.plain(f, signature.Input, signature.Output)
+	}
+}
+
+func (d *describer) plain(f types.Field, in, out signature.Role) {
+	if f.Has(types.Out) {
+		d.add(out, f)
+	}
+	if f.Has(types.In) || !f.Has(types.Out) {
+		d.add(in, f)
+	}
+}
+
+func (d *describer) add(role signature.Role, f types.Field) {
+	if f.Kind != types.KindVoid && d.unit.Complete(f) {
+		param := signature.Parameter{Role: role, Value: d.value(f)}
+		if role == signature.Output {
+			param.Stream = d.streams
+		}
+		d.params = append(d.params, param)
+	}
+}
+
+func (d *describer) value(f types.Field) signature.Value {
+	v := signature.Value{
+		Name: d.unit.Layouts.FieldName(f), Semantic: d.text.Name(f.Semantic), Interpolation: interpolation(f.Modifiers),
+		Pos: d.text.Position(f.Pos), Token: uint32(f.Pos),
+	}
+	t := f.Type
+	for ; t.Kind == types.KindArray; t = t.Elem {
+		v.Count = uint32(min(int64(max(v.Count, 1))*min(max(t.Length, 1), math.MaxInt32), math.MaxUint32))
+	}
+	switch {
+	case t.Kind == types.KindStruct:
+		v.Members = d.members(t.Record)
+	case !t.IsNumeric() || t.Columns > 4:
+		d.text.Error(f.Pos, source.CodeSignature, "%q cannot be an input or output, since it is a %s", v.Name, t.AppendName(nil))
+	case t.Kind == types.KindMatrix && d.unit.Layouts.Major(f.Declared) == abi.MajorColumn:
+		v.Scalar, v.Rows, v.Columns = d.unit.Layouts.Stored(t.Scalar), uint8(t.Columns), uint8(t.Rows)
+	default:
+		v.Scalar, v.Rows, v.Columns = d.unit.Layouts.Stored(t.Scalar), uint8(t.Rows), uint8(t.Columns)
+	}
+	return v
+}
+
+func (d *describer) members(r *types.Record) []signature.Value {
+	list, ok := d.structs[r]
+	if !ok {
+		list = make([]signature.Value, len(r.Fields))
+		for i, f := range r.Fields {
+			list[i] = d.value(f)
+		}
+		d.structs[r] = list
+	}
+	return list
+}
+
+func interpolation(mods types.Modifiers) (modes signature.Interpolation) {
+	for _, pair := range [...]struct {
+		modifier types.Modifiers
+		mode     signature.Interpolation
+	}{
+		{types.Linear, signature.Linear}, {types.Centroid, signature.Centroid}, {types.Sample, signature.Sample},
+		{types.NoPerspective, signature.NoPerspective}, {types.NoInterpolation, signature.NoInterpolation},
+	} {
+		if mods&pair.modifier != 0 {
+			modes |= pair.mode
+		}
+	}
+	return modes
+}

@@ -1,0 +1,201 @@
+package parse
+
+import (
+	"github.com/dxabi/dxabi/fast/hlsl/internal/flow"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
+)
+
+// read gives the value of a variable or constant that owner declares.
+func (p *Parser) read(sym *symbol, owner *scope) operand {
+	if sym.origin != nil {
+		sym = sym.origin
+	}
+	switch sym.kind {
+	case localSymbol:
+		return p.readLocal(sym)
+	case staticSymbol:
+		return p.readStatic(sym)
+	case uniformSymbol:
+		x := sym.known
+		x.root, p.frame.touches = sym, true
+		if p.opts.Unoptimized && x.parts == 0 {
+			p.effect(x.node)
+		}
+		return x
+	case fieldSymbol:
+		return p.readField(p.this(), sym, owner)
+	}
+	return sym.known
+}
+
+func (p *Parser) this() operand {
+	if p.frame.this == nil {
+		return unknown()
+	}
+	return p.readLocal(p.frame.this)
+}
+
+func (p *Parser) readLocal(v *symbol) operand {
+	x := v.known
+	// A loop may write to the variable further on, and come back here.
+	if x.typ == nil || v.loops < p.frame.loops && !v.fixed {
+		x = operand{typ: v.Type, node: v.node}
+	}
+	x.root, x.whole = v, true
+	return x
+}
+
+func (p *Parser) readStatic(v *symbol) operand {
+	x := operand{typ: v.Type}
+	if v.initial != nil {
+		x = p.evaluate(v.initial)
+		if v.Has(types.Const) || x.value != 0 && x.typ.Kind == types.KindScalar && !p.mayBeWritten(v.name) {
+			return x
+		}
+	}
+	if v.node == 0 {
+		v.node = p.graph.Variable(x.node)
+	}
+	return operand{typ: x.typ, node: v.node, root: v}
+}
+
+// mayBeWritten reports whether anything by a name is in a place where it could be
+// written, other than in one declaration with an initializer.
+func (p *Parser) mayBeWritten(name pp.Symbol) bool {
+	if !p.writesCounted {
+		p.writesCounted = true
+		for i := 2; i < len(p.tokens)-1; i++ {
+			if t := p.tokens[i]; t.Kind == pp.Ident && couldWrite(p.tokens[i-2].Sym, p.tokens[i-1].Kind, p.tokens[i+1].Kind) {
+				p.names[t.Sym].writes = min(p.names[t.Sym].writes+1, 2)
+			}
+		}
+	}
+	return p.names[name].writes > 1
+}
+
+func couldWrite(word pp.Symbol, before, after pp.Kind) bool {
+	switch after {
+	case pp.PlusPlus, pp.MinusMinus, pp.Dot, pp.LBracket:
+		return true
+	case pp.Comma, pp.RParen: // an out argument
+		if before == pp.Comma || before == pp.ColonColon || before == pp.Dot || before == pp.RParen || before == pp.LParen && word != kwIf {
+			return true
+		}
+	}
+	return after >= pp.Assign || before == pp.PlusPlus || before == pp.MinusMinus
+}
+
+// assign stores a value in what an operand refers to.
+func (p *Parser) assign(to, value operand) {
+	v := to.root
+	if p.dead || !to.whole || v.shared || v.escapes || v.region != p.frame.region || v.Kind == types.KindUnknown {
+		p.modify(to, value.node)
+		return
+	}
+	v.written, v.node, v.known = true, p.graph.Variable(value.node), operand{}
+	if value.isKnown() && value.typ == v.Type {
+		v.known = value.asKnown(p)
+	}
+}
+
+// modify stores in what an operand refers to, or in a part of it, or only maybe.
+func (p *Parser) modify(to operand, value flow.Node) {
+	v := to.root
+	if p.dead {
+		return
+	}
+	value = p.graph.Join(value, to.node) // for any index on the way there
+	if v == nil || v.shared || to.typ.Kind == types.KindUnknown {
+		p.effect(value)
+	}
+	if v == nil || v.kind == uniformSymbol || v.fixed && v.Has(types.Const) {
+		return
+	}
+	v.written, v.known = true, operand{}
+	if !v.shared || v.HasObjects() { // what is in a shared one is reached anyway
+		p.graph.Assign(v.node, p.graph.Join(value, p.frame.control))
+	}
+}
+
+// An initializer is that of a static or a parameter, read when it is first needed.
+type initializer struct {
+	footprint
+	at    int
+	scope *scope
+	value operand // only its type, until it has been read
+	begun bool
+}
+
+func (p *Parser) newInitializer(at int, in *scope, t *types.Type) *initializer {
+	return p.lazyArena.New(initializer{at: at, scope: in, value: operand{typ: t}})
+}
+
+// evaluate gives an initializer's value, and takes on what it does.
+func (p *Parser) evaluate(in *initializer) operand {
+	if !in.begun && p.enter() {
+		in.begun = true
+		saved := p.visit(in.at, in.scope)
+		outer := p.enterFrame()
+		p.quiet = false
+		p.use(in.value.typ, p.pos())
+		x := p.initial(in.value.typ)
+		if p.tok != pp.Semicolon && p.tok != pp.Comma && p.tok != pp.RParen {
+			p.expect(pp.Semicolon)
+		}
+		if p.failure != 0 {
+			p.mention(p.failure)
+			p.seek(in.at)
+			p.skipExpression()
+			p.assumeUsed(span{in.at, p.at})
+			x = operand{typ: in.value.typ}
+		}
+		x.root, x.whole = nil, false
+		in.value, in.footprint, p.graph.Owner = x, p.frame.footprint, outer
+		p.resume(saved)
+		p.leave()
+	}
+	p.include(in.footprint)
+	return in.value
+}
+
+// initial reads the initial value of a variable of type t. An array without a
+// size takes it from there.
+func (p *Parser) initial(t *types.Type) operand {
+	p.complete(t)
+	if p.tok != pp.LBrace {
+		x := p.assignment()
+		if t.Kind == types.KindUnknown && t.Fault() == 0 { // auto
+			if x.typ.Scalar.IsLiteral() {
+				return p.convert(x, p.types.Like(x.typ, x.typ.Scalar.Concrete()))
+			}
+			return x
+		}
+		return p.convert(x, t)
+	}
+	base := len(p.operands)
+	p.initializerList()
+	x := p.construct(t, p.operands[base:])
+	p.operands = p.operands[:base]
+	return x
+}
+
+// initializerList pushes the items of a list. Inner braces mean nothing in HLSL.
+func (p *Parser) initializerList() {
+	if !p.enter() {
+		return
+	}
+	for p.next(); p.tok != pp.RBrace && p.tok != pp.EOF; {
+		if p.tok == pp.LBrace {
+			p.initializerList()
+		} else {
+			x := p.assignment()
+			p.operands = append(p.operands, x)
+		}
+		if !p.accept(pp.Comma) {
+			break
+		}
+	}
+	p.expect(pp.RBrace)
+	p.leave()
+}

@@ -1,0 +1,39 @@
+package source
+
+import "github.com/dxabi/dxabi/fast/abi"
+
+// The codes of errors. Those from CodeSyntax to CodeInvalidType are warnings
+// where they cannot bear on the interface.
+const (
+	CodeSyntax      abi.Code = "syntax"
+	CodeUnknownType abi.Code = "unknown-type"
+	CodeNotConstant abi.Code = "not-constant"
+	CodeInvalidType abi.Code = "invalid-type"
+
+	CodeRedefinition     abi.Code = "redefinition"
+	CodeSourceLimit      abi.Code = "source-limit"
+	CodeRegisterInvalid  abi.Code = "register-invalid"
+	CodeRegisterClass    abi.Code = "register-class"
+	CodeRegisterConflict abi.Code = "register-conflict"
+	CodePackoffset       abi.Code = "packoffset-invalid"
+	CodeBufferTooLarge   abi.Code = "cbuffer-too-large"
+	CodeStrideTooLarge   abi.Code = "stride-too-large"
+	CodeCoherentCounter  abi.Code = "coherent-counter"
+	CodeEntryPoint       abi.Code = "entry-point"
+	CodeSignature        abi.Code = "signature-invalid"
+	CodeAttribute        abi.Code = "attribute-invalid"
+	CodeExport           abi.Code = "export-invalid"
+	CodeSubobject        abi.Code = "subobject-invalid"
+	CodeMacroMissing     abi.Code = "macro-missing"
+	CodeTableUnreadable  abi.Code = "binding-table-unreadable"
+)
+
+// The codes of warnings.
+const (
+	CodeMatrixOrderDropped abi.Code = "matrix-order-dropped"
+	CodeRegisterIgnored    abi.Code = "register-ignored"
+	CodeMixedPackoffset    abi.Code = "packoffset-mixed"
+	CodeConstantID         abi.Code = "constant-id-ignored"
+	CodeInitializerIgnored abi.Code = "initializer-ignored"
+	CodeBufferInConstants  abi.Code = "buffer-takes-room"
+)

@@ -1,0 +1,160 @@
+package types
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
+	"github.com/dxabi/dxabi/fast/layout"
+)
+
+type layoutHandle = layout.Type
+
+// Layouts hands types to the layout engine. What it gives lasts until its Reset.
+// The types must be complete and without faults.
+type Layouts struct {
+	text        *source.Text
+	native16Bit bool
+	rowMajor    bool
+
+	types      layout.Types
+	cbuffer    layout.Layouter
+	structured layout.Layouter
+	members    []layout.Member // a stack
+	places     []pp.Pos        // of all members, to find the one that an error is about
+}
+
+// Reset starts on a translation unit.
+func (l *Layouts) Reset(text *source.Text, native16Bit, rowMajor bool) {
+	l.text, l.native16Bit, l.rowMajor, l.places = text, native16Bit, rowMajor, l.places[:0]
+	l.types.Reset()
+	l.cbuffer.Reset(&l.types, layout.Options{Rules: layout.CBuffer, Native16Bit: native16Bit, RowMajor: rowMajor})
+	l.structured.Reset(&l.types, layout.Options{Rules: layout.Structured, Native16Bit: native16Bit})
+}
+
+// Stored gives the type as which s is stored.
+func (l *Layouts) Stored(s Scalar) abi.Scalar {
+	if l.native16Bit {
+		return scalars[s].native
+	}
+	return scalars[s].stored
+}
+
+// Major gives the order of a matrix, or of those in an array.
+func (l *Layouts) Major(d Declared) abi.Major {
+	if d.Has(RowMajor) || l.rowMajor && !d.Has(ColumnMajor) {
+		return abi.MajorRow
+	}
+	return abi.MajorColumn
+}
+
+// FieldName gives the name of a field. That of a base is its type's, unqualified.
+func (l *Layouts) FieldName(f Field) string {
+	if !f.Base || f.Record == nil {
+		return l.text.Name(f.Name)
+	}
+	name, _, _ := strings.Cut(f.Record.Name[l.ownName(f.Record.Name):], "<")
+	return name
+}
+
+// ownName gives where the last part of a qualified name starts.
+func (l *Layouts) ownName(name string) (start int) {
+	for i, depth := 0, 0; i < len(name); i++ {
+		switch {
+		case name[i] == '<':
+			depth++
+		case name[i] == '>':
+			depth--
+		case name[i] == ':' && depth == 0:
+			start = i + 1
+		}
+	}
+	return start
+}
+
+// Member gives a field in the engine's terms.
+func (l *Layouts) Member(f Field, name string) layout.Member {
+	l.places = append(l.places, f.Pos)
+	m := layout.Member{Name: name, Type: l.convert(f.Declared), Base: f.Base, Bitfield: f.Bitfield, Bits: f.Bits}
+	if f.Pos != 0 {
+		m.Pos = l.text.Position(f.Pos)
+	}
+	return m
+}
+
+func (l *Layouts) convert(d Declared) layout.Type {
+	s := l.Stored(d.Scalar)
+	switch d.Kind {
+	case KindScalar:
+		return l.types.Scalar(s)
+	case KindEnum:
+		if d.Record.Unsigned {
+			s = abi.ScalarUint32
+		}
+		return l.types.Enum(s)
+	case KindVector:
+		return l.types.Vector(s, int(d.Columns))
+	case KindMatrix:
+		return l.types.Matrix(s, int(d.Rows), int(d.Columns), l.Major(d))
+	case KindArray:
+		return l.types.Array(l.convert(Declared{d.Elem, d.Modifiers}), max(d.Length, -1<<40))
+	case KindStruct:
+		return l.convertStruct(d.Record)
+	}
+	if d.IsStructuredBuffer() && !d.Elem.HasObjects() {
+		return l.types.Resource(l.convert(Declared{Type: d.Elem}))
+	}
+	return l.types.Resource(0)
+}
+
+func (l *Layouts) convertStruct(r *Record) layout.Type {
+	if r.laidOut == 0 {
+		base := len(l.members)
+		for _, f := range r.Fields {
+			m := l.Member(f, l.FieldName(f))
+			l.members = append(l.members, m)
+		}
+		r.laidOut = l.types.Struct(r.Name, l.members[base:])
+		l.members = l.members[:base]
+	}
+	return r.laidOut
+}
+
+// SizeOf gives sizeof(t), if it has one.
+func (l *Layouts) SizeOf(t *Type) (uint32, bool) {
+	inner := t.Innermost()
+	if !inner.IsNumeric() && (inner.Kind != KindStruct || !inner.Record.Complete) || t.HasObjects() || t.Fault() != 0 {
+		return 0, false
+	}
+	placed, err := l.structured.Type(l.convert(Declared{Type: t}))
+	return placed.Size, err == nil
+}
+
+// Describe lays out a type. If it cannot, it reports why, at pos unless a member is at fault.
+func (l *Layouts) Describe(t *Type, rules abi.Rules, pos pp.Pos) (abi.Type, bool) {
+	by := &l.structured
+	if rules == abi.RulesCBuffer {
+		by = &l.cbuffer
+	}
+	described, err := by.Describe(l.convert(Declared{Type: t}))
+	if err != nil {
+		l.text.Add(l.Explain(err, pos))
+	}
+	return described, err == nil
+}
+
+// Buffer lays out the members of a constant or texture buffer.
+func (l *Layouts) Buffer(members []layout.Member) (fields []abi.Field, size uint32, err error) {
+	return l.cbuffer.Fields(members)
+}
+
+// Explain turns an error of the engine into a diagnostic, at pos unless a member is at fault.
+func (l *Layouts) Explain(err error, pos pp.Pos) abi.Diagnostic {
+	d := abi.Diagnostic{Code: source.CodeInvalidType, Message: err.Error()}
+	if e, ok := errors.AsType[*layout.Error](err); ok {
+		d = e.Diagnostic()
+	}
+	return l.text.Locate(d, pos, l.places)
+}

@@ -1,0 +1,87 @@
+package hlsl
+
+import (
+	"io/fs"
+
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/build"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
+)
+
+// A Reflector reads the interfaces of shaders from their source, reusing its
+// memory from one to the next. The zero value is ready for use. It serves one
+// goroutine at a time, and must not be copied after first use.
+type Reflector struct {
+	text    source.Text
+	parser  parse.Parser
+	builder build.Builder
+}
+
+// Reflect gives the interface of the shader in the named file of fsys, as DXC
+// would compile it with opts. Includes are read from fsys too.
+//
+// The shader is nil if any diagnostic is an error; warnings come either way. It
+// lasts until the next call, unless kept with [abi.Shader.Clone]. The
+// diagnostics belong to the caller.
+func (r *Reflector) Reflect(fsys fs.FS, name string, opts Options) (*abi.Shader, abi.Diagnostics) {
+	if r.text.Preprocessor == nil {
+		r.text.Preprocessor = pp.New(parse.Words())
+	}
+	tokens, found := r.text.Run(fsys, name, opts.preprocessing())
+	if found.Err() != nil {
+		return nil, found
+	}
+	r.text.Reset(name)
+	if opts.isRootSignatureOnly() { // DXC reads no declarations then
+		tokens = tokens[len(tokens)-1:]
+	}
+	r.parser.Parse(&r.text, tokens, opts.parsing())
+	var shader *abi.Shader
+	if !r.text.Failed() {
+		shader = r.builder.Build(&r.text, &r.parser, opts.building(fsys, name))
+	}
+	if found = append(found, r.text.Diagnostics()...); r.text.Failed() {
+		return nil, found
+	}
+	return shader, found
+}
+
+func (o *Options) isRootSignatureOnly() bool {
+	return o.Stage == abi.StageNone && o.Entry == "" && o.RootSignatureDefine != "" && o.RootSignatureVersion != 0 && len(o.Types) == 0
+}
+
+func (o *Options) parsing() parse.Options {
+	return parse.Options{
+		Version:     int(o.language()),
+		Native16Bit: o.Enable16BitTypes,
+		RowMajor:    o.RowMajor,
+		LongVectors: o.Model == abi.Model{} || o.Model.AtLeast(6, 9),
+		Unoptimized: o.Unoptimized,
+	}
+}
+
+func (o *Options) building(fsys fs.FS, name string) build.Options {
+	b := build.Options{
+		Files: fsys, File: name, Stage: o.Stage, Model: o.Model, Entry: o.Entry,
+		BackwardCompatible: o.BackwardCompatible, SkipValidation: o.SkipValidation, PackOptimized: o.PackOptimized,
+		BindingTable: o.BindingTable, BindingTableDefine: o.BindingTableDefine,
+		RootSignatureDefine: o.RootSignatureDefine, RootSignatureVersion: o.RootSignatureVersion,
+		ExportShadersOnly: o.ExportShadersOnly,
+		ExportByDefault: o.DefaultLinkage == LinkageExternal ||
+			o.DefaultLinkage == LinkageDefault && (!o.Model.AtLeast(6, 3) || o.Model.Minor == offlineMinor),
+	}
+	b.Registers.AutoSpace, b.Registers.HasAutoSpace = abi.Space(o.AutoBindingSpace), o.HasAutoBindingSpace
+	b.Registers.LegacyReservation = o.LegacyResourceReservation
+	for _, e := range o.Exports {
+		b.Exports = append(b.Exports, build.Export(e))
+	}
+	for _, t := range o.Types {
+		b.Types = append(b.Types, build.TypeRequest(t))
+	}
+	return b
+}
+
+// offlineMinor is the minor version of lib_6_x.
+const offlineMinor = 15
