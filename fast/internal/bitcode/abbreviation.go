@@ -26,6 +26,7 @@ type format struct {
 type abbreviation struct {
 	first, scalars uint32 // a range of stream.formats
 	element        format // of the list; without width if there is none
+	text           bool   // a literal code and a list of one width, as strings have
 }
 
 // An abbreviationID indexes stream.abbreviations.
@@ -49,8 +50,11 @@ func (in *input) operand(f *format, pos uint64) (value, next uint64) {
 	case encodingChar6:
 		return uint64(char6[in.load(pos)&63]), pos + 6
 	}
-	return f.literal | in.load(pos)&(1<<(width&63)-1), pos + width
+	return f.fixed(in.load(pos)), pos + width
 }
+
+// fixed gives the literal or fixed operand at the bottom of w.
+func (f *format) fixed(w uint64) uint64 { return f.literal | w&(1<<(f.width&63)-1) }
 
 // define reads the definition of an abbreviation, and adds it to set.
 func (s *stream) define(set *abbreviationSet) {
@@ -76,6 +80,8 @@ func (s *stream) define(set *abbreviationSet) {
 			s.failEntry(abi.FaultCorrupt, "an abbreviation has an array out of place")
 		} else if a.element = s.format(); a.element.width == 0 {
 			s.failEntry(abi.FaultCorrupt, "an abbreviation has an array whose elements take no room")
+		} else {
+			a.text = i == 1 && s.formats[a.first].width == 0 && a.element.encoding != encodingVBR
 		}
 		break
 	}

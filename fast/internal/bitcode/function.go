@@ -134,7 +134,7 @@ func (m *Module) readCall() {
 		return
 	}
 	var buffer [7]uint32
-	operands := buffer[:min(m.length(&m.record), uint32(len(buffer)))]
+	operands := buffer[:min(m.record.length, uint32(len(buffer)))]
 	m.fill(operands, &m.record)
 	explicit, rest := operands[1]&flagExplicitType != 0, operands[2:]
 	if explicit {

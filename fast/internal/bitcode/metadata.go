@@ -24,7 +24,7 @@ type namedNode struct{ name, operands record }
 
 func (m *Module) readMetadata() {
 	var name record
-	for m.nextRecord() {
+	for m.readValuesAndNodes(); m.nextRecord(); m.readValuesAndNodes() {
 		switch m.record.code {
 		case metadataValue:
 			m.need(2)
@@ -39,6 +39,48 @@ func (m *Module) readMetadata() {
 			m.metadata = append(m.metadata, metadatum{record: m.record})
 		}
 	}
+}
+
+// readValuesAndNodes reads a run of short unabbreviated values and nodes, which are
+// most of a module's records, with its state in registers. It stops before anything
+// else, and before anything wrong, and leaves that to next.
+func (m *Module) readValuesAndNodes() {
+	const (
+		width  = 3 // of an ID, as LLVM writes this block
+		header = width + 6 + 6
+		value  = entryUnabbreviated | metadataValue<<width | 2<<(width+6)
+		node   = entryUnabbreviated | metadataNode<<width
+	)
+	if m.block.width != width {
+		return
+	}
+	pos, end, list := m.pos, m.block.end, m.metadata
+	for room := min(cap(list), len(list)+m.budget); len(list) < room; {
+		w, d, next := m.load(pos), &list[:len(list)+1][len(list)], pos+header
+		if w&(1<<header-1) == value {
+			w >>= header
+			typ, first := shortVBR6(w)
+			rest := w >> (first & 63)
+			id, second := shortVBR6(rest)
+			if w&longVBR6 == longVBR6 || rest&longVBR6 == longVBR6 {
+				break
+			}
+			d.code, d.typ, d.value, next = metadataValue, TypeID(typ), ValueID(id), next+first+second
+		} else if w&(1<<(header-1)|1<<(width+6)-1) == node {
+			count := w >> (width + 6) & 31
+			d.start = Pos(pos)
+			d.set(metadataNode, unabbreviated, next, count)
+			next = m.skipVBR6(next, count, end)
+		} else {
+			break
+		}
+		if next > end {
+			break
+		}
+		pos, list = next, list[:len(list)+1]
+	}
+	m.budget -= len(list) - len(m.metadata)
+	m.pos, m.metadata = pos, m.metadata[:len(list)]
 }
 
 // A Ref names a metadatum by its index plus one. Zero is null.
@@ -65,7 +107,7 @@ func (n Node) Ref(i int) Ref {
 func (m *Module) Named(name string) Node {
 	for i := len(m.named) - 1; i >= 0; i-- {
 		n := &m.named[i]
-		if m.length(&n.name) != uint32(len(name)) || string(m.text(&n.name)) != name {
+		if n.name.length != uint32(len(name)) || string(m.text(&n.name)) != name {
 			continue
 		}
 		refs := m.operands(&n.operands)

@@ -107,7 +107,7 @@ func (m *Module) readGlobal(scope Scope) {
 			m.relative = version == 1
 		}
 	case moduleDataLayout:
-		if m.length(&m.record) > maxDataLayout {
+		if m.record.length > maxDataLayout {
 			m.failEntry(abi.FaultCorrupt, "the data layout is longer than %d bytes", maxDataLayout)
 			return
 		}

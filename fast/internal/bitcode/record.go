@@ -12,29 +12,27 @@ import (
 type record struct {
 	start        Pos
 	list         Pos
-	count        uint32 // of the list
+	length       uint32 // the number of operands
 	abbreviation abbreviationID
 	idWidth      uint8 // the scalars lie this far after start
 	code         uint8 // higher ones read as 255, which nothing uses
 }
 
-func (r *record) set(code uint64, id abbreviationID, list, count uint64) {
-	r.code, r.abbreviation, r.list, r.count = uint8(min(code, 255)), id, Pos(list), uint32(count)
-}
-
-// length gives the number of a record's operands.
-func (s *stream) length(r *record) uint32 {
-	return r.count + max(s.abbreviations[r.abbreviation].scalars, 1) - 1
+func (r *record) set(code uint64, id abbreviationID, list, length uint64) {
+	r.code, r.abbreviation, r.list, r.length = uint8(min(code, 255)), id, Pos(list), uint32(length)
 }
 
 // need reports whether the current record has at least n operands, and fails if not.
 func (s *stream) need(n uint32) bool {
-	return s.length(&s.record) >= n || s.failShort()
+	if s.record.length < n {
+		s.failShort()
+		return false
+	}
+	return true
 }
 
-func (s *stream) failShort() bool {
+func (s *stream) failShort() {
 	s.failEntry(abi.FaultCorrupt, "a record of code %d has too few operands", s.record.code)
-	return false
 }
 
 // pair gives the first two operands of the current record. One that it does not have
@@ -53,7 +51,7 @@ func (s *stream) pair() (first, second uint64) {
 	}
 	a := &s.abbreviations[r.abbreviation]
 	switch {
-	case a.scalars > 2 || r.count == 0:
+	case a.scalars > 2 || r.length < a.scalars:
 		return s.scalars[1], s.scalars[2]
 	case a.scalars == 2:
 		first = s.scalars[1]
@@ -88,7 +86,7 @@ func (s *stream) fill(dst []uint32, r *record) {
 
 // text gives the operands of r as bytes, which last until its next call.
 func (m *Module) text(r *record) []byte {
-	n := int(m.length(r))
+	n := int(r.length)
 	m.bytes = slices.Grow(m.bytes[:0], n+8)
 	text, pos := m.bytes[:n+8], uint64(r.list)
 	a := &m.abbreviations[r.abbreviation]
@@ -133,13 +131,15 @@ func (m *Module) push(n int) []uint32 {
 
 // spend counts the operands of r as looked at, and reports whether they may be.
 func (m *Module) spend(r *record) bool {
-	m.operandBudget -= int64(m.length(r))
-	return m.operandBudget >= 0 || m.failOperands(r)
+	m.operandBudget -= int64(r.length)
+	if m.operandBudget < 0 {
+		m.failOperands(r)
+	}
+	return m.operandBudget >= 0
 }
 
-func (m *Module) failOperands(r *record) bool {
+func (m *Module) failOperands(r *record) {
 	m.Fail(abi.FaultLimit, r.start, "reflection would look at more than %d operands", abi.MaxBitcodeOperands)
-	return false
 }
 
 // operands decodes all of r onto the stack.
@@ -147,7 +147,7 @@ func (m *Module) operands(r *record) []uint32 {
 	if !m.spend(r) {
 		return nil
 	}
-	values := m.push(int(m.length(r)))
+	values := m.push(int(r.length))
 	m.fill(values, r)
 	return values
 }

@@ -187,10 +187,16 @@ func (s *stream) skipAbbreviated(id abbreviationID, pos uint64) {
 	a := &s.abbreviations[id]
 	s.record.idWidth = uint8(s.block.width)
 	formats := s.formats[a.first : a.first+a.scalars]
+	if w := s.load(pos); a.text && w&longVBR6 != longVBR6 {
+		count, width := shortVBR6(w)
+		s.record.set(formats[0].literal, id, pos+width, count)
+		s.pos = pos + width + count*uint64(a.element.width)
+		return
+	}
 	for i := range formats {
 		f, value := &formats[i], &s.scalars[i%abi.MaxAbbreviationOperands]
-		if f.width == 0 {
-			*value = f.literal
+		if f.encoding == encodingFixed {
+			*value, pos = f.fixed(s.load(pos)), pos+uint64(f.width)
 		} else {
 			*value, pos = s.operand(f, pos)
 		}
@@ -199,7 +205,7 @@ func (s *stream) skipAbbreviated(id abbreviationID, pos uint64) {
 	if width != 0 {
 		count, pos = s.vbr(pos, 6)
 	}
-	s.record.set(s.scalars[0], id, pos, count)
+	s.record.set(s.scalars[0], id, pos, count+uint64(a.scalars)-1)
 	if a.element.encoding != encodingVBR {
 		s.pos = pos + uint64(saturate(count))*width
 		return

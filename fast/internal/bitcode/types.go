@@ -72,7 +72,7 @@ func (m *Module) readTypes() {
 		case TypeFunction:
 			m.need(2)
 			_, result := m.pair()
-			t.Len, t.Element = m.length(&m.record)-2, TypeID(saturate(result))
+			t.Len, t.Element = m.record.length-2, TypeID(saturate(result))
 		case typeOpaque:
 			name = record{}
 		case TypeStruct:

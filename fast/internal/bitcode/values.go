@@ -49,7 +49,7 @@ func (m *Module) readConstants() {
 			sign := -(n & 1)
 			v.Kind, v.First = ValueInteger, uint32(n>>1^sign-sign)
 		case constantAggregate:
-			if m.length(&m.record) == 2 {
+			if m.record.length == 2 {
 				first, second := m.pair()
 				v = Value{ValuePair, saturate(first), saturate(second)}
 			}
