@@ -115,6 +115,37 @@ func TestBitcodeKeepsTheDimensionsThatDXCMiscounts(t *testing.T) {
 	}
 }
 
+func TestBitcodeTypedViewsAreReadFromTheirStructsNames(t *testing.T) {
+	for _, c := range []struct {
+		name    string
+		stored  bw.Type
+		scalar  abi.Scalar
+		samples uint32
+	}{
+		{"class.RWTexture2DMS<long long, 16>", bw.I64, abi.ScalarInt64, 16},
+		{"class.RWTexture2DMS<unsigned long long, 0>", bw.I64, abi.ScalarUint64, 0},
+		{"class.RWTexture2DMS<bool, 99999999999>", bw.I32, abi.ScalarBool, 0},
+		{"class.RWTexture2DMS.8", bw.Double, abi.ScalarFloat64, 0},
+	} {
+		got := mustReflectBitcode(t, func(s *bw.Shader) {
+			s.Bind(abi.Resource{Name: "t", Class: abi.ClassUAV, Kind: abi.KindTexture2DMS, Count: 2, Component: abi.ComponentU32}, s.Struct(c.name, c.stored))
+		}).Resources[0]
+		agree(t, c.scalar, got.Element.Scalar)
+		agree(t, c.samples, got.Samples)
+	}
+}
+
+func TestBitcodeOfAStructuredBufferWithoutAnnotations(t *testing.T) {
+	for stride, want := range map[uint32]abi.Type{0: {Struct: &abi.Struct{Name: "S"}}, 8: {Size: 8}} {
+		got := mustReflectBitcode(t, func(s *bw.Shader) {
+			element := s.Struct("struct.S", []bw.Type{bw.I32, bw.I32}[:stride/4]...)
+			s.Bind(abi.Resource{Name: "b", Kind: abi.KindStructuredBuffer, Count: 1, Stride: stride}, s.Struct("class.StructuredBuffer<S>", element))
+		})
+		agree(t, &want, got.Resources[0].Element)
+		agree(t, stride != 0, got.Missing&abi.MissingLayouts != 0)
+	}
+}
+
 // BenchmarkBitcodeGrowth is here for the writer's sake, which bench/ cannot import.
 func BenchmarkBitcodeGrowth(b *testing.B) {
 	vector := abi.Type{Scalar: abi.ScalarFloat32, Columns: 4, Size: 16}

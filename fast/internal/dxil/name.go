@@ -2,6 +2,7 @@ package dxil
 
 import (
 	"bytes"
+	"math"
 	"strings"
 )
 
@@ -78,6 +79,17 @@ func identifier(name string) string {
 		}
 	}
 	return name[start:end]
+}
+
+// lastArgument gives the 16-bit number that ends a template's arguments, or zero.
+func lastArgument(name []byte) (n uint32) {
+	digits, closed := bytes.CutSuffix(name[bytes.LastIndexByte(name, ' ')+1:], []byte(">"))
+	for _, c := range digits {
+		if n = 10*n + uint32(c-'0'); !closed || !isDigit(c) || n > math.MaxUint16 {
+			return 0
+		}
+	}
+	return n
 }
 
 // shortNames are HLSL's names for the integers that C++ spells otherwise, longest first.

@@ -1,6 +1,7 @@
 package dxil
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -83,7 +84,7 @@ func (r *Reader) readResource(res *abi.Resource, class abi.Class, n bitcode.Node
 	case res.Kind == abi.KindCBuffer || res.Kind == abi.KindTBuffer:
 		r.readMembers(res, n)
 	case res.Kind == abi.KindStructuredBuffer:
-		if res.Element = r.structuredElement(n); res.Element == nil {
+		if res.Element = r.structuredElement(n, res.Stride); res.Element == nil {
 			r.module.Missing |= abi.MissingLayouts
 			if res.Name != "" { // DXC gives it an element of no known type.
 				res.Element = r.elements.add(abi.Type{Size: res.Stride})
@@ -170,13 +171,17 @@ func (r *Reader) readMembers(res *abi.Resource, n bitcode.Node) {
 }
 
 // structuredElement reads the one member of the struct that stands for the buffer.
-func (r *Reader) structuredElement(n bitcode.Node) *abi.Type {
+func (r *Reader) structuredElement(n bitcode.Node, stride uint32) *abi.Type {
 	id, t, ok := r.declaredStruct(n)
-	if !ok || r.types[id].annotation == 0 {
+	if !ok || r.types[id].annotation == 0 && stride != 0 {
 		return nil
 	}
 	members, notes := r.m.Members(t), r.m.Node(r.types[id].annotation, t.Pos())
-	if len(members) == 0 || notes.Len() < 2 {
+	if len(members) == 0 {
+		return nil
+	}
+	// A buffer of an empty struct has no annotation.
+	if notes.Len() < 2 && (stride != 0 || r.m.Type(bitcode.TypeID(members[0]), t.Pos()).Kind != bitcode.TypeStruct) {
 		return nil
 	}
 	var note annotation
@@ -201,7 +206,21 @@ func (r *Reader) readTypedElement(res *abi.Resource, n bitcode.Node) {
 	if element.Kind == bitcode.TypeVector {
 		columns, element = element.Len, r.m.Type(element.Element, element.Pos())
 	}
-	if scalar := r.storedScalar(element, res.Component); scalar != abi.ScalarNone && columns <= 4 {
-		res.Element = r.elements.add(abi.Type{Scalar: scalar, Columns: uint16(columns), Size: scalar.Size() * max(columns, 1)})
+	scalar := r.storedScalar(element, res.Component)
+	if scalar == abi.ScalarNone || columns > 4 {
+		return
 	}
+	// What the metadata leaves out, the struct's name still says.
+	if res.Component == abi.ComponentU32 {
+		switch name := r.m.TypeName(t); {
+		case scalar == abi.ScalarUint64 && bytes.Contains(name, []byte("<long long")):
+			scalar = abi.ScalarInt64
+		case scalar == abi.ScalarUint32 && bytes.Contains(name, []byte("<bool")):
+			scalar = abi.ScalarBool
+		}
+	}
+	if res.Class == abi.ClassUAV && (res.Kind == abi.KindTexture2DMS || res.Kind == abi.KindTexture2DMSArray) {
+		res.Samples = lastArgument(r.m.TypeName(t))
+	}
+	res.Element = r.elements.add(abi.Type{Scalar: scalar, Columns: uint16(columns), Size: scalar.Size() * max(columns, 1)})
 }

@@ -50,6 +50,6 @@
 //
 // A struct is taken for a resource only if it has the very name of one. Arrays of
 // TextureBuffer<T> are read. Arrays keep all their dimensions (see [abi.Type.Uncounted]),
-// and bitfields their own types. Packed 8-bit types and the elements of typed resources
-// are given.
+// and bitfields their own types. Packed 8-bit types, the elements of typed resources and
+// the samples of a RWTexture2DMS are given.
 package dxil

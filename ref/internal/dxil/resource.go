@@ -1,6 +1,9 @@
 package dxil
 
 import (
+	"strconv"
+	"strings"
+
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/ref/internal/bitcode"
 )
@@ -91,14 +94,37 @@ func (r *reader) readContents(res *abi.Resource, n bitcode.Node) {
 			r.out.Missing |= abi.MissingLayouts
 		}
 	case res.Kind == abi.KindStructuredBuffer:
-		if res.Element = r.structuredElement(r.declaredStruct(n)); res.Element == nil {
+		if res.Element = r.structuredElement(r.declaredStruct(n), res.Stride); res.Element == nil {
 			r.out.Missing |= abi.MissingLayouts
 			if res.Name != "" { // DXC gives it an element of no known type.
 				res.Element = &abi.Type{Size: res.Stride}
 			}
 		}
 	case hasComponents(res.Kind):
-		res.Element = r.typedElement(r.declaredStruct(n), res.Component)
+		view := r.declaredStruct(n)
+		if res.Element = r.typedElement(view, res.Component); res.Element != nil {
+			r.readTemplateArguments(res, view)
+		}
+	}
+}
+
+// readTemplateArguments adds what only the name of a typed resource's struct says:
+// that its u32 components are signed or bool, and a UAV's number of samples.
+func (r *reader) readTemplateArguments(res *abi.Resource, view *bitcode.Type) {
+	if res.Component == abi.ComponentU32 {
+		switch name := r.TypeName(view); {
+		case res.Element.Scalar == abi.ScalarUint64 && strings.Contains(name, "<long long"):
+			res.Element.Scalar = abi.ScalarInt64
+		case res.Element.Scalar == abi.ScalarUint32 && strings.Contains(name, "<bool"):
+			res.Element.Scalar = abi.ScalarBool
+		}
+	}
+	if res.Class == abi.ClassUAV && (res.Kind == abi.KindTexture2DMS || res.Kind == abi.KindTexture2DMSArray) {
+		words := strings.Split(r.TypeName(view), " ")
+		digits, closed := strings.CutSuffix(words[len(words)-1], ">")
+		if samples, err := strconv.ParseUint(digits, 10, 16); closed && err == nil {
+			res.Samples = uint32(samples)
+		}
 	}
 }
 
@@ -116,13 +142,18 @@ func (r *reader) declaredStruct(n bitcode.Node) *bitcode.Type {
 }
 
 // structuredElement gives the one member of the struct that stands for a structured buffer.
-func (r *reader) structuredElement(buffer *bitcode.Type) *abi.Type {
-	if r.annotations[buffer] == bitcode.Null {
+func (r *reader) structuredElement(buffer *bitcode.Type, stride uint32) *abi.Type {
+	if buffer == nil || r.annotations[buffer] == bitcode.Null && stride != 0 {
 		return nil
 	}
 	members, notes := r.Members(buffer), r.Node(r.annotations[buffer], buffer.Pos)
-	if len(members) == 0 || len(notes.Refs) < 2 {
+	if len(members) == 0 {
 		return nil
+	}
+	if len(notes.Refs) < 2 { // Only a buffer of an empty struct needs no annotation.
+		if stride != 0 || r.Type(members[0], buffer.Pos).Kind != bitcode.TypeStruct {
+			return nil
+		}
 	}
 	a := r.annotation(r.Child(notes, 1))
 	element := r.describe(r.Type(members[0], buffer.Pos), a, abi.RulesStructured, 0)
