@@ -71,20 +71,29 @@ func TestBitcodeStreamRefusals(t *testing.T) {
 		cause string
 	}{
 		"huge operand count": {func(w *bw.Writer) { w.ID(3); w.VBR(2, 6); w.VBR(math.MaxUint64, 6) }, abi.FaultTruncated, "past the end"},
-		"huge fixed array":   {hugeArray(fixed8, 1<<61), abi.FaultTruncated, "past the end"},
-		"huge vbr array":     {hugeArray(vbr6, 1<<32), abi.FaultTruncated, "past the end"},
-		"huge block":         {func(w *bw.Writer) { w.ID(1); w.VBR(9, 8); w.VBR(3, 4); w.Align(); w.Fixed(math.MaxUint32, 32) }, abi.FaultTruncated, "past the end"},
-		"narrow block":       {func(w *bw.Writer) { w.ID(1); w.VBR(9, 8); w.VBR(1, 4); w.Align(); w.Fixed(0, 32) }, abi.FaultCorrupt, "1 bits wide"},
-		"early end":          {func(w *bw.Writer) { w.ID(0); w.Align() }, abi.FaultCorrupt, "before its stated length"},
-		"undefined ID":       {func(w *bw.Writer) { w.ID(4) }, abi.FaultCorrupt, "abbreviation 4 is not defined"},
-		"empty definition":   {func(w *bw.Writer) { define(w, 0) }, abi.FaultCorrupt, "no operands"},
-		"long definition":    {func(w *bw.Writer) { define(w, 1<<40) }, abi.FaultLimit, "more than 32 operands"},
-		"array as code":      {func(w *bw.Writer) { define(w, 2, array, fixed8) }, abi.FaultCorrupt, "out of place"},
-		"array of nothing":   {hugeArray(1, 1<<40), abi.FaultCorrupt, "take no room"},
-		"vbr1":               {func(w *bw.Writer) { define(w, 1, 2|1<<3) }, abi.FaultCorrupt, "1 bits wide"},
-		"fixed33":            {func(w *bw.Writer) { define(w, 1, 1|33<<3) }, abi.FaultCorrupt, "33 bits wide"},
-		"blob":               {func(w *bw.Writer) { define(w, 2, fixed8, 5) }, abi.FaultUnsupported, "blob"},
-		"unknown encoding":   {func(w *bw.Writer) { define(w, 1, 7) }, abi.FaultCorrupt, "unknown encoding 7"},
+		"endless number": {func(w *bw.Writer) {
+			w.ID(3)
+			w.VBR(2, 6)
+			w.VBR(1, 6)
+			for range 64 {
+				w.Fixed(32, 6)
+			}
+			w.VBR(0, 6)
+		}, abi.FaultTruncated, "no end"},
+		"huge fixed array": {hugeArray(fixed8, 1<<61), abi.FaultTruncated, "past the end"},
+		"huge vbr array":   {hugeArray(vbr6, 1<<32), abi.FaultTruncated, "past the end"},
+		"huge block":       {func(w *bw.Writer) { w.ID(1); w.VBR(9, 8); w.VBR(3, 4); w.Align(); w.Fixed(math.MaxUint32, 32) }, abi.FaultTruncated, "past the end"},
+		"narrow block":     {func(w *bw.Writer) { w.ID(1); w.VBR(9, 8); w.VBR(1, 4); w.Align(); w.Fixed(0, 32) }, abi.FaultCorrupt, "1 bits wide"},
+		"early end":        {func(w *bw.Writer) { w.ID(0); w.Align() }, abi.FaultCorrupt, "before its stated length"},
+		"undefined ID":     {func(w *bw.Writer) { w.ID(4) }, abi.FaultCorrupt, "abbreviation 4 is not defined"},
+		"empty definition": {func(w *bw.Writer) { define(w, 0) }, abi.FaultCorrupt, "no operands"},
+		"long definition":  {func(w *bw.Writer) { define(w, 1<<40) }, abi.FaultLimit, "more than 32 operands"},
+		"array as code":    {func(w *bw.Writer) { define(w, 2, array, fixed8) }, abi.FaultCorrupt, "out of place"},
+		"array of nothing": {hugeArray(1, 1<<40), abi.FaultCorrupt, "take no room"},
+		"vbr1":             {func(w *bw.Writer) { define(w, 1, 2|1<<3) }, abi.FaultCorrupt, "1 bits wide"},
+		"fixed33":          {func(w *bw.Writer) { define(w, 1, 1|33<<3) }, abi.FaultCorrupt, "33 bits wide"},
+		"blob":             {func(w *bw.Writer) { define(w, 2, fixed8, 5) }, abi.FaultUnsupported, "blob"},
+		"unknown encoding": {func(w *bw.Writer) { define(w, 1, 7) }, abi.FaultCorrupt, "unknown encoding 7"},
 		"many definitions": {func(w *bw.Writer) {
 			for range abi.MaxBlockAbbreviations + 1 {
 				define(w, 1, fixed8)
@@ -163,7 +172,7 @@ func TestBitcodeOfAnInvalidResourceKind(t *testing.T) {
 }
 
 // The plain twin would take seconds over these.
-func TestBitcodeThatReusesRecordsMeetsALimit(t *testing.T) {
+func TestBitcodePastTheLimits(t *testing.T) {
 	for cause, build := range map[string]func() *bw.Block{
 		"resources, members or operations": func() *bw.Block {
 			return bitcodeOf(func(s *bw.Shader) { bindBitcodeMember(s, abi.KindCBuffer, nestBitcodeStructs(s, bw.Float, 60, "", "")) })
@@ -173,6 +182,16 @@ func TestBitcodeThatReusesRecordsMeetsALimit(t *testing.T) {
 				long := s.Member("m", 0, slices.Repeat(s.Ints(99, 0), 20_000)...)
 				bindBitcodeMember(s, abi.KindCBuffer, s.Annotate(s.Struct("struct.S", slices.Repeat([]bw.Type{bw.Float}, 20_000)...), 4, slices.Repeat([]bw.Ref{long}, 20_000)...))
 			})
+		},
+		"types": func() *bw.Block {
+			module := bitcodeOf(func(*bw.Shader) {})
+			module.Find(bw.BlockTypes).Add(bw.Entry{Raw: func(w *bw.Writer) {
+				for range abi.MaxBitcodeTypes {
+					w.ID(3)
+					w.Fixed(2, 12) // void, without operands
+				}
+			}})
+			return module
 		},
 		"entries": func() *bw.Block {
 			s := bw.NewShader()

@@ -1,7 +1,6 @@
 package fuzz
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
 	"testing"
@@ -9,6 +8,7 @@ import (
 	"github.com/dxabi/dxabi/fast"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fuzz/internal/bitwriter"
+	"github.com/dxabi/dxabi/fuzz/internal/build"
 	"github.com/dxabi/dxabi/ref"
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
@@ -16,11 +16,7 @@ import (
 
 // bitcodeContainer gives a container whose only part is a program.
 func bitcodeContainer(part []byte) []byte {
-	data := append([]byte("DXBC"), make([]byte, 16)...)
-	for _, word := range []int{1, 44 + len(part), 1, 36, 'D' | 'X'<<8 | 'I'<<16 | 'L'<<24, len(part)} {
-		data = binary.LittleEndian.AppendUint32(data, uint32(word))
-	}
-	return append(data, part...)
+	return build.Container(build.Part{Tag: "DXIL", Data: part})
 }
 
 // bitcodeParts gives the contents of the corpus's parts that have a tag.
@@ -150,5 +146,46 @@ func TestBitcodeCutShortIsAnError(t *testing.T) {
 				t.Fatalf("no error for %d bytes of %d", len(cut), len(part))
 			}
 		}
+	}
+}
+
+func TestBitcodeHasTheSignaturesOfTheParts(t *testing.T) {
+	var whole, alone fast.Reflector
+	for _, pattern := range []string{"ops/*.dxil", "pipelines/raster_*/*.dxil", "frontend/sem*.dxil", "layout/min*.dxil"} {
+		programs := bitcodeParts(t, pattern, "STAT")
+		for i, data := range corpusFiles(t, pattern) {
+			want, _ := whole.Reflect(data)
+			got, err := reflectBitcode(t, &alone, programs[i], false)
+			if err != nil {
+				t.Fatal(err)
+			}
+			agree(t, want.Inputs, got.Inputs)
+			agree(t, want.Outputs, got.Outputs)
+			agree(t, want.PatchConstants, got.PatchConstants)
+		}
+	}
+}
+
+func TestBitcodeGivesALibrarysThreadGroups(t *testing.T) {
+	s := bitwriter.NewShader()
+	entry := func(name string, properties ...bitwriter.Ref) bitwriter.Ref {
+		return s.Node(0, s.String(name), 0, 0, s.Node(properties...))
+	}
+	group := func(x uint32) bitwriter.Ref { return s.Node(s.Ints(x, 2, 3)...) }
+	s.Name("dx.shaderModel", s.Node(s.String("lib"), s.Int(6), s.Int(8)))
+	s.Name("dx.entryPoints", entry(""), entry("trace"), entry("sort", s.Int(4), group(64)), entry("sort", s.Int(4), group(1)),
+		entry("cull", s.Int(10), s.Node(group(32), s.Int(4))))
+	want := &abi.Shader{Functions: []abi.Function{
+		{Name: "sort", MangledName: "sort", Stage: abi.StageCompute, Threads: [3]uint32{64, 2, 3}},
+		{Name: "trace", MangledName: "trace", Stage: abi.StageRayGeneration},
+		{Name: "cull", MangledName: "cull", Stage: abi.StageAmplification, Threads: [3]uint32{32, 2, 3}},
+	}}
+	data := build.Container(build.RDAT(want, true), build.Part{Tag: "DXIL", Data: plainBitcode(s.Block())})
+	for _, reflect := range []func([]byte) (*abi.Shader, error){ref.Reflect, new(fast.Reflector).Reflect} {
+		got, err := reflect(data)
+		if err != nil {
+			t.Fatal(err)
+		}
+		agree(t, want.Functions, got.Functions)
 	}
 }

@@ -32,10 +32,12 @@ const (
 	MaxBitcodeEntries = 1 << 23
 	// MaxBitcodeOperands is how many metadata operands, struct members and bytes of
 	// names are looked at in one module, counting each again whenever it is used.
-	MaxBitcodeOperands = 1 << 25
-	// MaxBitcodeResults is how many resources and buffer members, or else distinct
-	// operations, one module may yield.
-	MaxBitcodeResults = 1 << 20
+	MaxBitcodeOperands = 1 << 24
+	// MaxBitcodeResults is how many resources, entry points and struct members, or else
+	// operations and heap views, are read from one module.
+	MaxBitcodeResults = 1 << 19
+	// MaxBitcodeTypes is the number of types in one module.
+	MaxBitcodeTypes = 1 << 19
 	// MaxBitcodeAbbreviations is how many record formats one module may define.
 	MaxBitcodeAbbreviations = 1<<16 - 1
 	// MaxBlockAbbreviations is how many record formats may be in force in one block.

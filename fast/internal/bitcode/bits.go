@@ -36,10 +36,14 @@ func (in *input) load(pos uint64) uint64 {
 	return in.tail >> (pos - in.tailAt*8)
 }
 
-// vbr reads a number in chunks of 2 to 32 bits, and gives the position after it.
+// maxChunks is the length of the longest number, which is what 64 bits take in VBR2.
+const maxChunks = 64
+
+// vbr reads a number in chunks of 2 to 32 bits, and gives the position after it. One of
+// over maxChunks is taken to run past the end of everything.
 func (in *input) vbr(pos, width uint64) (value, next uint64) {
 	more := uint64(1) << ((width - 1) & 63)
-	for shift := uint64(0); ; shift += width - 1 {
+	for shift := uint64(0); shift < maxChunks*(width-1); shift += width - 1 {
 		w := in.load(pos)
 		value |= w & (more - 1) << shift
 		pos += width
@@ -47,6 +51,15 @@ func (in *input) vbr(pos, width uint64) (value, next uint64) {
 			return value, pos
 		}
 	}
+	return 0, 1 << 40
+}
+
+// skipVBR gives the position after n numbers, or some position past end.
+func (in *input) skipVBR(pos, width, n, end uint64) uint64 {
+	for ; n > 0 && pos <= end; n-- {
+		_, pos = in.vbr(pos, width)
+	}
+	return pos
 }
 
 // shortVBR6 decodes the VBR6 number at the bottom of w without a branch. The result
@@ -62,15 +75,19 @@ const longVBR6 = 1<<5 | 1<<11
 // lanes has the lowest bit of each of the nine VBR6 chunks that one load holds.
 const lanes = (1<<54 - 1) / 63
 
-// skipVBR6 gives the position after n VBR6 numbers, or some position past end.
-// One multiplication counts the numbers that have ended by each of nine chunks.
-func (in *input) skipVBR6(pos, n, end uint64) uint64 {
+// skipVBR6 is skipVBR for the commonest width. One multiplication counts the numbers
+// that have ended by each of nine chunks.
+func (in *input) skipVBR6(start, count, end uint64) uint64 {
+	pos, n := start, count
 	for n > 0 && pos <= end {
 		ended := (^in.load(pos) >> 5 & lanes) * lanes
 		total := ended >> 48 & 63
 		if n <= total {
 			reached := (ended + (32-n)*lanes) & (lanes << 5)
 			return pos + uint64(bits.TrailingZeros64(reached)) + 1
+		}
+		if total == 0 { // A long number, perhaps too long.
+			return in.skipVBR(start, 6, count, end)
 		}
 		n -= total
 		pos += 54

@@ -111,7 +111,7 @@ func (s *stream) failEntry(fault abi.Fault, detail string, args ...any) {
 }
 
 func (s *stream) failTruncated() {
-	s.Fail(abi.FaultTruncated, s.record.start, "a bitcode entry runs past the end of its block")
+	s.Fail(abi.FaultTruncated, s.record.start, "a bitcode entry runs past the end of its block, or a number in it has no end")
 }
 
 func (s *stream) failEntries(at Pos) {
@@ -208,12 +208,9 @@ func (s *stream) skipAbbreviated(id abbreviationID, pos uint64) {
 	s.record.set(s.scalars[0], id, pos, count+uint64(a.scalars)-1)
 	if a.element.encoding != encodingVBR {
 		s.pos = pos + uint64(saturate(count))*width
-		return
+	} else {
+		s.pos = s.skipVBR(pos, width, count, s.block.end)
 	}
-	for ; count > 0 && pos <= s.block.end; count-- {
-		_, pos = s.vbr(pos, width)
-	}
-	s.pos = pos
 }
 
 // skipBlock reads a block's header into s.found, and steps over it by its length.

@@ -53,6 +53,9 @@ func (m *Module) readTypes() {
 			name = m.record
 			continue
 		}
+		if len(m.types) == abi.MaxBitcodeTypes {
+			m.failEntry(abi.FaultLimit, "the module has more than %d types", abi.MaxBitcodeTypes)
+		}
 		m.types = append(m.types, Type{})
 		t := &m.types[len(m.types)-1]
 		t.Kind, t.record = TypeKind(m.record.code), m.record

@@ -14,6 +14,7 @@ type typeInfo struct {
 	named      bool // name and object are known
 	object     bool // a resource, which is no part of a buffer's data
 	name       string
+	identifier string    // the name that it has as a base
 	layouts    [2]layout // by abi.Rules
 }
 
@@ -74,6 +75,7 @@ func (r *Reader) layOut(id bitcode.TypeID, rules abi.Rules, depth int) *layout {
 // checkEmpty notes that layouts are missing if a struct without an annotation holds
 // numbers. An empty one has none, and older compilers pad it with a byte.
 func (r *Reader) checkEmpty(members []uint32, t *bitcode.Type) {
+	r.yield(len(members), t.Pos())
 	for i := 0; i < len(members) && !r.m.Failed(); i++ {
 		_, leaf, _ := r.innermost(bitcode.TypeID(members[i]), t.Pos())
 		if leaf.Kind != bitcode.TypeStruct && (leaf.Kind != bitcode.TypeInteger || leaf.Len != 8) {
@@ -140,7 +142,7 @@ func (b *builder) addMember(id bitcode.TypeID, a *annotation, first bool) {
 	case a.name == "":
 		b.lift(b.drop(), a.pos)
 	case first && b.depth > 0:
-		f.Base = a.name == identifier(t.Struct.Name)
+		f.Base = a.name == r.types[id].identifier
 	}
 }
 
@@ -213,6 +215,7 @@ func (r *Reader) identify(id bitcode.TypeID, t *bitcode.Type) *typeInfo {
 		info.named, info.object = true, isObjectName(name)
 		if !info.object {
 			info.name = r.names.String(r.respell(name))
+			info.identifier = identifier(info.name)
 		}
 	}
 	return info

@@ -33,7 +33,8 @@
 //
 // The first error stands. Its offset is that of the byte in which the entry at fault starts.
 //
-//   - Truncated: an entry runs past the end of its block, or a block past its parent's.
+//   - Truncated: an entry runs past the end of its block, or a block past its parent's; a
+//     number has not ended after 64 chunks.
 //   - Corrupt: the magic is wrong; there is no module; a block's width is not from 2 to 32,
 //     or it ends before its length; a definition is empty, has an array first or other than
 //     second to last or of elements without width, a width over 32 or a vbr1; an ID has no

@@ -107,12 +107,14 @@ func (c *cursor) fixed(width uint64) (value uint64) {
 }
 
 func (c *cursor) vbr(width uint64) (value uint64) {
-	for shift := uint64(0); ; shift += width - 1 {
-		value |= c.fixed(width-1) << shift
+	for chunk := range uint64(64) {
+		value |= c.fixed(width-1) << (chunk * (width - 1))
 		if c.fixed(1) == 0 {
 			return value
 		}
 	}
+	c.Fail(abi.FaultTruncated, c.entry, "a number has no end")
+	return 0
 }
 
 // block reads a block's header and steps over its contents.

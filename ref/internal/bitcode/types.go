@@ -39,6 +39,9 @@ func (m *Module) readTypes(b block) {
 	var name record // for the next struct
 	m.walk(b, func(r record) {
 		t := &Type{ID: TypeID(len(m.types)), Pos: r.pos, Kind: TypeKind(r.code), record: r}
+		if r.code != count && r.code != structName && len(m.types) == abi.MaxBitcodeTypes {
+			m.Fail(abi.FaultLimit, r.pos, "the module has more than %d types", abi.MaxBitcodeTypes)
+		}
 		switch {
 		case r.code == count:
 			return

@@ -68,7 +68,9 @@ func (r *reader) measureStruct(t *bitcode.Type, depth int) extent {
 		return whole
 	}
 	r.extents[t] = nil
-	for _, member := range r.Members(t) {
+	members := r.Members(t)
+	r.countResults(len(members), t.Pos)
+	for _, member := range members {
 		e := r.measure(member, t, depth)
 		whole.size = e.offsetIn(t, whole.size) + e.size
 		if !t.Packed {

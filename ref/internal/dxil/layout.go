@@ -52,6 +52,7 @@ func (r *reader) layOut(t *bitcode.Type, rules abi.Rules, depth int) *abi.Struct
 // checkEmpty notes that layouts are missing if a struct without an annotation holds
 // numbers. An empty one has none, and older compilers pad it with a byte.
 func (r *reader) checkEmpty(t *bitcode.Type, members []bitcode.TypeID) {
+	r.countResults(len(members), t.Pos)
 	for _, member := range members {
 		leaf, _ := r.unwrap(r.Type(member, t.Pos))
 		if isByte := leaf.Kind == bitcode.TypeInteger && leaf.Len == 8; !isByte && leaf.Kind != bitcode.TypeStruct {
