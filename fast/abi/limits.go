@@ -29,7 +29,7 @@ const (
 
 	// MaxBitcodeEntries is how many records, blocks and function parameters are read
 	// from one module. Those in blocks that are skipped do not count.
-	MaxBitcodeEntries = 1 << 23
+	MaxBitcodeEntries = 1 << 22
 	// MaxBitcodeOperands is how many metadata operands, struct members and bytes of
 	// names are looked at in one module, counting each again whenever it is used.
 	MaxBitcodeOperands = 1 << 24
