@@ -6,13 +6,18 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/dxabi/dxabi/fast/hlsl"
 )
 
 // A plan is the files that a run reads, in order, and how to read them.
 type plan struct {
 	*Loader
-	jobs  []job
-	batch bool // a folder or list was read
+	jobs    []job
+	batch   bool // a folder or list was read
+	options hlsl.Options
+	cache   *hlsl.Cache // nil for a single file
+	table   []byte      // the file of -import-binding-table
 }
 
 // A job is one file.
@@ -24,7 +29,16 @@ type job struct {
 }
 
 func (l *Loader) plan(paths []string) (*plan, error) {
-	p := &plan{Loader: l}
+	options, err := l.CompilerOptions()
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{Loader: l, options: options}
+	if options.BindingTable != "" {
+		if p.table, err = ReadFile(options.BindingTable, l.Stdin); err != nil {
+			return nil, err
+		}
+	}
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		switch {
@@ -38,6 +52,9 @@ func (l *Loader) plan(paths []string) (*plan, error) {
 	}
 	if l.Reflection != "" && !l.reflectionIsExtension() && len(p.jobs) > 1 {
 		return nil, fmt.Errorf("%w: --reflection %s goes with one container; for several, give the extension of the file beside each, such as .refl", ErrUsage, l.Reflection)
+	}
+	if len(p.jobs) > 1 {
+		p.cache = new(hlsl.Cache)
 	}
 	return p, nil
 }

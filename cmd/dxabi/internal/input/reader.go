@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast"
+	"github.com/dxabi/dxabi/fast/bindtable"
 	"github.com/dxabi/dxabi/fast/container"
+	"github.com/dxabi/dxabi/fast/hlsl"
 )
 
 // A reader is one goroutine's reusable state.
@@ -16,6 +18,8 @@ type reader struct {
 	*plan
 	file, reflection bytes.Buffer
 	containers       fast.Reflector
+	sources          hlsl.Reflector
+	bindings         bindtable.Table
 }
 
 // A kind is what a file's extension suggests that it is. Content decides where
@@ -61,7 +65,7 @@ func (r *reader) read(j job, yield func(Result)) {
 		return
 	}
 	if kind == kindSource {
-		yield(r.container(j, name, data))
+		yield(r.source(j, name, data))
 		return
 	}
 	text := Text(data)
@@ -79,7 +83,7 @@ func (r *reader) read(j job, yield func(Result)) {
 		return
 	}
 	if !r.arrays(j, name, text, yield) && !j.found {
-		yield(r.container(j, name, data))
+		yield(r.source(j, name, data))
 	}
 }
 
@@ -113,26 +117,4 @@ func (r *reader) arrays(j job, name string, text []byte, yield func(Result)) boo
 		}
 	}
 	return len(arrays) > 0
-}
-
-func (r *reader) container(j job, name string, data []byte) Result {
-	options := r.Options
-	path := r.Reflection
-	if r.reflectionIsExtension() {
-		if path = strings.TrimSuffix(j.path, filepath.Ext(j.path)) + path; !isFile(path) {
-			path = ""
-		}
-	}
-	if path != "" {
-		if err := readPath(&r.reflection, path, r.Stdin); err != nil {
-			return Result{Name: name, Diagnostics: refusal(path, CodeUnreadable, err)}
-		}
-		options.Reflection = r.reflection.Bytes()
-	}
-	shader, err := r.containers.ReflectWith(data, options)
-	if err != nil {
-		return Result{Name: name, Diagnostics: refusal(name, CodeBadContainer, err)}
-	}
-	shader.File = name
-	return Result{Name: name, Shader: shader}
 }

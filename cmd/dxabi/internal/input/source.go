@@ -1,0 +1,79 @@
+package input
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl"
+)
+
+// CodeBadArguments is the code of a mistake in the dxc arguments on a line of a list.
+const CodeBadArguments abi.Code = "bad-arguments"
+
+// CompilerOptions gives what l's Args and Types say.
+func (l *Loader) CompilerOptions() (hlsl.Options, error) {
+	options, err := l.parseOptions(l.Args)
+	if err != nil {
+		err = fmt.Errorf("%w: %w", ErrUsage, err)
+	}
+	return options, err
+}
+
+func (l *Loader) parseOptions(args []string) (hlsl.Options, error) {
+	options, err := hlsl.ParseArgs(args, diskFS{}.ReadFile)
+	for _, text := range l.Types {
+		request := hlsl.TypeRequest{Name: text}
+		if i := strings.LastIndexByte(text, ':'); i > 0 && text[i-1] != ':' { // "::" is a namespace's
+			request.Name = text[:i]
+			if request.Rules.UnmarshalText([]byte(strings.ToLower(text[i+1:]))) != nil || request.Rules > abi.RulesCBuffer {
+				return options, fmt.Errorf("--type %s: the rules after ':' are cbuffer or structured", text)
+			}
+		}
+		options.Types = append(options.Types, request)
+	}
+	return options, err
+}
+
+func (r *reader) source(j job, name string, text []byte) Result {
+	options := r.options
+	if j.line != nil {
+		var err error
+		if options, err = r.parseOptions(slices.Concat(r.Args, j.line.args)); err != nil {
+			return Result{Name: name, Diagnostics: abi.Diagnostics{{Code: CodeBadArguments, Pos: j.line.pos, Message: err.Error()}}}
+		}
+	}
+	options.Cache = r.cache
+	shader, diagnostics := r.sources.Reflect(diskFS{name, text}, name, options)
+	if shader != nil {
+		shader.File = name
+		if j.line != nil {
+			shader.Arguments = strings.Join(j.line.args, " ")
+		}
+	}
+	return Result{Name: name, Shader: shader, Diagnostics: j.line.explain(diagnostics)}
+}
+
+// A diskFS is the real file system, by paths as the user typed them, with one
+// file that has been read already and may have come from standard input.
+type diskFS struct {
+	name string
+	data []byte
+}
+
+func (diskFS) Open(name string) (fs.File, error) { return os.Open(name) }
+
+func (diskFS) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
+
+func (d diskFS) ReadFile(name string) ([]byte, error) {
+	if name == d.name && d.data != nil {
+		return d.data, nil
+	}
+	var buf bytes.Buffer
+	err := readDisk(&buf, name)
+	return buf.Bytes(), err
+}
