@@ -37,6 +37,7 @@ Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command li
 	root.AddCommand(a.reflectCommand())
 	root.AddCommand(a.checkCommand(), a.rootsigCommand())
 	root.AddCommand(a.layoutCommand())
+	root.AddCommand(a.genCommand())
 	root.AddCommand(a.opsCommand())
 	root.AddCommand(a.diffCommand())
 	root.AddCommand(a.bindingsCommand())

@@ -118,6 +118,9 @@ const (
 	// MaxPrintedFields is how many members of one shader are printed, compared or
 	// written as JSON, counting those of a struct again wherever it is used.
 	MaxPrintedFields = 250_000
+	// MaxGeneratedTypes is how many distinct array, vector and matrix types one
+	// generated file may need.
+	MaxGeneratedTypes = 20_000
 	// MaxDrawnValues is how many values of one shader, or in one SVG, are drawn as
 	// rows of bytes. The buffers after that get only their totals.
 	MaxDrawnValues = 20_000

@@ -1,0 +1,301 @@
+package hostgen
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dxabi/dxabi/fast/abi"
+	gocmp "github.com/google/go-cmp/cmp"
+)
+
+// A toolchain builds and runs a copy of testdata/LANGUAGE, to which the units'
+// files and the probes are added.
+type toolchain struct {
+	language Language
+	tools    []string
+	file     string // of a unit
+	use      string // makes a unit visible to the probes
+	main     string // of what is used, the probes and the calls to them
+	mappings []Mapping
+	commands func(files []string) [][]string // the last one prints the results
+}
+
+func preset(name string, more ...Mapping) []Mapping {
+	mappings, _, _ := Preset(name)
+	return append(mappings, more...)
+}
+
+var toolchains = []toolchain{
+	{
+		language: Go, tools: []string{"go", "gofmt"}, file: "%s/%[1]s.go", use: "import \"probe/%s\"\n",
+		main: "package main\n%s%s\nfunc probes() {\n%s}\n",
+		mappings: []Mapping{
+			{HLSL: "float3", Host: "probe/linear.Vec3"}, {HLSL: "float4x4", Host: "probe/linear.Mat4"},
+			{HLSL: "uint2", Host: "uint64", Align: 8}, {HLSL: "float3x3", Host: "[12]float32", Size: 48},
+		},
+		commands: func(files []string) [][]string {
+			vet := []string{"go", "vet", "-trimpath"} // which lets the build cache serve other runs
+			for _, file := range files {
+				vet = append(vet, "./"+filepath.Dir(file))
+			}
+			return [][]string{append([]string{"gofmt", "-l"}, files...), vet, {"go", "run", "-trimpath", "-gcflags=-N -l", "."}}
+		},
+	},
+	{
+		language: CPP, tools: []string{"g++"}, file: "%s.h", use: "#include \"%s.h\"\n",
+		main:     "%s%s\nvoid probes() {\n%s}\n",
+		mappings: preset("directxmath"),
+		commands: func([]string) [][]string {
+			return [][]string{{"g++", "-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I.", "-o", "probe", "main.cpp"}, {"./probe"}}
+		},
+	},
+	{
+		language: Rust, tools: []string{"rustc", "rustfmt"}, file: "%s.rs", use: "include!(\"%s.rs\");\n",
+		main:     "%s%s\nfn probes() {\n%s}\n",
+		mappings: preset("glam"),
+		commands: func(files []string) [][]string {
+			return [][]string{
+				append([]string{"rustfmt", "--check"}, files...),
+				{"rustc", "--edition=2021", "--crate-type=rlib", "glam.rs"},
+				{"rustc", "--edition=2021", "-Dwarnings", "--extern=glam=libglam.rlib", "-o", "probe", "main.rs"}, {"./probe"},
+			}
+		},
+	},
+	{
+		language: CSharp, tools: []string{"mcs", "mono"}, file: "%s.cs", use: "// %s\n",
+		main:     "%sstatic unsafe partial class Program {\n%s\nstatic void Probes() {\n%s}\n}\n",
+		mappings: preset("numerics"),
+		commands: func(files []string) [][]string {
+			mcs := []string{"mcs", "-unsafe", "-checked", "-warn:4", "-warnaserror", "-r:System.Numerics", "-out:probe.exe", "main.cs", "probes.cs"}
+			return [][]string{append(mcs, files...), {"mono", "probe.exe"}}
+		},
+	},
+}
+
+func (c toolchain) require(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("-short leaves out the compilers")
+	}
+	for _, tool := range c.tools {
+		if _, err := exec.LookPath(tool); err != nil && os.Getenv("DXABI_REQUIRE_COMPILERS") != "" {
+			t.Fatalf("%s is required: %v", tool, err)
+		} else if err != nil {
+			fmt.Printf("skipping the generated %s, since %s is not installed\n", c.language, tool)
+			t.Skipf("%s is not installed", tool)
+		}
+	}
+}
+
+func run(t *testing.T, dir string, command ...string) ([]byte, error) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOFLAGS=", "GOWORK=off")
+	out, err := cmd.CombinedOutput()
+	if cmd.ProcessState != nil {
+		t.Logf("%s: %v of CPU", command[0], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+	}
+	return out, err
+}
+
+func writeFile(t *testing.T, path string, data []byte) {
+	t.Helper()
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, data, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// A unit is one generated file.
+type unit struct {
+	name    string
+	shaders []*abi.Shader
+	mapped  bool
+}
+
+// A buffer is the probes of one buffer's struct.
+type buffer struct {
+	shader *abi.Shader
+	group  group
+	probes []probe
+}
+
+// TestCompiledOutput compiles the output in each language, without a warning, and
+// compares where the program finds each member with where DXC has it.
+func TestCompiledOutput(t *testing.T) {
+	units := []unit{
+		{"corpus", corpusShaders(t, "*/*.dxil"), false},
+		{"mapped", append(corpusShaders(t, "layout/*.dxil"), awkwardShader()), true},
+		{"awkward", []*abi.Shader{awkwardShader()}, false},
+		{"hostile", hostileShaders(), false},
+		{"bare", []*abi.Shader{{Stage: abi.StageCompute, Threads: [3]uint32{8, 8, 1}}}, false},
+		{"blank", []*abi.Shader{{Stage: abi.StagePixel}}, false},
+		{"usage", []*abi.Shader{usageShader()}, false},
+	}
+	for _, c := range toolchains {
+		t.Run(string(c.language), func(t *testing.T) {
+			c.require(t)
+			dir := t.TempDir()
+			if err := os.CopyFS(dir, os.DirFS(filepath.Join("testdata", string(c.language)))); err != nil {
+				t.Fatal(err)
+			}
+			files, buffers := c.write(t, dir, units)
+			var out []byte
+			commands := c.commands(files)
+			for i, command := range commands {
+				var err error
+				if out, err = run(t, dir, command...); err != nil || len(out) > 0 && i < len(commands)-1 {
+					t.Fatalf("%s: %v\n%.4000s", command[0], err, out)
+				}
+			}
+			lines := strings.Split(strings.TrimSpace(string(out)), "\n")
+			if lines[0] != usageOutput {
+				t.Errorf("filling a struct as a user would gave\n%s, want\n%s", lines[0], usageOutput)
+			}
+			checkProbes(t, buffers, lines[1:])
+		})
+	}
+}
+
+// write generates the units and their probes into dir.
+func (c toolchain) write(t *testing.T, dir string, units []unit) (files []string, buffers []buffer) {
+	var uses, functions, calls strings.Builder
+	s := syntaxes[c.language]
+	for _, u := range units {
+		opts := Options{Language: c.language, Namespace: u.name}
+		if u.mapped {
+			opts.Mappings = c.mappings
+		}
+		p, err := newPlan(u.shaders, opts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		source, _, err := Generate(u.shaders, opts)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if u.mapped && !p.uses(kindMapped) {
+			t.Error("no mapping was applied")
+		}
+		files = append(files, fmt.Sprintf(c.file, u.name))
+		writeFile(t, filepath.Join(dir, files[len(files)-1]), source)
+		if len(p.records) > 0 || c.language != Go {
+			fmt.Fprintf(&uses, c.use, u.name)
+		}
+		if len(p.records) > 0 && c.language == CSharp {
+			fmt.Fprintf(&calls, "%s.Layouts.Verify();\n", u.name)
+		}
+		for _, b := range p.buffers() {
+			var body strings.Builder
+			for _, probe := range b.probes {
+				fmt.Fprintln(&body, probe.statement, s.report)
+			}
+			name := fmt.Sprint("probe", len(buffers))
+			fmt.Fprintf(&functions, s.function, name, u.name, b.group.data.typ.name, &body)
+			fmt.Fprintf(&calls, s.call, name)
+			buffers = append(buffers, b)
+		}
+	}
+	writeFile(t, filepath.Join(dir, "probes"+filepath.Ext(c.file)), fmt.Appendf(nil, c.main, &uses, &functions, &calls))
+	return files, buffers
+}
+
+func (p *plan) buffers() (buffers []buffer) {
+	for _, s := range p.scopes {
+		for _, g := range s.groups {
+			if g.data != nil {
+				buffers = append(buffers, buffer{s.Shader, g, p.probes(g.data)})
+			}
+		}
+	}
+	return buffers
+}
+
+// checkProbes reads a line for each probe: its first bit, their number, and the struct's size.
+func checkProbes(t *testing.T, buffers []buffer, lines []string) {
+	found, probed := map[*abi.Shader][]string{}, 0
+	for _, b := range buffers {
+		name, r := strings.TrimSuffix(b.group.subject, uniqueSuffix(b.shader)), b.group.data
+		for i, p := range b.probes {
+			var first, bits, size int64
+			if probed == len(lines) {
+				t.Fatalf("the program stopped after %d probes", probed)
+			}
+			if _, err := fmt.Sscan(lines[probed], &first, &bits, &size); err != nil || first != p.first || bits != p.bits && p.bits != 0 {
+				t.Errorf("%s: %s set bits %q, want %d from %d", b.shader.File, p.statement, lines[probed], p.bits, p.first)
+			}
+			probed++
+			if r.role == roleStruct && !strings.Contains(b.group.comment, "Structured") {
+				size = roundUp(size, 16) // the T of ConstantBuffer<T> is not padded where it has other uses
+			}
+			if r.role == roleElement {
+				p.leaf = ""
+			}
+			if !p.last {
+				found[b.shader] = append(found[b.shader], fmt.Sprintf("%s.%s at bit %d", name, p.leaf, first))
+			}
+			if i == 0 && !strings.HasPrefix(b.group.comment, "tbuffer") { // whose size DXC does not give
+				found[b.shader] = append(found[b.shader], fmt.Sprintf("%s takes %d", name, size))
+			}
+		}
+	}
+	answered := 0
+	for s, got := range found {
+		if want, ok := recordedLayouts(t, s); ok {
+			answered++
+			slices.Sort(got)
+			if diff := gocmp.Diff(want, got); diff != "" {
+				t.Errorf("%s differs from DXC (-want +got):\n%s", s.File, diff)
+			}
+		}
+	}
+	if t.Logf("%d probes; %d shaders compared with DXC", probed, answered); answered < 300 {
+		t.Errorf("only %d shaders were compared with DXC", answered)
+	}
+}
+
+// recordedLayouts lists the offsets and sizes in DXC's answer for s, if it has one.
+func recordedLayouts(t *testing.T, s *abi.Shader) (list []string, ok bool) {
+	type field struct {
+		Name                            string
+		Offset, BitOffset, Size, Stride int64
+		Fields                          []field
+		Element                         *field
+	}
+	data, err := os.ReadFile(strings.TrimSuffix(s.File, ".dxil") + ".json")
+	if err != nil {
+		return nil, false
+	}
+	var answer struct{ Resources []field }
+	if err := json.Unmarshal(data, &answer); err != nil {
+		t.Fatal(err)
+	}
+	var walk func(resource string, f field, offset int64)
+	walk = func(resource string, f field, offset int64) {
+		if f.Fields == nil {
+			list = append(list, fmt.Sprintf("%s.%s at bit %d", resource, f.Name, 8*(offset+f.Offset)+f.BitOffset))
+		}
+		for _, inner := range f.Fields {
+			walk(resource, inner, offset+f.Offset)
+		}
+	}
+	for _, r := range answer.Resources {
+		before := len(list)
+		if r.Fields != nil {
+			walk(r.Name, r, 0)
+		} else if r.Element != nil && r.Stride != 0 {
+			walk(r.Name, *r.Element, 0)
+		}
+		if len(list) > before && r.Size+r.Stride > 0 {
+			list = append(list, fmt.Sprintf("%s takes %d", r.Name, r.Size+r.Stride))
+		}
+	}
+	slices.Sort(list)
+	return list, true
+}

@@ -1,0 +1,49 @@
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+
+template <class T>
+void ones(T& value) {
+    std::memset(static_cast<void*>(&value), 0xff, sizeof value);
+}
+
+void report(void* value, int size) {
+    const unsigned char* data = static_cast<unsigned char*>(value);
+    int first = -1, count = 0;
+    for (int bit = 8 * size - 1; bit >= 0; --bit) {
+        if ((data[bit / 8] >> bit % 8) & 1) {
+            first = bit;
+            ++count;
+        }
+    }
+    std::memset(value, 0, size);
+    std::printf("%d %d %d\n", first, count, size);
+}
+
+#include "probes.h"
+
+struct InputElementDesc {
+    const char* SemanticName;
+    unsigned SemanticIndex;
+    enum { Unknown, Last = 255 } Format;
+    unsigned AlignedByteOffset;
+};
+
+int main() {
+    usage::Frame frame{};
+    frame.weights = {1, 2};
+    frame.time = 0.5;
+    frame.lit = true;
+    frame.halves = {1.5f, -0.1f, 65520.0f, 1e-7f};
+    frame.more = {NAN, -1e-5f};
+    frame.set_bias(-3);
+    frame.set_mesh(0xfabc);
+    for (std::size_t i = 0; i < sizeof frame; ++i) {
+        std::printf("%02x", reinterpret_cast<unsigned char*>(&frame)[i]);
+    }
+    const auto uv = dxabi::inputLayout<InputElementDesc>(usage::scene::kInputElements)[1];
+    const double time = frame.time;
+    std::printf(" %u %d %g %u %s %u %d %u\n", frame.mesh(), frame.bias(), time, usage::scene::kFrameRegister,
+                uv.SemanticName, uv.SemanticIndex, uv.Format, uv.AlignedByteOffset);
+    probes();
+}

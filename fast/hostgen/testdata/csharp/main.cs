@@ -1,0 +1,46 @@
+using System;
+using System.Globalization;
+using System.Runtime.InteropServices;
+
+static unsafe partial class Program
+{
+    static readonly byte* ones = (byte*)Marshal.AllocHGlobal(256);
+
+    static void Report(byte* start, byte* end)
+    {
+        long first = -1, count = 0, size = end - start;
+        for (long bit = 8 * size - 1; bit >= 0; bit--)
+        {
+            if (((Marshal.ReadByte((IntPtr)start, (int)bit / 8) >> (int)(bit % 8)) & 1) != 0)
+            {
+                first = bit;
+                count++;
+            }
+        }
+        Marshal.Copy(new byte[size], 0, (IntPtr)start, (int)size);
+        Console.WriteLine(first + " " + count + " " + size);
+    }
+
+    static void Main()
+    {
+        CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
+        for (int i = 0; i < 256; i++) Marshal.WriteByte((IntPtr)ones, i, 0xff);
+        int nan = 0x7fc00000;
+        var frame = new usage.Frame
+        {
+            Time = 0.5,
+            Lit = true,
+            Halves = new usage.Half4(1.5f, -0.1f, 65520f, 1e-7f),
+            More = new usage.Half2(*(float*)&nan, -1e-5f),
+            Bias = -3,
+            Mesh = 0xfabc,
+        };
+        frame.Weights[0] = 1;
+        frame.Weights[1] = 2;
+        for (int i = 0; i < sizeof(usage.Frame); i++) Console.Write(Marshal.ReadByte((IntPtr)(&frame), i).ToString("x2"));
+        var uv = usage.SceneShader.InputElements[1];
+        double time = frame.Time;
+        Console.WriteLine($" {frame.Mesh} {frame.Bias} {time} {usage.SceneShader.FrameRegister} {uv.Semantic} {uv.Index} {uv.Format} {uv.Offset}");
+        Probes();
+    }
+}

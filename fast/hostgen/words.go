@@ -1,0 +1,157 @@
+package hostgen
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// maxName is the length at which a name from a shader is cut. Compilers have
+// limits, and a name may be written out many times.
+const maxName = 120
+
+func clip(name string) string { return name[:min(len(name), maxName)] }
+
+// digest stands for name in a key, and is short however long name is.
+func digest(name string) string {
+	if len(name) <= maxName {
+		return name
+	}
+	sum := sha256.Sum256([]byte(name))
+	return string(sum[:])
+}
+
+func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isAlnum(c byte) bool { return isUpper(c) || isLower(c) || isDigit(c) }
+
+func isIdentifier(name string) bool {
+	for _, c := range []byte(name) {
+		if !isAlnum(c) && c != '_' {
+			return false
+		}
+	}
+	return name != "" && name != "_" && !isDigit(name[0])
+}
+
+// commentText makes a name safe inside a comment of any of the languages, and
+// inside their string literals: whatever could mean something is written as %XX.
+func commentText(name string) string {
+	var text strings.Builder
+	for _, c := range []byte(clip(name)) {
+		if isAlnum(c) || strings.IndexByte(" _$:<>,.-#()[]", c) >= 0 {
+			text.WriteByte(c)
+		} else {
+			fmt.Fprintf(&text, "%%%02X", c)
+		}
+	}
+	if len(name) > maxName {
+		text.WriteString("...")
+	}
+	return strings.TrimSpace(text.String())
+}
+
+// quote gives a string literal, with each byte that could mean something written
+// by the format escape.
+func quote(text, escape string) string {
+	literal := []byte{'"'}
+	for _, c := range []byte(text) {
+		if isAlnum(c) || c == '_' {
+			literal = append(literal, c)
+		} else {
+			literal = fmt.Appendf(literal, escape, c)
+		}
+	}
+	return string(literal) + `"`
+}
+
+// words splits a name where its case changes and at all but ASCII letters and
+// digits. There is at least one word, and the first starts with a letter.
+func words(name string) (list []string) {
+	name = clip(name)
+	start := 0
+	for i := 0; i <= len(name); i++ {
+		switch {
+		case i == len(name) || !isAlnum(name[i]):
+			if start < i {
+				list = append(list, name[start:i])
+			}
+			start = i + 1
+		case start < i && isUpper(name[i]) && (isLower(name[i-1]) || startsWord(name[i+1:])):
+			list, start = append(list, name[start:i]), i
+		}
+	}
+	if len(list) == 0 {
+		return []string{"unnamed"}
+	}
+	if isDigit(list[0][0]) {
+		list[0] = "n" + list[0]
+	}
+	return list
+}
+
+// startsWord reports whether the capital before rest begins a word, as the M of
+// MVPMatrix does and the V of SRVs does not.
+func startsWord(rest string) bool {
+	plural := strings.HasPrefix(rest, "s") && (len(rest) == 1 || !isLower(rest[1]))
+	return rest != "" && isLower(rest[0]) && !plural
+}
+
+// pascal gives a name as in WorldViewProj. Abbreviations keep their capitals.
+func pascal(name string) string {
+	const longestAbbreviation = 3
+	var text strings.Builder
+	list, shouted := words(name), name == strings.ToUpper(name)
+	for _, word := range list {
+		if shouted && (len(list) > 1 || len(word) > longestAbbreviation) {
+			word = strings.ToLower(word)
+		}
+		text.WriteString(strings.ToUpper(word[:1]) + word[1:])
+	}
+	return text.String()
+}
+
+// snake gives a name as in world_view_proj.
+func snake(name string) string { return strings.ToLower(strings.Join(words(name), "_")) }
+
+// A table gives out the identifiers of one scope.
+type table struct {
+	keywords map[string]bool
+	taken    map[string]bool
+	next     map[string]int // the number to try first after each name
+}
+
+func setOf(list string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		set[word] = true
+	}
+	return set
+}
+
+func newTable(keywords map[string]bool, taken ...string) *table {
+	t := &table{keywords, map[string]bool{}, map[string]int{}}
+	for _, name := range taken {
+		t.taken[name] = true
+	}
+	return t
+}
+
+// claim gives name, with an underscore if it is a keyword and a number if it is taken.
+func (t *table) claim(name string) string {
+	if t.keywords[name] {
+		name += "_"
+	}
+	stem := name
+	if isDigit(name[len(name)-1]) {
+		stem += "_"
+	}
+	for t.taken[name] || t.keywords[name] {
+		t.next[stem] = max(t.next[stem], 1) + 1
+		name = stem + strconv.Itoa(t.next[stem])
+	}
+	t.taken[name] = true
+	return name
+}
