@@ -37,13 +37,19 @@ func (r *Reflector) readCompanion(data []byte, hasModule bool) error {
 		return errForeign("its functions or subobjects differ")
 	}
 	for i := range m.Resources {
-		if a, b := &m.Resources[i], &r.resources[i]; !sameSlot(a, b) || a.Kind != b.Kind || a.Count != b.Count || a.Size != b.Size || a.Stride != b.Stride {
+		if a := &m.Resources[i]; !strippedTo(a, &r.resources[i]) {
 			return errForeign("its resource %q differs from the container's in registers, kind or size", a.Name)
 		}
 	}
 	r.module, s.Resources = m, m.Resources
 	s.Missing = s.Missing&^(abi.MissingNames|abi.MissingLayouts) | m.Missing
 	return nil
+}
+
+// strippedTo reports whether stripping full could give bare. A texture buffer loses its size.
+func strippedTo(full, bare *abi.Resource) bool {
+	return sameSlot(full, bare) && full.Kind == bare.Kind && full.Count == bare.Count &&
+		full.Stride == bare.Stride && (full.Size == bare.Size || full.Kind == abi.KindTBuffer)
 }
 
 func sameSlot(a, b *abi.Resource) bool {

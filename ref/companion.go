@@ -53,6 +53,9 @@ func (r *reflection) checkCompanion(f file, m dxil.Module) error {
 	}
 	for i, theirs := range m.Resources {
 		ours := r.Resources[i]
+		if ours.Kind == abi.KindTBuffer { // Its size is stripped along with its members.
+			ours.Size = theirs.Size
+		}
 		if !sameSlot(theirs, ours) || theirs.Count != ours.Count ||
 			theirs.Kind != ours.Kind || theirs.Size != ours.Size || theirs.Stride != ours.Stride {
 			return foreign("its resource %q differs from the container's in registers, kind or size", theirs.Name)
