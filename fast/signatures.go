@@ -19,28 +19,25 @@ func (r *Reflector) readSignatures() error {
 		patchFlow = signature.In
 	}
 	r.elements = r.elements[:0]
-	var orderedIn, orderedOut, orderedPatch bool
+	var wholeIn, wholeOut, wholePatch bool
 	var err error
-	if s.Inputs, orderedIn, err = r.readSignature(inputs, signature.In, &r.pipeline.Inputs); err != nil {
+	if s.Inputs, wholeIn, err = r.readSignature(inputs, signature.In, &r.pipeline.Inputs); err != nil {
 		return err
 	}
-	if s.Outputs, orderedOut, err = r.readSignature(outputs, signature.Out, &r.pipeline.Outputs); err != nil {
+	if s.Outputs, wholeOut, err = r.readSignature(outputs, signature.Out, &r.pipeline.Outputs); err != nil {
 		return err
 	}
-	if s.PatchConstants, orderedPatch, err = r.readSignature(find(&r.file, "PSG1", "PCSG"), patchFlow, &r.pipeline.PatchConstants); err != nil {
+	if s.PatchConstants, wholePatch, err = r.readSignature(find(&r.file, "PSG1", "PCSG"), patchFlow, &r.pipeline.PatchConstants); err != nil {
 		return err
 	}
 	present := inputs.found && outputs.found
-	if present && orderedIn && orderedOut && orderedPatch || !mayHaveSignatures(s) {
+	if present && wholeIn && wholeOut && wholePatch || !mayHaveSignatures(s) {
 		return nil
 	}
 	if module := findModule(&r.file); module.found {
 		declared, err := r.dxil.Signatures(module.tag, module.data, &r.names)
 		s.Inputs, s.Outputs, s.PatchConstants = declared.Inputs, declared.Outputs, declared.PatchConstants
-		assumeWritten(s.Outputs)
-		if patchFlow == signature.Out {
-			assumeWritten(s.PatchConstants)
-		}
+		assumeWritten(s)
 		return err
 	}
 	if !present {
@@ -49,23 +46,33 @@ func (r *Reflector) readSignatures() error {
 	return nil
 }
 
-func (r *Reflector) readSignature(p part, flow signature.Flow, declared *psv.Signature) (rows []abi.SignatureElement, ordered bool, err error) {
+// readSignature also reports whether the rows have their order and types.
+func (r *Reflector) readSignature(p part, flow signature.Flow, declared *psv.Signature) (rows []abi.SignatureElement, whole bool, err error) {
 	if !p.found {
 		return nil, true, nil
 	}
 	start := len(r.elements)
 	r.elements, err = signature.Append(r.elements, p.tag, p.data, flow, &r.names)
 	rows = slices.Clip(r.elements[start:])
-	return rows, declared.Order(rows), err
+	whole = declared.Order(rows)
+	for i := range rows {
+		whole = whole && rows[i].Type != abi.ScalarNone
+	}
+	return rows, whole, err
 }
 
 // assumeWritten stands in for the usage that metadata lacks before validator 1.5,
 // whose signature parts have every output written.
-func assumeWritten(outputs []abi.SignatureElement) {
-	if !slices.ContainsFunc(outputs, func(e abi.SignatureElement) bool { return e.Used != 0 }) {
-		for i := range outputs {
-			outputs[i].Used = outputs[i].Mask
-		}
+func assumeWritten(s *abi.Shader) {
+	used := func(e abi.SignatureElement) bool { return e.Used != 0 }
+	if slices.ContainsFunc(s.Inputs, used) || slices.ContainsFunc(s.Outputs, used) || slices.ContainsFunc(s.PatchConstants, used) {
+		return
+	}
+	for i := range s.Outputs {
+		s.Outputs[i].Used = s.Outputs[i].Mask
+	}
+	for i := 0; i < len(s.PatchConstants) && s.Stage != abi.StageDomain; i++ {
+		s.PatchConstants[i].Used = s.PatchConstants[i].Mask
 	}
 }
 

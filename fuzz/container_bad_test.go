@@ -265,14 +265,27 @@ func TestWhatAProducerLeavesOutIsAbsent(t *testing.T) {
 	agree(t, "resources, signatures, ops, types", layout.Missing.String())
 }
 
-// DXC gives a mesh shader's out vertices float4 v[3] : SV_Position three semantic
-// indexes in one register. Its reflection, and so ours, follows the metadata.
-func TestMetadataDecidesWherePSV0LacksARow(t *testing.T) {
+func TestOrderOfDeclarationWithoutPSV0(t *testing.T) {
+	const name = "containers/signature_declaration_order.dxil"
+	want, _ := ref.Reflect(corpusFiles(t, name)[0])
+	got, err := containerTwins(t, containerWith(t, name, build.Part{Tag: "PSV0"}), abi.Options{})
+	agree(t, nil, err)
+	agree(t, want, got, cmpopts.IgnoreFields(abi.Shader{}, "Parts"))
+}
+
+func TestMetadataDecidesWhereSignaturePartsFallShort(t *testing.T) {
 	const name = "layout/struct_nested.dxil"
 	want, _ := ref.Reflect(corpusFiles(t, name)[0])
-	got, err := containerTwins(t, containerWith(t, name, build.Signature("OSG1", slices.Repeat(want.Outputs, 3), true)), abi.Options{})
-	agree(t, nil, err)
-	agree(t, want.Outputs, got.Outputs)
+	untyped := slices.Clone(want.Outputs)
+	untyped[0].Type = abi.ScalarNone
+	for _, rows := range [][]abi.SignatureElement{
+		untyped,                        // as for snorm float
+		slices.Repeat(want.Outputs, 3), // as older releases of DXC write out vertices float4 v[3] : SV_Position
+	} {
+		got, err := containerTwins(t, containerWith(t, name, build.Signature("OSG1", rows, true)), abi.Options{})
+		agree(t, nil, err)
+		agree(t, want.Outputs, got.Outputs)
+	}
 }
 
 func TestDebugVariantOfTheDigest(t *testing.T) {

@@ -1,6 +1,8 @@
 package ref
 
 import (
+	"slices"
+
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/ref/internal/dxil"
 	"github.com/dxabi/dxabi/ref/internal/psv"
@@ -9,10 +11,10 @@ import (
 
 // signatures reads the signature parts. DXC's reflection lists their rows in
 // order of declaration, which PSV0 has from validator 1.1 on. If a part is
-// absent or PSV0 does not account for a row, the module's metadata decides.
+// absent, or a row has no type or no place in PSV0, the module's metadata decides.
 func (r *reflection) signatures() error {
 	inputs, outputs := r.file.first("ISG1", "ISGN"), r.file.first("OSG1", "OSG5", "OSGN")
-	absent, unordered := inputs == "" || outputs == "", false
+	absent, lacking := inputs == "" || outputs == "", false
 	for _, s := range []struct {
 		tag      string
 		isOutput bool
@@ -31,18 +33,16 @@ func (r *reflection) signatures() error {
 			return err
 		}
 		ordered, all := s.declared.Order(rows)
-		*s.rows, unordered = ordered, unordered || !all
+		untyped := slices.ContainsFunc(rows, func(e abi.SignatureElement) bool { return e.Type == abi.ScalarNone })
+		*s.rows, lacking = ordered, lacking || !all || untyped
 	}
 	switch {
 	case !r.mayHaveSignatures():
-	case (absent || unordered) && r.file.hasModule():
+	case (absent || lacking) && r.file.hasModule():
 		tag := r.file.moduleTag()
 		declared, err := dxil.ReadSignatures(fourCC(tag), r.file.part(tag))
 		r.Inputs, r.Outputs, r.PatchConstants = declared.Inputs, declared.Outputs, declared.PatchConstants
-		assumeWritten(r.Outputs)
-		if r.Stage != abi.StageDomain {
-			assumeWritten(r.PatchConstants)
-		}
+		r.assumeWritten()
 		return err
 	case absent:
 		r.Missing |= abi.MissingSignatures
@@ -50,16 +50,22 @@ func (r *reflection) signatures() error {
 	return nil
 }
 
-// assumeWritten marks every output as written if none is. Before validator 1.5
-// the metadata has no usage, and that is what the signature parts say.
-func assumeWritten(outputs []abi.SignatureElement) {
-	for _, e := range outputs {
+// assumeWritten marks every output as written if no row has any usage. Before
+// validator 1.5 the metadata has none, and that is what the signature parts say.
+func (r *reflection) assumeWritten() {
+	for _, e := range slices.Concat(r.Inputs, r.Outputs, r.PatchConstants) {
 		if e.Used != 0 {
 			return
 		}
 	}
-	for i, e := range outputs {
-		outputs[i].Used = e.Mask
+	written := [][]abi.SignatureElement{r.Outputs}
+	if r.Stage != abi.StageDomain {
+		written = append(written, r.PatchConstants)
+	}
+	for _, rows := range written {
+		for i, e := range rows {
+			rows[i].Used = e.Mask
+		}
 	}
 }
 

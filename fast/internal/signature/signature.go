@@ -17,10 +17,10 @@ const (
 	Out
 )
 
-// componentTypes are by DxilProgramSigCompType. Validators before 1.5 have bool
-// written as unknown, where later ones and DXC's reflection say uint.
+// componentTypes are by DxilProgramSigCompType. DXC writes snorm and unorm as
+// unknown, and bool too before validator 1.5.
 var componentTypes = [...]abi.Scalar{
-	abi.ScalarUint32, abi.ScalarUint32, abi.ScalarInt32, abi.ScalarFloat32,
+	abi.ScalarNone, abi.ScalarUint32, abi.ScalarInt32, abi.ScalarFloat32,
 	abi.ScalarUint16, abi.ScalarInt16, abi.ScalarFloat16,
 	abi.ScalarUint64, abi.ScalarInt64, abi.ScalarFloat64,
 }

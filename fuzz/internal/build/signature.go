@@ -43,6 +43,6 @@ func componentType(s abi.Scalar) (component, precision uint32) {
 	case abi.ScalarMin16Uint:
 		return 1, 5
 	}
-	return number(s, 1, abi.ScalarUint32, abi.ScalarInt32, abi.ScalarFloat32, abi.ScalarUint16, abi.ScalarInt16,
+	return number(s, 0, abi.ScalarNone, abi.ScalarUint32, abi.ScalarInt32, abi.ScalarFloat32, abi.ScalarUint16, abi.ScalarInt16,
 		abi.ScalarFloat16, abi.ScalarUint64, abi.ScalarInt64, abi.ScalarFloat64), 0
 }

@@ -75,7 +75,8 @@ func element(p *wire.Part, at int64, r row1, isOutput bool) abi.SignatureElement
 	if isOutput && e.SystemValue == abi.SystemNone {
 		e.SystemValue = systemValueByName(e.Semantic)
 	}
-	if e.Type = componentType(r.Row.Component); e.Type == abi.ScalarNone {
+	var known bool
+	if e.Type, known = componentTypes[r.Row.Component]; !known {
 		p.Fail(abi.FaultUnsupported, at, "unknown component type %d", r.Row.Component)
 	}
 	switch r.MinPrecision {
@@ -89,14 +90,12 @@ func element(p *wire.Part, at int64, r row1, isOutput bool) abi.SignatureElement
 	return e
 }
 
-// componentType converts a DxilProgramSigCompType.
-func componentType(number uint32) abi.Scalar {
-	return map[uint32]abi.Scalar{
-		0: abi.ScalarUint32, // bool, before validator 1.5
-		1: abi.ScalarUint32, 2: abi.ScalarInt32, 3: abi.ScalarFloat32,
-		4: abi.ScalarUint16, 5: abi.ScalarInt16, 6: abi.ScalarFloat16,
-		7: abi.ScalarUint64, 8: abi.ScalarInt64, 9: abi.ScalarFloat64,
-	}[number]
+// componentTypes are by DxilProgramSigCompType.
+var componentTypes = map[uint32]abi.Scalar{
+	0: abi.ScalarNone, // snorm, unorm, and bool before validator 1.5
+	1: abi.ScalarUint32, 2: abi.ScalarInt32, 3: abi.ScalarFloat32,
+	4: abi.ScalarUint16, 5: abi.ScalarInt16, 6: abi.ScalarFloat16,
+	7: abi.ScalarUint64, 8: abi.ScalarInt64, 9: abi.ScalarFloat64,
 }
 
 // systemValueByName knows a pixel shader's outputs, which FXC leaves unmarked.
