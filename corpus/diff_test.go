@@ -64,3 +64,9 @@ func TestBuildsDiffClean(t *testing.T) {
 		}
 	})
 }
+
+func TestSourceDiffsCleanAgainstItsContainer(t *testing.T) {
+	eachCompiledSource(t, func(t *testing.T, path string, source *abi.Shader) {
+		diffsClean(t, reflectWhole(t, sibling(path, ".dxil")), source)
+	})
+}

@@ -24,12 +24,20 @@ func (c *comparison) noteUnseen() {
 	note(abi.MissingResources, always, "resources", "")
 	note(abi.MissingNames, func(s *abi.Shader) bool { return len(s.Resources) > 0 }, "resource names", ", so resources are matched by register")
 	note(abi.MissingLayouts, func(s *abi.Shader) bool { return len(s.Resources) > 0 }, "buffer members and element types", "; source or unstripped reflection would show them")
-	note(abi.MissingSignatures, always, "inputs and outputs", "")
+	if hasNoEntry(c.old) || hasNoEntry(c.new) {
+		c.Unseen = append(c.Unseen, "entry points are unseen: source was read without a profile (-T)")
+	} else {
+		note(abi.MissingSignatures, always, "inputs and outputs", "")
+	}
 	note(abi.MissingRootSignature, always, "root signatures", "")
 	note(abi.MissingTypes, hasUndeclaredData, "members of data in descriptor heaps and byte-address buffers", "; source would show them")
 	if !c.both(abi.OriginSource) { // where the types say more than the views would
 		note(abi.MissingHeap, indexesHeap, "descriptor heap views", "")
 	}
+}
+
+func hasNoEntry(s *abi.Shader) bool {
+	return s.Origin == abi.OriginSource && s.Stage == abi.StageNone && s.Missing&abi.MissingSignatures != 0
 }
 
 func indexesHeap(s *abi.Shader) bool {
