@@ -217,3 +217,26 @@ func TestBindingTableApply(t *testing.T) {
 		}
 	})
 }
+
+// Names and numbers of every length meet the reader of plain rows at every
+// alignment, and then one byte at a time is spoiled.
+func TestBindingTablePlainRows(t *testing.T) {
+	var used bindtable.Table
+	rapid.Check(t, func(t *rapid.T) {
+		number := func() string {
+			return fmt.Sprint(rapid.IntRange(1e8, 1e9-1).Draw(t, "digits"))[:rapid.IntRange(1, 8).Draw(t, "length")]
+		}
+		text := "ResourceName,Binding,Space\n"
+		for range 8 {
+			name := strings.Repeat("g_Texture", 5)[:rapid.IntRange(0, 45).Draw(t, "name")]
+			text += name + "," + tableOneOf(t, "t", "u", "b", "s") + number() + "," + number() + tableOneOf(t, "\n", "\r\n", "\n\n", "\n ")
+		}
+		data := []byte(text)
+		for range 12 {
+			want, said := refbindtable.Parse("t.csv", data, refbindtable.Strict)
+			tablesAgree(t, want, &used, said, used.Parse("t.csv", data, bindtable.Strict))
+			data = []byte(text)
+			data[rapid.IntRange(27, len(data)-1).Draw(t, "at")] = rapid.SampledFrom([]byte("0:/;,\" \t\r\n\x00-\xbb\xac\xb0\xff")).Draw(t, "byte")
+		}
+	})
+}

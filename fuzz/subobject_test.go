@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -238,4 +239,46 @@ func TestStoreStateMachine(t *testing.T) {
 			},
 		})
 	})
+}
+
+// storePooled builds an RDAT part with every pool that subobjects refer to.
+func storePooled(strings []byte, indexes []uint32, records ...[6]uint32) []byte {
+	le := binary.LittleEndian
+	indexBytes, _ := binary.Append(nil, le, indexes)
+	table, _ := binary.Append(nil, le, []uint32{uint32(len(records)), 24})
+	table, _ = binary.Append(table, le, records)
+	part, body := le.AppendUint32(le.AppendUint32(nil, 0x10), 4), []byte{}
+	for i, section := range [][]byte{strings, indexBytes, []byte("a pool of blobs."), table} {
+		part = le.AppendUint32(part, uint32(24+len(body)))
+		body = append(le.AppendUint32(le.AppendUint32(body, []uint32{1, 2, 5, 6}[i]), uint32(len(section))), section...)
+	}
+	return append(part, body...)
+}
+
+func TestStoreLoadsAnyReferences(t *testing.T) {
+	strings := []byte("\x00a\x00HitGroup\x00a\x00AVeryLongNameOfAClosestHitShaderIndeed\x00no end")
+	ref := rapid.OneOf(rapid.Uint32Max(16), rapid.Uint32Max(uint32(len(strings))+1), rapid.Uint32Max(1), rapid.Uint32Min(1<<32-2))
+	record := rapid.Custom(func(t *rapid.T) [6]uint32 {
+		kind := rapid.SampledFrom([]uint32{11, 8, 2, 1}).Draw(t, "kind")
+		return [6]uint32(append([]uint32{kind}, rapid.SliceOfN(ref, 5, 5).Draw(t, "references")...))
+	})
+	var s storeTwins
+	rapid.Check(t, func(t *rapid.T) {
+		s.reset()
+		s.loadRDAT(t, storePooled(strings, rapid.SliceOfN(ref, 0, 8).Draw(t, "lists"), rapid.SliceOfN(record, 10, 30).Draw(t, "records")...))
+	})
+}
+
+func TestStoreStopsAtTheLimitOnExpansion(t *testing.T) {
+	const long = 1 << 20
+	strings := append(bytes.Repeat([]byte("x"), long), 0)
+	var records [][6]uint32
+	for i := range uint32(2 * abi.MaxPartExpansion / long) {
+		records = append(records, [6]uint32{11, long - 1 - i, 0, 0, long, long})
+	}
+	var s storeTwins
+	part := storePooled(strings, nil, records...)
+	faults := storeFaults(s.fast.LoadRDAT(part))
+	agree(t, storeFaults(s.ref.LoadRDAT(part)), faults)
+	agree(t, []int{1, abi.MaxPartExpansion/long - 1}, []int{len(faults), s.fast.Len()})
 }

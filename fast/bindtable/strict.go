@@ -2,9 +2,7 @@ package bindtable
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -27,7 +25,10 @@ func (t *Table) parseStrict(file string, data []byte) report {
 	ok := s.headings()
 	plain := slices.Equal(t.columns, []column{nameColumn, bindingColumn, spaceColumn})
 	for ok && s.offset < len(text) {
-		ok = plain && s.plainRow() || s.row()
+		if plain && !s.failed() {
+			s.plainRows()
+		}
+		ok = s.offset == len(text) || s.row()
 	}
 	if !s.failed() && len(bytes.Trim(unread, "\x00 \t\r\n")) > 0 && s.room(abi.SeverityWarning) {
 		s.add(abi.SeverityWarning, CodeTextAfterNUL, s.here(), "a NUL byte ends the table here; the text after it is ignored")
@@ -170,59 +171,4 @@ func (s *scanner) closeCell(cell *[]byte, quoted bool) (problem string) {
 		*cell = bytes.TrimRight(*cell, " \t")
 	}
 	return ""
-}
-
-// plainRow reads a row of the form name,t12,3 to the end of its line, or reads
-// nothing and returns false. It is a short cut through row that ref/bindtable
-// does not have; BenchmarkBindingTable pays for it.
-func (s *scanner) plainRow() bool {
-	text := s.text
-	comma := plainEnd(text, s.offset)
-	if comma+1 >= len(text) || text[comma] != ',' {
-		return false
-	}
-	class := classOfLetter[text[comma+1]]
-	register, i := plainNumber(text, comma+2)
-	if class == 0 || i < 0 || text[i] != ',' {
-		return false
-	}
-	space, i := plainNumber(text, i+1)
-	if i < 0 || text[i] != '\n' && text[i] != '\r' {
-		return false
-	}
-	s.name, s.class, s.register, s.space = text[s.offset:comma], class-1, register, space
-	s.commit(s.here())
-	s.offset = i
-	s.skipBlanks()
-	return true
-}
-
-// plainEnd finds the first byte from i on that is a semicolon or no greater than
-// a comma, as are all that mean something in a cell. It looks at eight at a time,
-// and gives len(text) if it comes within eight of the end.
-func plainEnd(text []byte, i int) int {
-	const ones = 0x0101010101010101
-	for ; i+8 <= len(text); i += 8 {
-		word := binary.LittleEndian.Uint64(text[i:])
-		if stops := ((word - ones*(','+1)) | (word ^ ones*';' - ones)) &^ word & (ones * 0x80); stops != 0 {
-			return i + bits.TrailingZeros64(stops)/8
-		}
-	}
-	return len(text)
-}
-
-// plainNumber reads one to eight decimal digits without a leading zero, and gives
-// the index of the byte after them, or -1 if there is no such number or byte.
-func plainNumber(text []byte, start int) (value uint32, end int) {
-	for end = start; end < len(text); end++ {
-		digit := text[end] - '0'
-		if digit > 9 {
-			if n := end - start; n == 1 || uint(n-2) < 7 && text[start] != '0' {
-				return value, end
-			}
-			break
-		}
-		value = value*10 + uint32(digit)
-	}
-	return 0, -1
 }

@@ -122,9 +122,7 @@ func (t *Table) slot(name intern.Handle, class abi.Class) (r *row, existed bool)
 	for int(name) >= len(t.latest) {
 		t.latest = append(t.latest, 0)
 	}
-	t.rows = append(t.rows, row{})
-	r = &t.rows[len(t.rows)-1]
-	r.name, r.class, r.sibling = name, class, t.latest[name]
+	t.rows = append(t.rows, row{name: name, class: class, sibling: t.latest[name]})
 	t.latest[name] = rowID(len(t.rows))
-	return r, false
+	return &t.rows[len(t.rows)-1], false
 }

@@ -14,6 +14,31 @@ type Interner struct {
 
 // Intern gives the handle of b, storing a copy if it is new.
 func (in *Interner) Intern(b []byte) Handle {
+	size, start := len(b), len(in.text)
+	if !fitsQuad(size) || size > cap(in.text)-start || in.index.full() {
+		return in.internAny(b)
+	}
+	c := coverOf(size)
+	q := c.load(&b[0])
+	h := q.hash(size)
+	p := probe{hash: h, at: h}
+	for n := in.index.next(&p); n != 0; n = in.index.next(&p) {
+		if at := in.ends[n-1]; in.ends[n]-at == size && q.equal(c.load(&in.text[at])) {
+			return Handle(n)
+		}
+	}
+	in.text = in.text[:start+size]
+	to := &in.text[start]
+	store(to, 0, q.a)
+	store(to, c.b, q.b)
+	store(to, c.c, q.c)
+	store(to, c.d, q.d)
+	in.ends = append(in.ends, start+size)
+	return Handle(in.index.add(p))
+}
+
+// internAny takes bytes of any length, and makes room for them.
+func (in *Interner) internAny(b []byte) Handle {
 	if len(b) == 0 {
 		return 0
 	}

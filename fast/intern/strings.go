@@ -1,6 +1,9 @@
 package intern
 
-import "strings"
+import (
+	"strings"
+	"unsafe"
+)
 
 const (
 	// Strings forgets everything on reaching either bound.
@@ -28,6 +31,24 @@ type Strings struct {
 
 // String gives a string equal to b that does not alias it.
 func (s *Strings) String(b []byte) string {
+	size := len(b)
+	if !fitsQuad(size) || s.index.full() {
+		return s.stringAny(b)
+	}
+	c := coverOf(size)
+	q := c.load(&b[0])
+	h := q.hash(size)
+	p := probe{hash: h, at: h}
+	for n := s.index.next(&p); n != 0; n = s.index.next(&p) {
+		if known := s.known[n-1]; len(known) == size && q.equal(c.load(unsafe.StringData(known))) {
+			return known
+		}
+	}
+	return s.remember(p, b)
+}
+
+// stringAny takes bytes of any length, and makes room for them.
+func (s *Strings) stringAny(b []byte) string {
 	if len(b) == 0 {
 		return ""
 	}

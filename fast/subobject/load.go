@@ -32,7 +32,8 @@ func (s *Store) LoadRDAT(part []byte) error {
 	}
 	var bad []error
 	var record rdat.Subobject
-	for i := range s.rdat.NumSubobjects() {
+	s.quick.reset(s)
+	for i := s.quick.load(0); i < s.rdat.NumSubobjects(); i = s.quick.load(i + 1) {
 		err := s.rdat.Subobject(i, &record)
 		if err == nil {
 			if err = s.addRecord(&record); err == nil {

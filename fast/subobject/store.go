@@ -34,8 +34,9 @@ type Store struct {
 	byName      []id // by the name's handle, as far as any is a subobject's
 	generation  uint32
 
-	file container.File
-	rdat rdat.Reader
+	file  container.File
+	rdat  rdat.Reader
+	quick quickLoader
 }
 
 // An id is an index into Store.records plus one, or zero for none.
@@ -152,13 +153,20 @@ func (s *Store) add(name intern.Handle, kind abi.SubobjectKind, numbers [2]uint3
 	if name == 0 || s.named(name) != 0 {
 		return nil, s.badName(name)
 	}
+	r := s.link(name, kind)
+	r.numbers = numbers
+	return r, nil
+}
+
+// link appends a record under a name that is free.
+func (s *Store) link(name intern.Handle, kind abi.SubobjectKind) *record {
 	for int(name) >= len(s.byName) {
 		s.byName = append(s.byName, 0)
 	}
 	s.records = append(s.records, record{})
 	n := id(len(s.records))
 	r := &s.records[n-1]
-	r.name, r.kind, r.numbers, r.prev = name, kind, numbers, s.last
+	r.name, r.kind, r.prev = name, kind, s.last
 	if s.last == 0 {
 		s.first = n
 	} else {
@@ -166,7 +174,7 @@ func (s *Store) add(name intern.Handle, kind abi.SubobjectKind, numbers [2]uint3
 	}
 	s.byName[name], s.last = n, n
 	s.live++
-	return r, nil
+	return r
 }
 
 func (s *Store) badName(name intern.Handle) error {

@@ -52,6 +52,9 @@ func (p *Part) Spend(at, size int64) bool {
 	return p.err == nil
 }
 
+// Room gives what may yet be spent, which is negative past the limit.
+func (p *Part) Room() int64 { return abi.MaxPartExpansion - p.spent }
+
 // Record gives size bytes from offset at of the part.
 func (p *Part) Record(at, size int64, what string) Record { return p.Within(p.All(), at, size, what) }
 
