@@ -30,6 +30,14 @@ func (in *internTwins) intern(t failer, s string) {
 	}
 }
 
+func (in *internTwins) internPool(t failer, pool string, offsets []uint32) {
+	want := []intern.Handle{7}
+	for _, h := range in.ref.InternPool(pool, offsets) {
+		want = append(want, intern.Handle(h))
+	}
+	agree(t, want, in.fast.InternPool([]intern.Handle{7}, []byte(pool), offsets))
+}
+
 func (in *internTwins) reset() {
 	in.ref.Reset()
 	in.fast.Reset()
@@ -56,6 +64,11 @@ func FuzzIntern(f *testing.F) {
 				in.reset()
 			}
 		}
+		offsets := make([]uint32, len(data))
+		for i, c := range data {
+			offsets[i] = uint32(c) % uint32(len(data))
+		}
+		in.internPool(t, strings.ReplaceAll(string(data), " ", "\x00"), offsets)
 		in.check(t)
 	})
 }
@@ -71,6 +84,14 @@ func TestInternStateMachine(t *testing.T) {
 				for n := range 40 {
 					in.intern(t, strings.Repeat("a", n)+suffix)
 				}
+			},
+			"intern a pool": func(t *rapid.T) {
+				var pool string
+				for range 3 {
+					pool += strings.Repeat("ab", rapid.SampledFrom([]int{20, 4, 12, 130}).Draw(t, "length")) + name.Draw(t, "end") + "\x00"
+				}
+				offsets := rapid.SliceOfN(rapid.Uint32Max(uint32(len(pool))), 10, 30).Draw(t, "offsets")
+				in.internPool(t, pool[:len(pool)-rapid.IntRange(0, 1).Draw(t, "cut")], offsets)
 			},
 			"reset": func(*rapid.T) { in.reset() },
 			"":      func(t *rapid.T) { in.check(t) },

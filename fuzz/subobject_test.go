@@ -255,17 +255,21 @@ func storePooled(strings []byte, indexes []uint32, records ...[6]uint32) []byte 
 	return append(part, body...)
 }
 
+// Few records, mostly right, so that whole parts are good as well as bad.
 func TestStoreLoadsAnyReferences(t *testing.T) {
 	strings := []byte("\x00a\x00HitGroup\x00a\x00AVeryLongNameOfAClosestHitShaderIndeed\x00no end")
-	ref := rapid.OneOf(rapid.Uint32Max(16), rapid.Uint32Max(uint32(len(strings))+1), rapid.Uint32Max(1), rapid.Uint32Min(1<<32-2))
+	small := rapid.Uint32Max(3)
+	ref := rapid.OneOf(small, small, rapid.Uint32Max(16), rapid.Uint32Max(uint32(len(strings))+1), rapid.SampledFrom([]uint32{0x100, 1<<32 - 1}))
 	record := rapid.Custom(func(t *rapid.T) [6]uint32 {
-		kind := rapid.SampledFrom([]uint32{11, 8, 2, 1}).Draw(t, "kind")
-		return [6]uint32(append([]uint32{kind}, rapid.SliceOfN(ref, 5, 5).Draw(t, "references")...))
+		kind := rapid.SampledFrom([]uint32{11, 8, 2, 1, 0, 9, 10, 12, 7}).Draw(t, "kind")
+		return [6]uint32(append([]uint32{kind, rapid.Uint32Range(1, 40).Draw(t, "name")}, rapid.SliceOfN(ref, 4, 4).Draw(t, "references")...))
 	})
 	var s storeTwins
 	rapid.Check(t, func(t *rapid.T) {
 		s.reset()
-		s.loadRDAT(t, storePooled(strings, rapid.SliceOfN(ref, 0, 8).Draw(t, "lists"), rapid.SliceOfN(record, 10, 30).Draw(t, "records")...))
+		for range 8 {
+			s.loadRDAT(t, storePooled(strings, rapid.SliceOfN(ref, 4, 8).Draw(t, "lists"), rapid.SliceOfN(record, 0, 3).Draw(t, "records")...))
+		}
 	})
 }
 

@@ -25,3 +25,10 @@ func ExampleStrings() {
 	fmt.Println(name, names.String(buffer))
 	// Output: albedo normal
 }
+
+func ExampleInterner_InternPool() {
+	var names intern.Interner
+	pool := []byte("\x00albedo\x00normal\x00")
+	fmt.Println(names.InternPool(nil, pool, []uint32{8, 1, 0, 8}))
+	// Output: [1 2 0 1]
+}

@@ -32,12 +32,19 @@ func coverOf(n int) cover {
 	return cover{third, last - third, last}
 }
 
-// word gives the eight bytes at an offset from p, which the caller knows to exist.
-func word(p *byte, at uint) []byte { return (*[8]byte)(unsafe.Add(unsafe.Pointer(p), at))[:] }
+// load gives the eight bytes at an offset from p, which the caller knows to exist.
+func load(p *byte, at uint) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(p), at))[:])
+}
 
-func load(p *byte, at uint) uint64 { return binary.LittleEndian.Uint64(word(p, at)) }
-
-func store(p *byte, at uint, v uint64) { binary.LittleEndian.PutUint64(word(p, at), v) }
+// store writes q to as many bytes from p as c was made for.
+func (c cover) store(p *byte, q quad) {
+	base := unsafe.Pointer(p)
+	binary.LittleEndian.PutUint64((*[8]byte)(base)[:], q.a)
+	binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(base, c.b))[:], q.b)
+	binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(base, c.c))[:], q.c)
+	binary.LittleEndian.PutUint64((*[8]byte)(unsafe.Add(base, c.d))[:], q.d)
+}
 
 func (c cover) load(p *byte) quad {
 	return quad{load(p, 0), load(p, c.b), load(p, c.c), load(p, c.d)}

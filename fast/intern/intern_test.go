@@ -98,11 +98,38 @@ func TestRegularNamesDoNotCluster(t *testing.T) {
 		steps, mask := 0, uint32(len(in.index.slots)-1)
 		for at, slot := range in.index.slots {
 			if slot != 0 {
-				steps += int((uint32(at) - in.index.hashes[slot&mask-1]) & mask)
+				steps += int((uint32(at) - in.index.entries[slot&mask-1].hash) & mask)
 			}
 		}
 		if steps > 2*in.Len() { // a random hash makes about half a step
 			t.Errorf("%q: %d steps for %d names", format, steps, in.Len())
 		}
+	}
+}
+
+// Among this many names of one length, some agree in every bit of the hash that
+// a slot keeps, so only comparing them tells them apart.
+func TestNamesWithOneHashStayDistinct(t *testing.T) {
+	byHash := map[uint32][]byte{}
+	for _, format := range []string{"%07d", "%07d_suffix", "a_prefix_of_some_length_%07d"} {
+		for i := 0; ; i++ {
+			name := fmt.Appendf(nil, format, i)
+			twin, found := byHash[hash(name)]
+			if byHash[hash(name)] = name; !found {
+				continue
+			}
+			var in Interner
+			var s Strings
+			in.InternString(strings.Repeat("x", 100)) // leaves room for short cuts
+			in.Reset()
+			for range 2 {
+				a, b := in.Intern(twin), in.Intern(name)
+				if a != 1 || b != 2 || s.String(twin) != string(twin) || s.String(name) != string(name) {
+					t.Errorf("%s and %s are confused", twin, name)
+				}
+			}
+			break
+		}
+		clear(byHash)
 	}
 }

@@ -7,54 +7,61 @@ type Handle uint32
 
 // An Interner is an arena of distinct strings and blobs.
 type Interner struct {
-	text  []byte // every entry, back to back
-	ends  []int  // handle h is text[ends[h-1]:ends[h]]; empty, or ends[0] is 0
-	index index
+	text   []byte // every entry, back to back
+	index  index[span]
+	pooled *poolCache
 }
+
+// A span is where an entry lies in Interner.text.
+type span struct{ start, size int }
 
 // Intern gives the handle of b, storing a copy if it is new.
 func (in *Interner) Intern(b []byte) Handle {
-	size, start := len(b), len(in.text)
-	if !fitsQuad(size) || size > cap(in.text)-start || in.index.full() {
+	size := len(b)
+	if !fitsQuad(size) || size > cap(in.text)-len(in.text) || in.index.full() {
 		return in.internAny(b)
 	}
 	c := coverOf(size)
 	q := c.load(&b[0])
 	h := q.hash(size)
-	p := probe{hash: h, at: h}
-	for n := in.index.next(&p); n != 0; n = in.index.next(&p) {
-		if at := in.ends[n-1]; in.ends[n]-at == size && q.equal(c.load(&in.text[at])) {
-			return Handle(n)
-		}
+	n, at := next(in.index.slots, h, h)
+	if n == 0 {
+		start := len(in.text)
+		in.text = in.text[:start+size]
+		c.store(&in.text[start], q)
+		return Handle(in.index.add(span{start, size}, h, at))
 	}
-	in.text = in.text[:start+size]
-	to := &in.text[start]
-	store(to, 0, q.a)
-	store(to, c.b, q.b)
-	store(to, c.c, q.c)
-	store(to, c.d, q.d)
-	in.ends = append(in.ends, start+size)
-	return Handle(in.index.add(p))
+	if known := in.index.entries[n-1].value; known.size == size && q.equal(c.load(&in.text[known.start])) {
+		return Handle(n)
+	}
+	return in.internAny(b)
 }
 
-// internAny takes bytes of any length, and makes room for them.
+// internAny takes bytes of any length, makes room for them, and looks past
+// entries that only seem to be them.
 func (in *Interner) internAny(b []byte) Handle {
 	if len(b) == 0 {
 		return 0
 	}
 	if in.index.full() {
-		in.grow()
+		in.index.grow()
 	}
 	h := hash(b)
-	p := probe{hash: h, at: h}
-	for n := in.index.next(&p); n != 0; n = in.index.next(&p) {
-		if in.holds(n, b) {
-			return Handle(n)
+	n, at := in.search(b, h)
+	if n == 0 {
+		n = in.index.add(span{len(in.text), len(b)}, h, at)
+		in.text = append(in.text, b...)
+	}
+	return Handle(n)
+}
+
+// search gives the number of b, or 0 and the slot that it would take.
+func (in *Interner) search(b []byte, h uint32) (n, at uint32) {
+	for at = h; ; at++ {
+		if n, at = next(in.index.slots, h, at); n == 0 || string(in.Bytes(Handle(n))) == string(b) {
+			return n, at
 		}
 	}
-	in.text = append(in.text, b...)
-	in.ends = append(in.ends, len(in.text))
-	return Handle(in.index.add(p))
 }
 
 // InternString is [Interner.Intern] for a string.
@@ -65,14 +72,8 @@ func (in *Interner) Find(b []byte) (Handle, bool) {
 	if len(b) == 0 || in.Len() == 0 {
 		return 0, len(b) == 0
 	}
-	h := hash(b)
-	p := probe{hash: h, at: h}
-	for n := in.index.next(&p); n != 0; n = in.index.next(&p) {
-		if in.holds(n, b) {
-			return Handle(n), true
-		}
-	}
-	return 0, false
+	n, _ := in.search(b, hash(b))
+	return Handle(n), n != 0
 }
 
 // FindString is [Interner.Find] for a string.
@@ -81,31 +82,19 @@ func (in *Interner) FindString(s string) (Handle, bool) { return in.Find(view(s)
 // Bytes lends what h names, read-only, until the next [Interner.Reset]. It gives
 // nil for zero and for a handle beyond [Interner.Len].
 func (in *Interner) Bytes(h Handle) []byte {
-	if h == 0 || uint(h) >= uint(len(in.ends)) {
-		return nil
+	if i := uint(h) - 1; i < uint(len(in.index.entries)) {
+		s := in.index.entries[i].value
+		return in.text[s.start : s.start+s.size : s.start+s.size]
 	}
-	end := in.ends[h]
-	return in.text[in.ends[h-1]:end:end]
+	return nil
 }
 
 // Len gives the number of entries, which is also the highest handle. The empty
 // string is not counted.
-func (in *Interner) Len() int { return len(in.index.hashes) }
+func (in *Interner) Len() int { return len(in.index.entries) }
 
 // Reset forgets every entry and keeps the memory.
 func (in *Interner) Reset() {
 	in.text = in.text[:0]
-	in.ends = in.ends[:min(1, len(in.ends))]
 	in.index.reset()
-}
-
-func (in *Interner) holds(n uint32, b []byte) bool {
-	return string(in.text[in.ends[n-1]:in.ends[n]]) == string(b)
-}
-
-func (in *Interner) grow() {
-	if len(in.ends) == 0 {
-		in.ends = append(in.ends, 0)
-	}
-	in.index.grow()
 }

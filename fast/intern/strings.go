@@ -23,31 +23,27 @@ const (
 // the collector. A string that the caller keeps holds on to its chunk of at most
 // 32 KiB.
 type Strings struct {
-	known []string // entry n at n-1
-	bytes int      // their total length
-	index index
+	index index[string]
+	bytes int              // the total length of its strings
 	chunk *strings.Builder // a pointer, so that even a copied Strings cannot overwrite it
 }
 
 // String gives a string equal to b that does not alias it.
 func (s *Strings) String(b []byte) string {
-	size := len(b)
-	if !fitsQuad(size) || s.index.full() {
-		return s.stringAny(b)
-	}
-	c := coverOf(size)
-	q := c.load(&b[0])
-	h := q.hash(size)
-	p := probe{hash: h, at: h}
-	for n := s.index.next(&p); n != 0; n = s.index.next(&p) {
-		if known := s.known[n-1]; len(known) == size && q.equal(c.load(unsafe.StringData(known))) {
-			return known
+	if size := len(b); fitsQuad(size) && len(s.index.slots) > 0 {
+		c := coverOf(size)
+		q := c.load(&b[0])
+		h := q.hash(size)
+		if n, _ := next(s.index.slots, h, h); n != 0 {
+			if known := s.index.entries[n-1].value; len(known) == size && q.equal(c.load(unsafe.StringData(known))) {
+				return known
+			}
 		}
 	}
-	return s.remember(p, b)
+	return s.stringAny(b)
 }
 
-// stringAny takes bytes of any length, and makes room for them.
+// stringAny takes bytes of any length, known or new.
 func (s *Strings) stringAny(b []byte) string {
 	if len(b) == 0 {
 		return ""
@@ -56,24 +52,18 @@ func (s *Strings) stringAny(b []byte) string {
 		s.index.grow()
 	}
 	h := hash(b)
-	p := probe{hash: h, at: h}
-	for n := s.index.next(&p); n != 0; n = s.index.next(&p) {
-		if known := s.known[n-1]; known == string(b) {
+	n, at := next(s.index.slots, h, h)
+	for ; n != 0; n, at = next(s.index.slots, h, at+1) {
+		if known := s.index.entries[n-1].value; known == string(b) {
 			return known
 		}
 	}
-	return s.remember(p, b)
-}
-
-func (s *Strings) remember(p probe, b []byte) string {
 	text := s.store(b)
-	s.index.add(p)
-	s.known = append(s.known, text)
-	s.bytes += len(text)
-	if len(s.known) == maxStrings || s.bytes > maxStringBytes {
-		clear(s.known)
-		s.known, s.bytes = s.known[:0], 0
+	s.index.add(text, h, at)
+	if s.bytes += len(text); len(s.index.entries) == maxStrings || s.bytes > maxStringBytes {
+		clear(s.index.entries)
 		s.index.reset()
+		s.bytes = 0
 	}
 	return text
 }

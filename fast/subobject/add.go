@@ -85,7 +85,7 @@ func (s *Store) create(name string, kind abi.SubobjectKind, numbers [2]uint32, t
 	for i, text := range texts {
 		r.texts[i] = s.bytes.InternString(text)
 	}
-	return s.handle(s.last), nil
+	return s.newest(), nil
 }
 
 func badFlags(name string, unknown abi.SubobjectFlags) error {

@@ -14,7 +14,7 @@ import (
 // the subobject's name.
 func (s *Store) List() ([]abi.Subobject, error) {
 	l := lister{store: s, strings: map[intern.Handle]string{}, signatures: map[intern.Handle]*abi.RootSignature{}}
-	list := make([]abi.Subobject, 0, s.live)
+	list := make([]abi.Subobject, 0, s.Len())
 	for sub := range s.All() {
 		plain, err := l.plain(sub.record())
 		if err != nil {

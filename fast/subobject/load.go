@@ -30,10 +30,12 @@ func (s *Store) LoadRDAT(part []byte) error {
 	if err := s.rdat.Reset(part); err != nil {
 		return err
 	}
+	if s.loadWhole() {
+		return nil
+	}
 	var bad []error
 	var record rdat.Subobject
-	s.quick.reset(s)
-	for i := s.quick.load(0); i < s.rdat.NumSubobjects(); i = s.quick.load(i + 1) {
+	for i := range s.rdat.NumSubobjects() {
 		err := s.rdat.Subobject(i, &record)
 		if err == nil {
 			if err = s.addRecord(&record); err == nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/container"
@@ -25,18 +26,17 @@ var (
 type Store struct {
 	bytes   intern.Interner
 	exports []intern.Handle // the associations' lists, back to back
-	// Records are only appended. The live ones are linked in order, so that
-	// removing one moves nothing, where ref/subobject searches and shifts a slice.
-	// BenchmarkSubobjectRemoval pays for it.
-	records     []record
-	first, last id
-	live        int
-	byName      []id // by the name's handle, as far as any is a subobject's
-	generation  uint32
+	// Records are only appended, and a run of removed ones is passed in one step,
+	// where ref/subobject searches and shifts a slice. BenchmarkSubobjectRemoval
+	// pays for it.
+	records    []record
+	removed    int
+	byName     []id // by the name's handle; zero past its end
+	generation uint32
 
 	file  container.File
 	rdat  rdat.Reader
-	quick quickLoader
+	batch batch
 }
 
 // An id is an index into Store.records plus one, or zero for none.
@@ -52,21 +52,23 @@ type id uint32
 //	pipeline config (1)  depth (, flags)
 //	hit group            type                         any-hit, closest-hit, intersection
 type record struct {
-	name       intern.Handle
-	kind       abi.SubobjectKind
-	numbers    [2]uint32
-	texts      [3]intern.Handle
-	prev, next id // a removed record keeps its next, for a loop that stands on it
+	name    intern.Handle
+	kind    abi.SubobjectKind
+	numbers [2]uint32
+	texts   [3]intern.Handle
+	// The records from first to last, this one among them, are removed. The two
+	// ends of a run know all of it. Both are zero until this one is removed.
+	first, last id
 }
 
 // Len gives the number of subobjects.
-func (s *Store) Len() int { return s.live }
+func (s *Store) Len() int { return len(s.records) - s.removed }
 
 // Reset removes every subobject, ends every handle, and keeps the memory.
 func (s *Store) Reset() {
 	s.bytes.Reset()
 	s.exports, s.records, s.byName = s.exports[:0], s.records[:0], s.byName[:0]
-	s.first, s.last, s.live = 0, 0, 0
+	s.removed = 0
 	s.generation++
 }
 
@@ -86,19 +88,19 @@ func (s *Store) Remove(name string) bool {
 	if !ok {
 		return false
 	}
-	r := &s.records[found.id-1]
-	if r.prev == 0 {
-		s.first = r.next
-	} else {
-		s.records[r.prev-1].next = r.next
+	n := found.id
+	first, last := n, n
+	if n > 1 && s.records[n-2].last != 0 {
+		first = s.records[n-2].first
 	}
-	if r.next == 0 {
-		s.last = r.prev
-	} else {
-		s.records[r.next-1].prev = r.prev
+	if int(n) < len(s.records) && s.records[n].last != 0 {
+		last = s.records[n].last
 	}
-	s.byName[r.name] = 0
-	s.live--
+	for _, n := range [...]id{first, n, last} {
+		s.records[n-1].first, s.records[n-1].last = first, last
+	}
+	s.byName[s.records[n-1].name] = 0
+	s.removed++
 	return true
 }
 
@@ -106,9 +108,11 @@ func (s *Store) Remove(name string) bool {
 // what it removes or adds is not yielded afterwards.
 func (s *Store) All() iter.Seq[Subobject] {
 	return func(yield func(Subobject) bool) {
-		last, generation := s.last, s.generation
-		for n := s.first; n != 0 && n <= last; n = s.records[n-1].next {
-			if s.byName[s.records[n-1].name] == n && (!yield(s.handle(n)) || s.generation != generation) {
+		end, generation := id(len(s.records)), s.generation
+		for n := id(1); n <= end && s.generation == generation; n++ {
+			if last := s.records[n-1].last; last != 0 {
+				n = last
+			} else if !yield(s.handle(n)) {
 				return
 			}
 		}
@@ -135,10 +139,12 @@ func (s *Store) Clone(from Subobject, name string) (Subobject, error) {
 			s.exports = append(s.exports, s.bytes.Intern(exports.At(i)))
 		}
 	}
-	return s.handle(s.last), nil
+	return s.newest(), nil
 }
 
 func (s *Store) handle(n id) Subobject { return Subobject{s, n, s.generation} }
+
+func (s *Store) newest() Subobject { return s.handle(id(len(s.records))) }
 
 func (s *Store) named(name intern.Handle) id {
 	if int(name) < len(s.byName) {
@@ -153,28 +159,18 @@ func (s *Store) add(name intern.Handle, kind abi.SubobjectKind, numbers [2]uint3
 	if name == 0 || s.named(name) != 0 {
 		return nil, s.badName(name)
 	}
-	r := s.link(name, kind)
-	r.numbers = numbers
-	return r, nil
+	s.coverNames(name)
+	s.records = append(s.records, record{name: name, kind: kind, numbers: numbers})
+	s.byName[name] = id(len(s.records))
+	return &s.records[len(s.records)-1], nil
 }
 
-// link appends a record under a name that is free.
-func (s *Store) link(name intern.Handle, kind abi.SubobjectKind) *record {
-	for int(name) >= len(s.byName) {
-		s.byName = append(s.byName, 0)
+// coverNames makes byName long enough for a handle.
+func (s *Store) coverNames(h intern.Handle) {
+	if n := len(s.byName); int(h) >= n {
+		s.byName = slices.Grow(s.byName, int(h)+1-n)[:h+1]
+		clear(s.byName[n:])
 	}
-	s.records = append(s.records, record{})
-	n := id(len(s.records))
-	r := &s.records[n-1]
-	r.name, r.kind, r.prev = name, kind, s.last
-	if s.last == 0 {
-		s.first = n
-	} else {
-		s.records[s.last-1].next = n
-	}
-	s.byName[name], s.last = n, n
-	s.live++
-	return r
 }
 
 func (s *Store) badName(name intern.Handle) error {

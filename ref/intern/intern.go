@@ -5,6 +5,8 @@
 // Goroutines may share an Interner while none of them changes it.
 package intern
 
+import "strings"
+
 // A Handle names one string or blob. Zero is the empty one, and the others count
 // from 1 in the order first seen.
 type Handle uint32
@@ -26,6 +28,19 @@ func (in *Interner) Intern(s string) Handle {
 	in.strings = append(in.strings, s)
 	in.handles[s] = Handle(len(in.strings))
 	return in.handles[s]
+}
+
+// InternPool interns the NUL-terminated strings at the given offsets of pool, up
+// to the first offset that does not start one of at most 255 bytes.
+func (in *Interner) InternPool(pool string, offsets []uint32) (handles []Handle) {
+	for _, offset := range offsets {
+		s, _, terminated := strings.Cut(pool[min(uint64(offset), uint64(len(pool))):], "\x00")
+		if !terminated || len(s) > 255 {
+			break
+		}
+		handles = append(handles, in.Intern(s))
+	}
+	return handles
 }
 
 // Find gives the handle of s, if it has one.

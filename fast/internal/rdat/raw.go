@@ -1,26 +1,18 @@
 package rdat
 
-import "github.com/dxabi/dxabi/fast/internal/wire"
-
-// RawSubobjects is the subobject table and the pools that it refers to, unchecked,
-// for a caller that follows each reference once and leaves bad records to
-// [Reader.Subobject]. What it reads it must count with [Reader.Spend].
+// RawSubobjects is the subobject table and the pools that it refers to, for a
+// caller that checks references itself and leaves bad ones to [Reader.Subobject].
 type RawSubobjects struct {
-	Rows                    *wire.Table
+	Rows                    []byte
+	Stride                  int // at least 24 if there are rows
 	Strings, Indexes, Bytes []byte
 }
 
-// RawSubobjects lends them until the next Reset.
+// RawSubobjects gives views of the part.
 func (r *Reader) RawSubobjects() RawSubobjects {
-	return RawSubobjects{&r.subobjects, r.strings.Data, r.indexes.Data, r.bytes.Data}
+	rows, stride := r.subobjects.Raw()
+	return RawSubobjects{rows, stride, r.strings.Data, r.indexes.Data, r.bytes.Data}
 }
 
-// Room gives what may yet be spent.
+// Room gives the bytes that the part may yet expand by within its limit.
 func (r *Reader) Room() int64 { return r.part.Room() }
-
-// Spend counts size bytes, which must be within [Reader.Room], against [abi.MaxPartExpansion].
-func (r *Reader) Spend(size int64) {
-	if size > 0 {
-		r.part.Spend(0, size)
-	}
-}

@@ -52,7 +52,7 @@ func (p *Part) Spend(at, size int64) bool {
 	return p.err == nil
 }
 
-// Room gives what may yet be spent, which is negative past the limit.
+// Room gives what may yet be spent.
 func (p *Part) Room() int64 { return abi.MaxPartExpansion - p.spent }
 
 // Record gives size bytes from offset at of the part.
@@ -158,6 +158,9 @@ func (t *Table) Len() int { return t.count }
 
 // Size gives the bytes that the records take together.
 func (t *Table) Size() int64 { return t.all.Len() }
+
+// Raw gives all the records, and the size of each.
+func (t *Table) Raw() (records []byte, stride int) { return t.all.Data, t.stride }
 
 // Row gives record i.
 func (t *Table) Row(i int) Record {
