@@ -49,17 +49,20 @@ const (
 
 	// MaxSourceSize is the size in bytes of a source with all that it includes,
 	// counting a file again each time that no guard keeps it out.
-	MaxSourceSize = 64 << 20
+	MaxSourceSize = 32 << 20
 	// MaxTokens is the number of tokens in a source after preprocessing.
 	MaxTokens = 4 << 20
+	// MaxSpellings is the number of different names and literals in a source.
+	MaxSpellings = 1 << 20
 	// MaxIncludeDepth is how deeply includes may nest.
 	MaxIncludeDepth = 200
 	// MaxIncludes is how many times one source may look for an included file.
 	MaxIncludes = 20_000
 	// MaxMacroDepth is how deeply macro expansions may nest.
 	MaxMacroDepth = 2048
-	// MaxMacroWork is the number of tokens that one source's macros may define, take
-	// as arguments and produce, plus the bytes that they paste or make into strings.
+	// MaxMacroWork is the number of steps in preprocessing one source. A step is a
+	// token in a directive, a macro's argument or an expansion; pasting, making a
+	// string and looking for a file take several.
 	MaxMacroWork = 8 << 20
 	// MaxConditionDepth is how deeply the expression of an #if may nest.
 	MaxConditionDepth = 1024

@@ -37,7 +37,7 @@ func (p *Preprocessor) isDefined(name Symbol) bool { return p.entries[name].macr
 // define obeys #define.
 func (p *Preprocessor) define(d directive, operands []Token) {
 	name, ok := p.macroName(d, operands)
-	if !ok || !p.charge(name.Pos, len(operands)+2) {
+	if !ok {
 		return
 	}
 	if name.Sym == p.words.defined {

@@ -36,6 +36,7 @@ func (p *Preprocessor) readDirective(f *frame) directive {
 // operands gives the tokens after a directive's name, until the next directive.
 func (p *Preprocessor) operands(f *frame, d directive) []Token {
 	p.line, _ = p.tokens(p.line[:0], f, d.operands, toLineEnd)
+	p.charge(d.pos, len(p.line)+2)
 	return p.line
 }
 

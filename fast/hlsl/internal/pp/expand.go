@@ -55,7 +55,7 @@ func (e *expander) give(list []Token) {
 func (p *Preprocessor) charge(pos Pos, work int) bool {
 	if p.work += work; p.work > abi.MaxMacroWork {
 		p.work = abi.MaxMacroWork
-		p.fatalf(pos, CodeLimit, "macro expansion takes more than the limit of %d tokens", abi.MaxMacroWork)
+		p.fatalf(pos, CodeLimit, "preprocessing takes more than the limit of %d steps; does a macro grow without end?", abi.MaxMacroWork)
 	}
 	return !p.stopped
 }
@@ -137,6 +137,7 @@ func (p *Preprocessor) nextExpanded() Token {
 // are copied in bulk.
 func (p *Preprocessor) drain(dst *[]Token) {
 	for p.more() {
+		pos := p.in[0].Pos
 		if plain := p.plainPrefix(p.in); plain > 0 {
 			*dst = append(*dst, p.in[:plain]...)
 			(*dst)[len(*dst)-plain].flags |= p.gap
@@ -144,7 +145,7 @@ func (p *Preprocessor) drain(dst *[]Token) {
 		} else if t := p.next(); !p.expand(&t) {
 			*dst = append(*dst, t)
 		}
-		p.checkLength(*dst)
+		p.checkLength(*dst, pos)
 	}
 }
 

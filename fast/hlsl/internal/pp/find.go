@@ -15,6 +15,9 @@ import (
 // longestPath is the length of the longest name in an #include.
 const longestPath = 4096
 
+// pathWork is what trying a path is charged, beside its length.
+const pathWork = 16
+
 var errTooManyIncludes = fmt.Errorf("the source has more than the limit of %d includes", abi.MaxIncludes)
 
 // A file is a source with what one run has learnt of it.
@@ -154,7 +157,7 @@ func (p *Preprocessor) find(h header) (*file, error) {
 	}
 	name := forwardSlashes(h.name)
 	dirs := p.searchPath(isAbsolute(name), h.angled)
-	if !p.charge(h.pos, len(dirs)*(8+len(name)/16)) {
+	if !p.charge(h.pos, len(dirs)*(pathWork+len(name)/4)) {
 		return nil, fs.ErrNotExist
 	}
 	for _, dir := range dirs {
@@ -163,7 +166,7 @@ func (p *Preprocessor) find(h header) (*file, error) {
 		}
 	}
 	for _, dir := range dirs {
-		actual, err := p.matchCase(joinPath(dir, name))
+		actual, err := p.matchCase(joinPath(dir, name), h.pos)
 		if err != nil {
 			return nil, err
 		}
@@ -194,19 +197,22 @@ func (p *Preprocessor) searchPath(absolute, angled bool) []string {
 
 // matchCase gives the path that differs from name at most in letter case, or ""
 // if there is none.
-func (n *finder) matchCase(name string) (string, error) {
+func (p *Preprocessor) matchCase(name string, pos Pos) (string, error) {
+	if !p.charge(pos, pathWork+len(name)/4) {
+		return "", nil
+	}
 	dir, base := path.Split(name)
 	if base == "" || base == ".." || base == "." || dir == "" && strings.HasSuffix(base, ":") {
 		return name, nil
 	}
 	dir = cleanPath(dir)
-	entries := n.list(dir)
+	entries := p.list(dir)
 	if entries == nil {
 		var err error
-		if dir, err = n.matchCase(dir); dir == "" {
+		if dir, err = p.matchCase(dir, pos); dir == "" {
 			return "", err
 		}
-		entries = n.list(dir)
+		entries = p.list(dir)
 	}
 	switch matches := entries[strings.ToLower(base)]; {
 	case len(matches) == 0:

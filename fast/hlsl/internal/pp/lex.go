@@ -25,14 +25,14 @@ type lexer struct {
 
 // lex appends the tokens of text from offset at, and returns the offset at which
 // it stopped. Text ends in lineEnd, and its first byte has position base. It also
-// stops once dst is longer than [abi.MaxTokens].
+// stops past [abi.MaxTokens] or [abi.MaxSpellings].
 func (l *lexer) lex(dst []Token, text []byte, at int, base Pos, until extent) ([]Token, int) {
 	last := len(text) - len(lineEnd)
 	lineStart, gap := -1, flags(0) // lineStart is the length of dst when the line began
 	if until == toDirective {
 		lineStart, gap = len(dst), spaced
 	}
-	for len(dst) <= abi.MaxTokens {
+	for len(dst) <= abi.MaxTokens && len(l.entries) <= abi.MaxSpellings {
 		c := text[at]
 		if c == ' ' {
 			at, gap = at+1, spaced

@@ -30,7 +30,9 @@ func TestLimits(t *testing.T) {
 		"doubling arguments":       {"main.hlsl": "#define D(x) x x\n" + repeat("D(", 60) + "a" + repeat(")", 60)},
 		"doubling a name":          {"main.hlsl": "#define C(x) x##x\n#define D(x) C(x)\n" + repeat("D(", 60) + "a" + repeat(")", 60)},
 		"doubling a string":        {"main.hlsl": "#define C(x) #x\n#define D(x) C(x)\n" + repeat("D(", 60) + "a" + repeat(")", 60)},
-		"nested invocations":       {"main.hlsl": "#define F(x) x\n" + repeat("F(", million/4) + repeat(")", million/4)},
+		"repeating a string":       {"main.hlsl": `#define M0 "` + repeat("a", million) + "\"\n" + chain(10, "M%d M%[2]d M%[2]d") + "M10"},
+		"long paths":               {"main.hlsl": `#define P "` + repeat("a/", 2000) + "\"\n" + repeat("__has_include(P)", 100)},
+		"nested invocations":       {"main.hlsl": "#define F(x) x\n" + repeat("F(", 5000) + repeat(")", 5000)},
 		"a chain of macros":        {"main.hlsl": chain(abi.MaxMacroDepth+1, "M%d M%d") + fmt.Sprint("M", abi.MaxMacroDepth+1)},
 		"parentheses":              {"main.hlsl": "#if " + repeat("(", million)},
 		"negations":                {"main.hlsl": "#if " + repeat("!", million)},
@@ -38,6 +40,7 @@ func TestLimits(t *testing.T) {
 		"including itself twice":   {"main.hlsl": repeat("#include \"main.hlsl\"\n", 2)},
 		"doubling includes":        doubling,
 		"including a large header": {"main.hlsl": repeat("#include \"a.h\"\n", 100), "a.h": "//" + repeat(" ", million)},
+		"spellings":                {"main.hlsl": "#define M0 __COUNTER__ __COUNTER__ __COUNTER__\n" + chain(19, "M%d M%[2]d M%[2]d") + "M19"},
 		"tokens":                   {"main.hlsl": repeat(";", abi.MaxTokens+1)},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -73,7 +73,7 @@ func (p *Preprocessor) Run(fsys fs.FS, name string, config Config) ([]Token, abi
 		end.Pos = p.inclusions[0].base + Pos(endOfContent(&main.source))
 		p.enter(p.commandLine(), 0)
 		p.drain(&p.out)
-		p.reportInvalid(p.out)
+		p.checkOutput(p.out)
 	}
 	p.out = append(p.out, end)
 	return p.out, p.takeDiagnostics()
@@ -90,6 +90,11 @@ func endOfContent(s *source) int {
 }
 
 func (p *Preprocessor) reset(fsys fs.FS, config Config) {
+	// What one enormous source took is not kept for ever.
+	const usualBytes, usualTokens = 16 << 20, 1 << 20
+	if cap(p.texts) > usualBytes || p.raw.Cap() > usualBytes || max(cap(p.out), cap(p.run), cap(p.line), p.work) > usualTokens {
+		*p = Preprocessor{initial: p.initial, words: p.words}
+	}
 	p.restore(&p.initial)
 	p.sawInvalid = false
 	p.config = config
@@ -110,7 +115,7 @@ func (p *Preprocessor) ExpandMacro(name string) (tokens []Token, defined bool, d
 		return nil, false, nil
 	}
 	p.expandAlone(&tokens, []Token{{Kind: Ident, Sym: sym, Pos: p.macros[id].pos}})
-	p.reportInvalid(tokens)
+	p.checkOutput(tokens)
 	return tokens, true, p.takeDiagnostics()
 }
 

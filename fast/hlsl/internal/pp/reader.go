@@ -76,17 +76,23 @@ func (p *Preprocessor) countItem(f *frame) {
 // tokens appends the tokens of f from an offset, and returns where they end.
 func (p *Preprocessor) tokens(dst []Token, f *frame, at int, until extent) ([]Token, int) {
 	if f.tokens != nil {
-		return p.replay(dst, f.file, at, f.base, until)
+		dst, at = p.replay(dst, f.file, at, f.base, until)
+	} else {
+		dst, at = p.lex(dst, f.text, at, f.base, until)
 	}
-	dst, at = p.lex(dst, f.text, at, f.base, until)
-	p.checkLength(dst)
+	p.checkLength(dst, f.base+Pos(at))
 	return dst, at
 }
 
-func (p *Preprocessor) checkLength(tokens []Token) {
-	if len(tokens) > abi.MaxTokens {
-		p.fatalf(tokens[abi.MaxTokens].Pos, CodeLimit, "the source has more than the limit of %d tokens", abi.MaxTokens)
+// checkLength stops the run at pos if a list, or the table of spellings, has grown too long.
+func (p *Preprocessor) checkLength(tokens []Token, pos Pos) {
+	if len(tokens) > abi.MaxTokens || len(p.entries) > abi.MaxSpellings {
+		p.refuseLength(pos)
 	}
+}
+
+func (p *Preprocessor) refuseLength(pos Pos) {
+	p.fatalf(pos, CodeLimit, "the source has more than the limit of %d tokens, or of %d different names and literals", abi.MaxTokens, abi.MaxSpellings)
 }
 
 func (p *Preprocessor) leave(f *frame) {

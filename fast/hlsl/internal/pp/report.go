@@ -124,12 +124,27 @@ func (p *Preprocessor) warnf(pos Pos, code abi.Code, format string, args ...any)
 	return &p.diags[len(p.diags)-1]
 }
 
+// checkOutput looks over finished tokens. Macros can repeat a long one until the
+// text is more than a caller could join into a string.
+func (p *Preprocessor) checkOutput(tokens []Token) {
+	if p.sawInvalid {
+		p.reportInvalid(tokens)
+	}
+	if len(tokens) <= abi.MaxSourceSize/p.longest {
+		return
+	}
+	size := 0
+	for _, t := range tokens {
+		if size += len(p.bytes(t.Sym)); size > abi.MaxSourceSize {
+			p.fatalf(t.Pos, CodeLimit, "macros make the source larger than the limit of %d MB", abi.MaxSourceSize>>20)
+			return
+		}
+	}
+}
+
 // reportInvalid reports the stray characters and unclosed literals among tokens.
 // They are errors only there: a macro that is never used may hold anything.
 func (p *Preprocessor) reportInvalid(tokens []Token) {
-	if !p.sawInvalid {
-		return
-	}
 	for _, t := range tokens {
 		if t.Kind != Invalid || p.stopped {
 			continue

@@ -67,7 +67,7 @@ func (p *Preprocessor) readArguments(call *invocation, m macro) Token {
 			}
 		}
 		call.tokens = append(call.tokens, t)
-		if p.checkLength(call.tokens); p.stopped {
+		if p.checkLength(call.tokens, t.Pos); p.stopped {
 			return Token{Kind: EOF}
 		}
 	}

@@ -14,6 +14,7 @@ type symbols struct {
 	entries []symbol
 	text    []byte
 	slots   []Symbol // a power of two of them, at most a quarter in use; 0 is free
+	longest int      // the size of the longest spelling
 	seed    uint64   // random, so that no file can be made to collide
 }
 
@@ -40,7 +41,7 @@ func (s *symbols) restore(from *symbols) {
 	s.entries = append(s.entries[:0], from.entries...)
 	s.text = append(s.text[:0], from.text...)
 	s.slots = append(s.slots[:0], from.slots...)
-	s.seed = from.seed
+	s.longest, s.seed = from.longest, from.seed
 }
 
 func (s *symbols) bytes(sym Symbol) []byte {
@@ -96,7 +97,7 @@ func (s *symbols) internShort(head uint64, size int) Symbol {
 // add numbers the last size bytes of s.text.
 func (s *symbols) add(slot *Symbol, head uint64, size int, hash uint32) Symbol {
 	sym := Symbol(len(s.entries))
-	*slot = sym
+	*slot, s.longest = sym, max(s.longest, size)
 	s.entries = append(s.entries, symbol{head: head, start: uint32(len(s.text) - size), size: uint32(size), hash: hash})
 	if 4*len(s.entries) > len(s.slots) {
 		s.grow()
