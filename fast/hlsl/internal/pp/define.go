@@ -18,6 +18,11 @@ type macro struct {
 	expanding  bool
 }
 
+// isVarArg reports whether a token of the body is the variadic parameter.
+func (m *macro) isVarArg(t Token) bool {
+	return m.variadic && t.Kind == parameter && int32(t.Sym) == m.params-1
+}
+
 type definitions struct {
 	macros  []macro
 	bodies  []Token

@@ -115,6 +115,7 @@ func TestMacros(t *testing.T) {
 		{tools + "S( a  +b /**/ \"c\\n\" '\"' ) S() S(a\nb) X(a E+I(b) I( c))", `"a +b \"c\\n\" '\"'" "" "a b" "a +b c"`},
 		{"#define V(a,...) a(__VA_ARGS__)\nV(f) V(f,) V(f,1,2)", "f ( ) f ( ) f ( 1 , 2 )"},
 		{"#define V(a,rest...) f(a,##rest)\nV(1) V(1,) V(1,2,3)", "f ( 1 ) f ( 1 , ) f ( 1 , 2 , 3 )"},
+		{"#define V(a,...) a##,##__VA_ARGS__ b\nV(1)", "1 b"},
 		{"#define TWICE(x) x x\n__COUNTER__ TWICE(__COUNTER__) __COUNTER__", "0 1 1 2"},
 		{"#define L() __LINE__\n__LINE__ \\\n__LINE__ L(\n) __FILE__ __INCLUDE_LEVEL__", `2 3 4 "main.hlsl" 0`},
 		{"#line 10 \"a\\\\b\"\n__LINE__ __FILE__\n# 7\n__LINE__ __FILE__ __BASE_FILE__", `10 "a\\b" 7 "a\\b" "main.hlsl"`},

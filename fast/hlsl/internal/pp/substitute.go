@@ -155,6 +155,10 @@ func (p *Preprocessor) fillIn(dst []Token, id macroID, base Pos, call *invocatio
 		if t.Kind == HashHash {
 			continue
 		}
+		if t.Kind == Comma && call.noVarArg && i+2 < len(body) && body[i+1].Kind == HashHash && m.isVarArg(body[i+2]) {
+			i += 2 // The comma goes before it can be pasted to anything.
+			continue
+		}
 		t.Pos = base + Pos(i)
 		pasted := i > 0 && body[i-1].Kind == HashHash
 		if !pasted {
@@ -168,7 +172,7 @@ func (p *Preprocessor) fillIn(dst []Token, id macroID, base Pos, call *invocatio
 			if p.charge(t.Pos, len(arg)) {
 				dst = append(dst, arg...)
 			}
-			if pasted && m.variadic && int32(t.Sym) == m.params-1 && at > chain && dst[at-1].Kind == Comma {
+			if pasted && m.isVarArg(t) && at > chain && dst[at-1].Kind == Comma {
 				// The extension ", ## __VA_ARGS__" pastes nothing, and drops a needless comma.
 				if call.noVarArg {
 					dst = dst[:at-1]
