@@ -68,7 +68,7 @@ func (g *layoutGen) scalar() abi.Scalar {
 	switch {
 	case g.errs():
 		return abi.Scalar(g.between(0, 17))
-	case g.opts.Rules != layout.Clang && !g.opts.Native16Bit && g.oneIn(4):
+	case (g.opts.Rules != layout.Clang || g.opts.Native16Bit) && g.oneIn(4):
 		return layoutPick(g, abi.ScalarMin16Float, abi.ScalarMin16Int, abi.ScalarMin16Uint)
 	}
 	return abi.Scalar(g.between(int(abi.ScalarBool), int(abi.ScalarFloat64)))

@@ -39,11 +39,11 @@ func (l *Layouter) describe(t Type, out *abi.Type) (err error) {
 		out.Dims[i], t = n.n, n.elem
 		n = &l.types.nodes[t]
 	}
-	out.Scalar, out.Major, out.Rows, out.Columns = n.scalar, n.major, uint16(n.rows), n.columns
+	out.Scalar, out.Major, out.Rows, out.Columns = l.scalarOf(n), n.major, uint16(n.rows), n.columns
 	switch n.kind {
 	case kindMatrix:
 		_, length := n.majorVectors()
-		out.MatrixStride = length * n.scalar.Size()
+		out.MatrixStride = length * out.Scalar.Size()
 		if l.opts.Rules != Structured {
 			out.MatrixStride = uint32(nextRow(uint64(out.MatrixStride)))
 		}

@@ -116,7 +116,7 @@ var reasons = [...]string{
 	faultComponents:       "has more components than follow where it is placed; DXC counts them as 4 bytes each",
 	faultOverlap:          "overlaps",
 	faultLongVector:       "is a vector of more than 4 elements, which a constant buffer cannot hold",
-	faultMinimum:          "has minimum precision, which does not exist with native 16-bit types or under Clang's rules",
+	faultMinimum:          "has minimum precision, which Clang's rules do not cover",
 	faultResource:         "is a resource, which cannot be stored in this data",
 	faultMatrix:           "is a matrix, which Clang's rules do not cover",
 	faultBitfieldInClang:  "is a bitfield, which Clang's rules do not cover",

@@ -15,11 +15,12 @@ const (
 // Options choose the rules. The zero value is DXC's default for constant buffers.
 type Options struct {
 	Rules Rules
-	// Native16Bit and RowMajor stand for the flags -enable-16bit-types and -Zpr.
-	// They change no type, which is for the caller to do, but under [CBuffer]
-	// each has a side effect on where matrices start, and under any rules the
-	// first brings [abi.Type.Uncounted].
-	Native16Bit, RowMajor bool
+	// Native16Bit is -enable-16bit-types, which turns the minimum-precision scalars
+	// into 16-bit ones. Pass them as written: DXC does not align the two alike.
+	Native16Bit bool
+	// RowMajor is -Zpr. It does not set a matrix's order, which is part of its
+	// type, but under [CBuffer] it bears on where a matrix starts in a struct.
+	RowMajor bool
 }
 
 // A Layout is the size of a type or buffer, and where its members are.
@@ -47,9 +48,9 @@ type Layouter struct {
 	opts   Options
 	resets uint64 // of types, when the tables below were started
 
-	leaves, compounds int         // how many of each are laid out
-	shapes            []shape     // by Type, as far as the forward pass has come
-	places            []Placement // of struct members, at the indexes of types.slots
+	leaves, narrowed, compounds int         // how many of each are laid out
+	shapes                      []shape     // by Type, as far as the forward pass has come
+	places                      []Placement // of struct members, at the indexes of types.slots
 
 	buffer []Placement // of the last buffer's members
 	placed []span      // of those among them that have an offset of their own
@@ -61,7 +62,8 @@ type Layouter struct {
 // Reset forgets all layouts and makes l work on types under opts. Types may be
 // added at any time afterwards.
 func (l *Layouter) Reset(types *Types, opts Options) {
-	l.types, l.opts, l.leaves, l.compounds = types, opts, 0, 0
+	l.types, l.opts = types, opts
+	l.leaves, l.narrowed, l.compounds = 0, 0, 0
 	l.shapes, l.places = l.shapes[:0], l.places[:0]
 	l.described.reset()
 	if types != nil {

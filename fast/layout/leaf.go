@@ -20,7 +20,7 @@ type leaf struct {
 type traits uint8
 
 const (
-	isEnum traits = 1 << iota
+	isDisguised traits = 1 << iota // an enum, or a 16-bit type spelled as minimum precision
 	isMinimum
 	isLongVector
 	isMatrix
@@ -41,8 +41,8 @@ func leafOf(t Type, n node) leaf {
 	width := n.scalar.Size()
 	packed := width * uint32(max(n.rows, 1)) * uint32(max(n.columns, 1))
 	f := leaf{typ: t, packed: uint16(packed), spread: uint16(packed), fit: uint8(min(packed, rowSize)), mask: uint8(width - 1)}
-	f.traits = isEnum.when(n.kind == kindEnum) | isLongVector.when(n.columns > maxShortVector) |
-		isMinimum.when(abi.ScalarMin16Float <= n.scalar && n.scalar <= abi.ScalarMin16Uint)
+	f.traits = isDisguised.when(n.kind == kindEnum) | isLongVector.when(n.columns > maxShortVector) |
+		isMinimum.when(narrowed(n.scalar) != n.scalar)
 	if n.kind == kindMatrix {
 		vectors, length := n.majorVectors()
 		reserved := length * max(width, 4)
@@ -51,6 +51,27 @@ func leafOf(t Type, n node) leaf {
 			hasRows.when(n.rows > 1) | hasColumns.when(n.columns > 1) | hasVectors.when(vectors > 1)
 	}
 	return f
+}
+
+// narrowed gives what s is with native 16-bit types.
+func narrowed(s abi.Scalar) abi.Scalar {
+	switch s {
+	case abi.ScalarMin16Float:
+		return abi.ScalarFloat16
+	case abi.ScalarMin16Int:
+		return abi.ScalarInt16
+	case abi.ScalarMin16Uint:
+		return abi.ScalarUint16
+	}
+	return s
+}
+
+// scalarOf gives the scalar that n is stored as.
+func (l *Layouter) scalarOf(n *node) abi.Scalar {
+	if l.opts.Native16Bit {
+		return narrowed(n.scalar)
+	}
+	return n.scalar
 }
 
 // majorVectors gives how many vectors a matrix is stored as, and their length.
@@ -74,10 +95,18 @@ func leafRulesOf(opts Options) leafRules {
 		return leafRules{refused: isMinimum | isMatrix}
 	}
 	return leafRules{
-		refused:   isLongVector | isMinimum.when(opts.Native16Bit),
+		refused:   isLongVector,
 		minimum:   isMinimum | isBoolMatrix.when(!opts.Native16Bit),
 		startsRow: hasRows.when(opts.RowMajor) | hasColumns.when(!opts.RowMajor),
-		alignsTo4: isEnum,
+		alignsTo4: isDisguised,
+	}
+}
+
+func (l *Layouter) shapeLeaves(leaves []leaf) {
+	if l.opts.Rules == Structured {
+		shapeLeavesPacked(l.shapes, leaves)
+	} else {
+		shapeLeavesInRows(l.shapes, leaves, leafRulesOf(l.opts))
 	}
 }
 

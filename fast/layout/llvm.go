@@ -162,10 +162,10 @@ func (l *Layouter) writeType(t Type) {
 		w.text = append(w.text, ']')
 	case kindVector:
 		w.number("<", uint32(n.columns), " x ")
-		w.scalar(n.scalar)
+		w.scalar(l.scalarOf(n))
 		w.text = append(w.text, '>')
 	default:
-		w.scalar(n.scalar)
+		w.scalar(l.scalarOf(n))
 	}
 }
 

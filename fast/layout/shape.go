@@ -76,10 +76,9 @@ func (l *Layouter) forwardPass() {
 	ts := l.types
 	l.shapes, l.places = resize(l.shapes, max(len(ts.nodes), 1)), resize(l.places, len(ts.slots))
 	l.shapes[0] = shape{fault: faultNoType}
-	if l.opts.Rules == Structured {
-		shapeLeavesPacked(l.shapes, ts.leaves[l.leaves:])
-	} else {
-		shapeLeavesInRows(l.shapes, ts.leaves[l.leaves:], leafRulesOf(l.opts))
+	l.shapeLeaves(ts.leaves[l.leaves:])
+	if l.opts.Native16Bit && l.narrowed < len(ts.narrowed) {
+		l.shapeLeaves(ts.narrowed[l.narrowed:])
 	}
 	for _, t := range ts.compounds[l.compounds:] {
 		n, s := &ts.nodes[t], &l.shapes[t]
@@ -93,7 +92,7 @@ func (l *Layouter) forwardPass() {
 			l.shapeResource(s, n)
 		}
 	}
-	l.leaves, l.compounds = len(ts.leaves), len(ts.compounds)
+	l.leaves, l.narrowed, l.compounds = len(ts.leaves), len(ts.narrowed), len(ts.compounds)
 }
 
 // resize gives s with length n. What it gains is not cleared.

@@ -37,7 +37,8 @@ type Types struct {
 	// and one pass in order meets every part before its users.
 	nodes     []node
 	leaves    []leaf // the nodes that are scalars, vectors and matrices
-	compounds []Type // the others
+	narrowed  []leaf // those of minimum precision again, as they are with native 16-bit types
+	compounds []Type // the other nodes
 	records   []record
 	members   []Member // of all records, back to back
 	slots     []slot   // what layout reads of members, at the same indexes
@@ -100,7 +101,7 @@ const (
 // Reset empties ts and keeps its memory. All handles become void.
 func (ts *Types) Reset() {
 	ts.nodes, ts.records, ts.members, ts.slots = ts.nodes[:0], ts.records[:0], ts.members[:0], ts.slots[:0]
-	ts.leaves, ts.compounds = ts.leaves[:0], ts.compounds[:0]
+	ts.leaves, ts.narrowed, ts.compounds = ts.leaves[:0], ts.narrowed[:0], ts.compounds[:0]
 	clear(ts.plain)
 	clear(ts.structs)
 	ts.resets++
@@ -237,8 +238,14 @@ func (ts *Types) add(n node) Type {
 	ts.nodes = append(ts.nodes, n)
 	if n.kind > kindMatrix {
 		ts.compounds = append(ts.compounds, t)
-	} else {
-		ts.leaves = append(ts.leaves, leafOf(t, n))
+		return t
+	}
+	ts.leaves = append(ts.leaves, leafOf(t, n))
+	if narrow := narrowed(n.scalar); narrow != n.scalar {
+		n.scalar = narrow
+		f := leafOf(t, n)
+		f.traits |= isDisguised
+		ts.narrowed = append(ts.narrowed, f)
 	}
 	return t
 }

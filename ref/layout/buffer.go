@@ -40,7 +40,7 @@ func (l *Layouter) Buffer(members []Member) (Layout, error) {
 		if m.Placed {
 			continue
 		}
-		offset := l.placeInBuffer(end, m.Type, parts[i], &minimum)
+		offset := l.placeInBuffer(end, l.stored(m.Type), parts[i], &minimum)
 		if places[i], end = parts[i].at(offset), offset+parts[i].room; end > maxSize {
 			return Layout{}, blame(ErrTooLarge, "", members, i)
 		}

@@ -37,6 +37,7 @@ func (l *Layouter) describe(t *Type) (abi.Type, error) {
 		return abi.Type{}, err
 	}
 	inner, dims := t.innermost()
+	inner = l.stored(inner)
 	out := abi.Type{Size: uint32(s.size), Stride: uint32(s.stride), Dims: dims}
 	out.Scalar, out.Major, out.Rows, out.Columns = inner.Scalar, inner.Major, uint16(inner.Rows), uint16(inner.Columns)
 	switch inner.Kind {

@@ -93,7 +93,7 @@ func (l *Layouter) lay(t *Type) (*laid, error) {
 	case t.Kind == Resource:
 		return l.layResource(t)
 	}
-	return l.layNumeric(t)
+	return l.layNumeric(l.stored(t))
 }
 
 func (l *Layouter) layNumeric(t *Type) (*laid, error) {
@@ -103,8 +103,6 @@ func (l *Layouter) layNumeric(t *Type) (*laid, error) {
 		return nil, ErrInvalid
 	case l.opts.Rules == Structured: // Numbers are back to back, a matrix's too.
 	case l.opts.Rules == Clang && (t.Kind == Matrix || t.isMinPrecision()): // Clang's builder has neither.
-		return nil, ErrUnsupported
-	case l.opts.Native16Bit && t.isMinPrecision(): // That flag makes them true 16-bit types.
 		return nil, ErrUnsupported
 	case l.opts.Rules == CBuffer && t.Columns > 4: // DXC has long vectors only in other buffers.
 		return nil, ErrUnsupported
@@ -175,10 +173,11 @@ func (l *Layouter) layResource(t *Type) (*laid, error) {
 // inRow gives where a scalar or vector goes after end: aligned to its scalar, or
 // on the next row if it would straddle two (DXC: AlignBufferOffsetInLegacy).
 func inRow(end, size, alignment uint64) uint64 {
-	if end%rowSize+size > rowSize {
-		return roundUp(end, rowSize)
+	offset := roundUp(end, alignment)
+	if offset%rowSize+size > rowSize {
+		return roundUp(offset, rowSize)
 	}
-	return roundUp(end, alignment)
+	return offset
 }
 
 // placeAsClang gives where a member of a struct or buffer goes after end (Clang:

@@ -123,9 +123,9 @@ func (m *module) spell(t *Type) string {
 	case Array:
 		return fmt.Sprintf("[%d x %s]", t.Length, m.spell(t.Element))
 	case Vector:
-		return fmt.Sprintf("<%d x %s>", t.Columns, spellScalar(t.Scalar))
+		return fmt.Sprintf("<%d x %s>", t.Columns, spellScalar(m.stored(t).Scalar))
 	}
-	return spellScalar(t.Scalar)
+	return spellScalar(m.stored(t).Scalar)
 }
 
 func spellScalar(s abi.Scalar) string {

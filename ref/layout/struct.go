@@ -85,7 +85,7 @@ func (l *Layouter) placeInStruct(end uint64, t *Type, part *laid) uint64 {
 	case l.opts.Rules == Structured: // As in C, with vectors and matrices aligned as their scalars.
 		return roundUp(end, part.alignment)
 	case l.opts.Rules == Clang:
-		return placeAsClang(end, t)
+		return placeAsClang(end, l.stored(t))
 	case t.Kind == Resource: // It is not really here.
 		return end
 	case t.Kind == Array, t.Kind == Struct:
@@ -96,8 +96,10 @@ func (l *Layouter) placeInStruct(end uint64, t *Type, part *laid) uint64 {
 		// A matrix of several vectors starts a row. Quirk, forgotten order: DXC asks
 		// the canonical type, which has lost row_major and column_major.
 		return roundUp(end, rowSize)
-	case t.Kind == Enum: // Quirk, enum: it is no builtin type, and those default to 4.
-		return inRow(end, t.packedSize(), 4)
+	case t.Kind == Enum, t.isMinPrecision():
+		// Quirk, disguised scalar: DXC knows the sizes of builtin types by their names,
+		// and takes 4 for an enum and for a min16 type, even one that is truly 16-bit.
+		return inRow(end, l.stored(t).packedSize(), 4)
 	}
 	// Quirk, packed matrix: the size that has to fit is LLVM's, not the room taken.
 	return inRow(end, t.packedSize(), t.scalarSize())

@@ -57,8 +57,23 @@ func (t *Type) valid() bool {
 
 func (t *Type) isNumeric() bool { return t.Kind <= Matrix }
 
-func (t *Type) isMinPrecision() bool {
-	return t.Scalar == abi.ScalarMin16Float || t.Scalar == abi.ScalarMin16Int || t.Scalar == abi.ScalarMin16Uint
+// narrow gives what each minimum-precision scalar is with native 16-bit types.
+var narrow = map[abi.Scalar]abi.Scalar{
+	abi.ScalarMin16Float: abi.ScalarFloat16,
+	abi.ScalarMin16Int:   abi.ScalarInt16,
+	abi.ScalarMin16Uint:  abi.ScalarUint16,
+}
+
+func (t *Type) isMinPrecision() bool { return narrow[t.Scalar] != abi.ScalarNone }
+
+// stored gives t as the flags have it.
+func (l *Layouter) stored(t *Type) *Type {
+	if !l.opts.Native16Bit || !t.isMinPrecision() {
+		return t
+	}
+	narrowed := *t
+	narrowed.Scalar = narrow[t.Scalar]
+	return &narrowed
 }
 
 func (t *Type) scalarSize() uint64 { return uint64(t.Scalar.Size()) }

@@ -80,7 +80,7 @@ func (w *walker) array(at span, t *abi.Type) {
 	}
 	count, stride := uint64(t.Elements()), max(uint64(t.Stride), 1)
 	kept := (2*rowSize + stride - 1) / stride
-	long := count > kept+2 && (count-kept-1)*stride >= 3*rowSize
+	long := count > kept+3 && (count-kept-1)*stride >= 3*rowSize
 	for i := uint64(0); i < count && !w.cut; i++ {
 		element := at
 		if long && i == kept {
