@@ -30,8 +30,7 @@ func reflectSource(t *testing.T, r *hlsl.Reflector, path string) (*abi.Shader, a
 func eachCompiledSource(t *testing.T, test func(t *testing.T, path string, s *abi.Shader)) {
 	var r hlsl.Reflector
 	for _, path := range slices.Concat(glob(t, "*/*.hlsl"), glob(t, "*/*/*.hlsl")) {
-		// In that case the order of the registers is that of DXC's use lists.
-		if !exists(sibling(path, ".dxil")) || filepath.Base(path) == "resources_in_cbuffer.hlsl" {
+		if !exists(sibling(path, ".dxil")) {
 			continue
 		}
 		t.Run(filepath.ToSlash(path), func(t *testing.T) {

@@ -136,8 +136,8 @@ func (p *argParser) apply(flag, value string) (err error) {
 		p.Enable16BitTypes = true
 	case "Gec":
 		p.BackwardCompatible = true
-	case "Od", "O0", "O1", "O2", "O3":
-		p.Unoptimized = flag == "Od" || flag == "O0"
+	case "Gis":
+		p.StrictFloats = true
 	case "Vd":
 		p.SkipValidation = true
 	case "pack-optimized", "pack_optimized":

@@ -18,12 +18,12 @@ const (
 // that [argParser.apply] does not name cannot change an interface: they choose
 // outputs, messages and optimizations, or apply only to SPIR-V.
 var dxcFlags = [...]string{
-	formBare: ` Zpr Zpc enable-16bit-types Gec Od O0 O1 O2 O3 Vd ignore-line-directives
+	formBare: ` Zpr Zpc enable-16bit-types Gec Gis Vd ignore-line-directives
 		pack-optimized pack_optimized pack-prefix-stable pack_prefix_stable export-shaders-only
 		flegacy-macro-expansion flegacy-resource-reservation Qunused-arguments
 		spirv metal link dumpbin recompile
 		? help -help -help-hidden -version -all-warnings nologo verbose v H Vi WX no-warnings
-		Zi Zs Zss Zsb Gfa Gfp Ges Gis Cc Ni No Lx P Po M MD Odump ast-dump ast-dump-implicit fcgl
+		Zi Zs Zss Zsb Gfa Gfp Ges Od O0 O1 O2 O3 Cc Ni No Lx P Po M MD Odump ast-dump ast-dump-implicit fcgl
 		Qstrip_reflect Qstrip_debug Qstrip_priv Qstrip_rootsignature Qstrip_reflect_from_dxil
 		Qembed_debug Qsource_in_debug_module Qpdb_in_private Qkeep_reflect_in_dxil extractrootsignature
 		res-may-alias res_may_alias all-resources-bound all_resources_bound

@@ -24,7 +24,7 @@ type Options struct {
 	RowMajor           bool // -Zpr
 	Enable16BitTypes   bool // -enable-16bit-types
 	BackwardCompatible bool // -Gec: globals are writable, and Direct3D 9 semantics such as COLOR are translated
-	Unoptimized        bool // -Od, -O0
+	StrictFloats       bool // -Gis: a product with zero is kept, and so is a resource that it reads
 	SkipValidation     bool // -Vd: what only DXC's validator refuses is accepted
 	PackOptimized      bool // -pack-optimized
 

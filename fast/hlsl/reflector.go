@@ -54,11 +54,11 @@ func (o *Options) isRootSignatureOnly() bool {
 
 func (o *Options) parsing() parse.Options {
 	return parse.Options{
-		Version:     int(o.language()),
-		Native16Bit: o.Enable16BitTypes,
-		RowMajor:    o.RowMajor,
-		LongVectors: o.Model == abi.Model{} || o.Model.AtLeast(6, 9),
-		Unoptimized: o.Unoptimized,
+		Version:      int(o.language()),
+		Native16Bit:  o.Enable16BitTypes,
+		RowMajor:     o.RowMajor,
+		LongVectors:  o.Model == abi.Model{} || o.Model.AtLeast(6, 9),
+		StrictFloats: o.StrictFloats,
 	}
 }
 

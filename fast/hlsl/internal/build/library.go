@@ -22,6 +22,9 @@ func (b *Builder) library() {
 	var patches []*parse.Function
 	for fn := range b.unit.Definitions(0) {
 		stage, name := b.stageOf(fn), b.text.Name(fn.Result.Name)
+		if b.unit.Modifiers(fn)&types.Static != 0 && stage == abi.StageLibrary {
+			continue
+		}
 		names := asked[name]
 		if found[name] = true; len(asked) == 0 && (stage != abi.StageLibrary || b.isExported(fn)) {
 			names = []string{name}
@@ -59,7 +62,7 @@ func plainName(name string) string {
 
 func (b *Builder) isExported(fn *parse.Function) bool {
 	mods := b.unit.Modifiers(fn)
-	return mods&types.Export != 0 || b.opts.ExportByDefault && mods&(types.Static|types.Inline) == 0
+	return mods&types.Export != 0 || b.opts.ExportByDefault && mods&types.Inline == 0
 }
 
 // stageOf gives the stage that a function's [shader] attribute names, or StageLibrary.

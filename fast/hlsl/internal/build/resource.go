@@ -1,11 +1,10 @@
 package build
 
 import (
-	"errors"
-	"io/fs"
+	"cmp"
+	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/bindtable"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
@@ -34,22 +33,40 @@ func rank(r *parse.Resource) int {
 	switch {
 	case kindOf(r) == abi.KindTBuffer:
 		return n + 2
-	case r.Inner:
+	case r.Buffer != nil:
 		return n + 1
 	}
 	return n
 }
 
+// compareResources predicts the order in which DXC splits off resources: buffer
+// by buffer, those in structs and arrays, and then the others from last to first.
+func compareResources(a, b *parse.Resource) int {
+	switch order := cmp.Compare(rank(a), rank(b)); {
+	case order != 0 || a.Buffer == nil || b.Buffer == nil:
+		return order
+	case a.Buffer != b.Buffer:
+		return cmp.Compare(a.Buffer.Index, b.Buffer.Index)
+	case a.Nested != b.Nested && a.Nested:
+		return -1
+	case a.Nested != b.Nested:
+		return 1
+	case a.Nested:
+		return 0
+	}
+	return cmp.Compare(b.Index, a.Index)
+}
+
 // listResources enters each declared resource as unused, without its layout.
 func (b *Builder) listResources() {
-	b.declared = b.declared[:0]
-	for want := range 12 {
-		for _, r := range b.unit.Resources {
-			if rank(r) == want {
-				b.declared = append(b.declared, r)
-			}
-		}
+	b.declared = append(b.declared[:0], b.unit.Resources...)
+	for i, r := range b.declared {
+		r.Index = i
 	}
+	if globals := b.declared[0]; len(globals.Members) == 0 {
+		b.declared, globals.Index = slices.Delete(b.declared, 0, 1), -1
+	}
+	slices.SortStableFunc(b.declared, compareResources)
 	for i, r := range b.declared {
 		r.Index = i
 		b.shader.Resources = append(b.shader.Resources, abi.Resource{
@@ -78,20 +95,6 @@ func (b *Builder) describeResources() {
 		default:
 			b.describeTyped(out, r.Type)
 		}
-	}
-}
-
-func (b *Builder) describeBuffer(out *abi.Resource, r *parse.Resource) {
-	layouts := &b.unit.Layouts
-	b.members = b.members[:0]
-	for _, m := range r.Members {
-		member := layouts.Member(m.Field, m.FullName)
-		member.Placed, member.Offset = m.PlacedAt != 0, m.Offset
-		b.members = append(b.members, member)
-	}
-	var err error
-	if out.Fields, out.Size, err = layouts.Buffer(b.members); err != nil {
-		b.text.Add(layouts.Explain(err, r.Pos))
 	}
 }
 
@@ -158,50 +161,4 @@ func component(s abi.Scalar, norm types.Modifiers) abi.Component {
 		return pick(abi.ComponentF32, abi.ComponentSNormF32, abi.ComponentUNormF32)
 	}
 	return abi.ComponentU32
-}
-
-func (b *Builder) assignRegisters() {
-	resources := b.shader.Resources
-	b.places = b.places[:0]
-	for _, r := range b.declared {
-		b.places = append(b.places, r.Pos)
-	}
-	if b.readTable() {
-		b.text.Add(b.table.Apply(resources)...)
-	}
-	opts := b.opts.Registers
-	opts.Library = b.opts.Stage == abi.StageLibrary || b.isHeader // which has no order of use to predict from
-	for _, conflict := range b.assigner.Assign(resources, opts) {
-		if !b.isHeader && !b.text.Full() {
-			b.text.Add(b.text.Locate(conflict.Diagnostic(resources), 0, b.places))
-		}
-	}
-}
-
-// readTable reads the binding table, and reports whether there is a good one.
-func (b *Builder) readTable() bool {
-	var found abi.Diagnostics
-	switch file, macro := b.opts.BindingTable, b.opts.BindingTableDefine; {
-	case macro != "":
-		tokens, ok := b.macro(macro, "-binding-table-define")
-		if !ok {
-			return false
-		}
-		b.spelling = b.text.AppendString(b.spelling[:0], tokens)
-		found = b.table.Parse(macro, b.spelling, bindtable.Strict)
-	case file != "":
-		data, err := fs.ReadFile(b.opts.Files, file)
-		if err != nil {
-			if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-				err = pathError.Err
-			}
-			b.text.Error(0, source.CodeTableUnreadable, "cannot read the binding table %q: %v", file, err)
-			return false
-		}
-		found = b.table.Parse(file, data, bindtable.Spreadsheet)
-	default:
-		return false
-	}
-	b.text.Add(found...)
-	return found.Err() == nil
 }

@@ -117,9 +117,19 @@ func (d *describer) value(f types.Field) signature.Value {
 func (d *describer) members(r *types.Record) []signature.Value {
 	list, ok := d.structs[r]
 	if !ok {
-		list = make([]signature.Value, len(r.Fields))
-		for i, f := range r.Fields {
-			list[i] = d.value(f)
+		var unit, free uint32 // bits: bitfields that share an integer are one value
+		for _, f := range r.Fields {
+			bits := 8 * d.unit.Layouts.Stored(f.Scalar).Size()
+			switch {
+			case f.Bitfield && f.Bits == 0:
+				free = 0
+			case f.Bitfield && bits == unit && f.Bits <= free:
+				free -= f.Bits
+			default:
+				if list, unit, free = append(list, d.value(f)), bits, 0; f.Bitfield {
+					free = bits - min(f.Bits, bits)
+				}
+			}
 		}
 		d.structs[r] = list
 	}

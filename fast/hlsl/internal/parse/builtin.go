@@ -190,7 +190,7 @@ func (p *Parser) objectInstance(object types.Object, args []types.Declared, pos 
 		return p.faulty(pos, source.CodeInvalidType, "%s cannot take %s as its argument", traits.Name, elem.AppendName(nil))
 	case t.IsBufferView() && elem.Kind != types.KindStruct:
 		return p.faulty(pos, source.CodeInvalidType, "%s takes a struct, not %s", traits.Name, elem.AppendName(nil))
-	case traits.Arguments == types.TakesTexel && (!elem.IsNumeric() || elem.Components() > 4):
+	case traits.Arguments == types.TakesTexel && (!elem.IsNumeric() || elem.Kind == types.KindMatrix || elem.Components() > 4):
 		return p.faulty(pos, source.CodeInvalidType, "%s takes a scalar or a vector of up to four, not %s", traits.Name, elem.AppendName(nil))
 	default:
 		return t

@@ -116,18 +116,12 @@ func (p *Parser) atTechnique() bool {
 func (p *Parser) namespace() {
 	outer := p.scope
 	p.next()
-	switch {
-	case p.tok == pp.LBrace: // its names are visible outside, but have no linkage
-		p.scope = p.newScope(namespaceScope, outer, outer.name)
-		p.scope.anonymous = true
-		outer.also = append(outer.also, p.scope)
-	case p.peek().Kind == pp.Assign:
+	if p.peek().Kind == pp.Assign {
 		p.namespaceAlias()
 		return
-	default:
-		for more := true; more && p.spend(visitSteps); more = p.accept(pp.ColonColon) {
-			p.scope = p.openNamespace()
-		}
+	}
+	for more := true; more && p.spend(visitSteps); more = p.accept(pp.ColonColon) {
+		p.scope = p.openNamespace()
 	}
 	p.block()
 	p.scope = outer
@@ -136,15 +130,14 @@ func (p *Parser) namespace() {
 func (p *Parser) openNamespace() *scope {
 	at := p.at
 	name := p.identifier("a name")
-	old := p.own(p.scope, name)
+	old := p.own(p.home(), name)
 	if old == nil && name == kwDx && p.scope == p.global {
 		old = p.builtin(name)
 	}
 	if old != nil && old.kind == namespaceSymbol {
 		return old.scope
 	}
-	s := p.newScope(namespaceScope, p.scope, p.qualify(p.scope, name))
-	s.anonymous = p.scope.anonymous
+	s := p.newScope(namespaceScope, p.scope, p.qualify(p.home(), name))
 	p.declare(symbol{kind: namespaceSymbol, name: name, at: at, scope: s})
 	return s
 }
@@ -177,8 +170,9 @@ func (p *Parser) typedef(d types.Declared) {
 }
 
 func (p *Parser) alias(name pp.Symbol, at int, d types.Declared) {
+	d = p.ordered(d, at)
 	d.Modifiers &= types.Qualifiers
-	p.declare(symbol{kind: typeSymbol, name: name, at: at, Declared: p.ordered(d, at)})
+	p.declare(symbol{kind: typeSymbol, name: name, at: at, Declared: d})
 }
 
 func (p *Parser) using() {
@@ -270,7 +264,7 @@ func (p *Parser) variable(d *declarator, e entity) {
 		}
 	case role == types.RoleSubobject:
 		p.subobject(d)
-	case d.Has(types.Static | types.GroupShared), p.scope.anonymous && p.buffer == nil,
+	case d.Has(types.Static), d.Has(types.GroupShared) && p.buffer == nil,
 		p.scope.kind != recordScope && (role == types.RoleEffect || d.Kind == types.KindString):
 		p.static(d)
 	case p.scope.kind == recordScope:
@@ -287,6 +281,19 @@ func (p *Parser) static(d *declarator) {
 	sym := symbol{kind: staticSymbol, name: d.name, at: d.at, Declared: d.Declared, shared: true}
 	if d.initial != 0 {
 		sym.initial = p.newInitializer(d.initial, p.scope, d.Type)
+		if p.mayCall(span{d.initial, p.at}) {
+			p.startup = append(p.startup, sym.initial)
+		}
 	}
 	p.declare(sym)
+}
+
+// mayCall reports whether an initializer may call a method or a function of the unit's own.
+func (p *Parser) mayCall(code span) bool {
+	for at := code.start + 1; at < code.end; at++ {
+		if name := p.tokens[at-1]; p.tokens[at].Kind == pp.LParen && name.Kind == pp.Ident && p.builtin(name.Sym) == nil {
+			return true
+		}
+	}
+	return false
 }

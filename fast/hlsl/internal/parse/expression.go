@@ -138,7 +138,7 @@ func (p *Parser) operate(op pp.Kind, x, y operand) operand {
 		result.typ = p.types.Like(common, types.Bool)
 	}
 	if x.value == 0 || y.value == 0 {
-		if (op == pp.Amp || op == pp.Star) && !common.Scalar.IsFloat() && (p.isZero(x) || p.isZero(y)) {
+		if (op == pp.Amp || op == pp.Star) && (p.isZero(x) || p.isZero(y)) && (!common.Scalar.IsFloat() || p.isFastMath()) {
 			return p.fold(result, func(int) types.Constant { return types.Truth(false) })
 		}
 		return result
@@ -147,6 +147,12 @@ func (p *Parser) operate(op pp.Kind, x, y operand) operand {
 	return p.fold(result, func(i int) types.Constant {
 		return componentAs(a, x.typ, common, i).To(common.Scalar).Binary(op, componentAs(b, y.typ, common, i).To(common.Scalar))
 	})
+}
+
+// isFastMath reports whether DXC may take every float to be finite.
+func (p *Parser) isFastMath() bool {
+	p.survey()
+	return !p.opts.StrictFloats && !p.hasPrecise
 }
 
 func (p *Parser) isZero(x operand) bool {

@@ -52,6 +52,9 @@ func (p *Parser) nameComponent(e *entity, want filter) {
 	} else if e.sym, e.owner = p.member(e.qualifier, e.name, want); e.sym == nil && e.qualifier == p.global {
 		e.sym = p.builtin(e.name)
 	}
+	if e.owner != nil && e.owner.generic {
+		p.argumentsNamed++
+	}
 	switch sym := e.sym; {
 	case sym == nil:
 		if p.tok == pp.Less && (marked || want == typesOnly || p.names[e.name].isTemplate && p.atCallWithArguments()) {

@@ -181,9 +181,7 @@ func (p *Parser) part(x operand, i int, t *types.Type, component int64) operand 
 	result := p.derive(x, t)
 	switch {
 	case x.parts != 0:
-		if result = p.aggregates[x.parts].parts[i]; p.opts.Unoptimized && result.parts == 0 {
-			p.effect(result.node)
-		}
+		result = p.aggregates[x.parts].parts[i]
 	case x.value != 0 && t.Components() > 0:
 		result.value = x.value + int32(component)
 	}

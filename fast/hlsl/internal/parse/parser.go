@@ -2,7 +2,6 @@ package parse
 
 import (
 	"math"
-	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/arena"
@@ -14,17 +13,17 @@ import (
 
 // Options are the settings that change the language.
 type Options struct {
-	Version     int // as in __HLSL_VERSION
-	Native16Bit bool
-	RowMajor    bool
-	LongVectors bool // vectors may have more than four components
-	Unoptimized bool // values that nothing reads are kept
+	Version      int // as in __HLSL_VERSION
+	Native16Bit  bool
+	RowMajor     bool
+	LongVectors  bool // vectors may have more than four components
+	StrictFloats bool // x*0 is not 0
 }
 
 // A Parser reads translation units. The zero value is ready for use.
 type Parser struct {
-	// Resources are all that the unit declares, in the order in which DXC lists
-	// each class of them.
+	// Resources are all that the unit declares, in order, after $Globals, which
+	// may have no members. A cbuffer comes after what is nested in it.
 	Resources []*Resource
 	// Subobjects are in the order declared.
 	Subobjects []Subobject
@@ -51,10 +50,11 @@ type Parser struct {
 	nowhere   *scope // stands for a scope that is not known
 	templates []*template
 	instances map[instanceKey]*instance
-	functions []*function // those in namespaces
-	globals   *Resource   // $Globals
+	functions []*function    // those in namespaces
+	startup   []*initializer // of statics, that may do more than give a value
+	globals   *Resource      // $Globals
 
-	writesCounted bool
+	surveyed, hasPrecise bool
 
 	// What operands refer to.
 	constants  []types.Constant
@@ -71,13 +71,15 @@ type Parser struct {
 // Whatever is read on demand is read in a context of its own.
 type context struct {
 	cursor
-	scope    *scope
-	frame    *frame
-	buffer   *Resource // the cbuffer or tbuffer being declared
-	horizon  int       // what namespaces declare after this token cannot be seen
-	inAngles bool      // ">" ends an expression
-	dead     bool      // the code is never run, so only its types count
-	quiet    bool      // faults are expected, as in a template whose arguments are not known
+	scope          *scope
+	frame          *frame
+	buffer         *Resource // the cbuffer or tbuffer being declared
+	aroundBuffer   *scope    // where that is
+	argumentsNamed int       // how often something that depends on a template's arguments has been named
+	horizon        int       // what namespaces declare after this token cannot be seen
+	inAngles       bool      // ">" ends an expression
+	dead           bool      // the code is never run, so only its types count
+	quiet          bool      // faults are expected, as in a template whose arguments are not known
 }
 
 type cursor struct {
@@ -146,9 +148,6 @@ func (p *Parser) Parse(text *source.Text, tokens []pp.Token, opts Options) {
 		text.Error(p.pos(), source.CodeSyntax, `this "}" closes nothing`)
 		p.next()
 	}
-	if len(p.globals.Members) > 0 {
-		p.Resources = slices.Insert(p.Resources, 0, p.globals)
-	}
 }
 
 func (p *Parser) reset(text *source.Text, tokens []pp.Token, opts Options) {
@@ -165,6 +164,8 @@ func (p *Parser) reset(text *source.Text, tokens []pp.Token, opts Options) {
 	p.names = append(p.names[:0], make([]binding, text.NumSymbols())...)
 	p.Resources, p.Subobjects, p.functions, p.scopes = p.Resources[:0], p.Subobjects[:0], p.functions[:0], p.scopes[:0]
 
+	p.startup = p.startup[:0]
+
 	// Index zero stands for none.
 	p.templates = append(p.templates[:0], nil)
 	p.constants = append(p.constants[:0], types.Constant{})
@@ -172,11 +173,12 @@ func (p *Parser) reset(text *source.Text, tokens []pp.Token, opts Options) {
 	p.facts = append(p.facts[:0], fact{})
 
 	p.steps, p.maxSteps, p.halted = 0, abi.MaxParseSteps+4*len(tokens), false
-	p.regions, p.owners, p.writesCounted = 0, 0, false
+	p.regions, p.owners, p.surveyed = 0, 0, false
 	p.nowhere = p.newScope(namespaceScope, nil, "")
 	p.global = p.newScope(namespaceScope, nil, "")
 	p.globals = p.newBuffer("$Globals", 0, abi.ClassCBV)
 	p.globals.Space = 0
+	p.Resources = append(p.Resources, p.globals)
 	p.context = context{scope: p.global, frame: p.frameArena.New(frame{}), horizon: math.MaxInt}
 	p.seek(0)
 }

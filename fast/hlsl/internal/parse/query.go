@@ -61,9 +61,6 @@ func (p *Parser) Modifiers(fn *Function) (mods types.Modifiers) {
 	for f := range p.declarationsOf(fn) {
 		mods |= f.result.Modifiers
 	}
-	if fn.decl.scope.anonymous {
-		mods |= types.Static
-	}
 	return mods
 }
 
@@ -73,6 +70,8 @@ type Argument struct {
 	Text   []pp.Token // the literals, if it is a string
 	Number int64
 	IsInt  bool // it is a constant number
+
+	node flow.Node
 }
 
 // An Attribute is one such as [numthreads(8, 8, 1)]. Its Pos is zero if there is none.
@@ -106,6 +105,7 @@ func (p *Parser) constantList(at int, in *scope, end pp.Kind) (list []Argument) 
 	for p.next(); p.tok != end && p.tok != pp.EOF; {
 		arg := Argument{Pos: p.pos()}
 		x := p.assignment()
+		arg.node = x.node
 		if c, ok := p.scalarValue(x); ok {
 			arg.Number, arg.IsInt = c.Int(), true
 		} else if x.typ.Kind == types.KindString && x.value != 0 {
@@ -177,6 +177,15 @@ func (p *Parser) Reach(r *Reach, fn *Function) {
 		return
 	}
 	live := p.graph.Join(p.graph.Join(s.effects.node, s.result.node), s.uses)
+	counters := s.counters.node
+	for _, in := range p.startup { // their values count only if they are read, but their effects always do
+		p.evaluate(in)
+		live, counters = p.graph.Join(live, in.effects), p.graph.Join(counters, in.counters)
+	}
+	p.spend(len(p.startup))
+	for _, plane := range p.Attribute(fn, "clipplanes").Args {
+		live = p.graph.Join(live, plane.node)
+	}
 	for _, out := range s.outs {
 		live = p.graph.Join(live, out.node)
 	}
@@ -195,7 +204,7 @@ func (p *Parser) Reach(r *Reach, fn *Function) {
 			r.Features |= f.features
 		}
 	}
-	p.labels = p.graph.Labels(p.labels[:0], s.counters.node, flow.Identities)
+	p.labels = p.graph.Labels(p.labels[:0], counters, flow.Identities)
 	for _, label := range p.labels {
 		if resource := p.facts[label].resource; resource != nil {
 			r.Counters = append(r.Counters, resource)

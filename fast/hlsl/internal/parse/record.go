@@ -43,7 +43,7 @@ func (p *Parser) record() *types.Type {
 func (p *Parser) declareRecord() *types.Type {
 	name, at, pos := p.sym, p.at, p.pos()
 	p.next()
-	for old := p.own(p.scope, name); old != nil && p.scope.kind != functionScope && p.spend(1); old = old.next {
+	for old := p.own(p.home(), name); old != nil && p.scope.kind != functionScope && p.spend(1); old = old.next {
 		if old.kind != typeSymbol || old.Kind != types.KindStruct || old.Type == p.scope.record {
 			continue
 		}
@@ -53,7 +53,7 @@ func (p *Parser) declareRecord() *types.Type {
 		p.redefined(name, pos, old.Record.Pos)
 		break
 	}
-	t := p.newRecord(p.scope, p.qualify(p.scope, name), pos)
+	t := p.newRecord(p.scope, p.qualify(p.home(), name), pos)
 	p.declare(symbol{kind: typeSymbol, name: name, at: at, Declared: types.Declared{Type: t}})
 	return t
 }

@@ -24,8 +24,9 @@ type Resource struct {
 	Type     *types.Type // of one element; nil for a cbuffer, a tbuffer and $Globals
 	Members  []Member    // of a constant or texture buffer
 	Coherent bool
-	Inner    bool // it was declared in a struct or buffer, and split off
-	Index    int  // for the caller's use
+	Buffer   *Resource // what it was declared in and split off from, or nil
+	Nested   bool      // it was in a struct or array there
+	Index    int       // for the caller's use
 
 	node flow.Node
 }
@@ -65,9 +66,10 @@ func (p *Parser) bufferBlock() {
 	}
 	p.bind(buffer, &d, string(class.Letter()), words[keyword])
 
-	outer, base := p.buffer, len(p.bufferMembers)
-	p.buffer = buffer
+	outer, around, base := p.buffer, p.aroundBuffer, len(p.bufferMembers)
+	p.buffer, p.aroundBuffer = buffer, p.scope
 	p.block()
+	p.aroundBuffer = around
 	p.buffer, buffer.Members, p.bufferMembers = outer, p.memberArena.Copy(p.bufferMembers[base:]), p.bufferMembers[:base]
 	p.Resources = append(p.Resources, buffer) // after any nested in it
 
@@ -122,13 +124,16 @@ func (p *Parser) uniform(d *declarator) {
 		d.Type = p.evaluate(p.newInitializer(d.initial, p.scope, d.Type)).typ
 	}
 	d.Type = p.sized(d.Type, pos)
+	if d.Kind == types.KindArray && d.Length == types.Unsized && d.Innermost().Kind != types.KindObject {
+		d.Type = p.faulty(pos, source.CodeInvalidType, "this array needs a size")
+	}
 	value := operand{typ: d.Type}
 	switch inner := d.Innermost(); {
 	case !p.Require(d.Type):
 	case d.packoffset.pos != 0 && p.buffer == nil:
 		p.text.Error(d.packoffset.pos, source.CodePackoffset, "packoffset is only allowed in a cbuffer or tbuffer")
 	case inner.Role() == types.RoleResource && p.buffer == nil && d.initial != 0:
-		p.static(d) // DXC takes it for an alias
+		p.static(d) // DXC gives it no register
 		return
 	case inner.Role() == types.RoleResource && p.buffer == nil:
 		value = p.resource(d, pos)
@@ -137,10 +142,7 @@ func (p *Parser) uniform(d *declarator) {
 	default:
 		value = p.bufferMember(d, pos)
 	}
-	sym := symbol{kind: uniformSymbol, name: d.name, at: d.at, Declared: d.Declared, known: value, shared: true}
-	if p.declare(sym); p.buffer != nil && p.scope != p.global && p.own(p.global, d.name) == nil {
-		p.add(p.global, sym) // a buffer's members escape its namespace
-	}
+	p.declare(symbol{kind: uniformSymbol, name: d.name, at: d.at, Declared: d.Declared, known: value, shared: true})
 }
 
 // Require reports whether t is wholly understood, and if not, makes that an error.
@@ -170,7 +172,7 @@ func (p *Parser) resource(d *declarator, pos pp.Pos) operand {
 	if r.Count > 1 {
 		p.text.Error(pos, source.CodeInvalidType, "the struct in an array of %s cannot hold resources", traits.Name)
 	}
-	value := p.split(&splitter{buffer: r.node, pos: pos, next: noRegisters}, types.Declared{Type: t.Elem}, r.Name)
+	value := p.split(&splitter{buffer: r, pos: pos, next: noRegisters}, types.Declared{Type: t.Elem}, r.Name)
 	if value.typ = d.Type; d.Kind == types.KindArray {
 		value.parts = 0
 	}
@@ -212,17 +214,22 @@ func (p *Parser) bufferMember(d *declarator, pos pp.Pos) operand {
 	default:
 		p.checkRegisters(d, "", "")
 	}
-	parts := splitter{pos: pos, next: noRegisters}
+	m.FullName = p.qualify(p.home(), d.name)
+	parts := splitter{buffer: p.buffer, name: m.FullName, pos: pos, next: noRegisters}
 	if p.buffer == nil {
-		m.FullName, parts.buffer = p.qualify(p.scope, d.name), p.globals.node
-		p.placeGlobal(&m, d, &parts)
+		parts.buffer = p.globals
+		p.placeGlobal(&m, d)
 		if p.globals.Members = append(p.globals.Members, m); p.globals.Pos == 0 {
 			p.globals.Pos = pos
 		}
 	} else {
-		m.FullName, parts.buffer = p.text.Name(d.name), p.buffer.node
 		p.bufferMembers = append(p.bufferMembers, m)
 		p.warnOfRegisters(&m, d)
+	}
+	for _, reg := range d.registers {
+		if class := strings.IndexByte("tubs", reg.letter); class >= 0 && abi.Class(class) != abi.ClassCBV {
+			parts.next[class] = abi.Register(reg.number)
+		}
 	}
 	p.warnOfInitializer(&m, d)
 	return p.split(&parts, d.Declared, m.FullName)
@@ -230,25 +237,25 @@ func (p *Parser) bufferMember(d *declarator, pos pp.Pos) operand {
 
 // placeGlobal applies registers to a member of $Globals. DXC takes the number of
 // any register for a row, even one that is meant for the resources in a struct.
-func (p *Parser) placeGlobal(m *Member, d *declarator, parts *splitter) {
+func (p *Parser) placeGlobal(m *Member, d *declarator) {
 	for _, reg := range d.registers {
 		if reg.space != abi.NoSpace {
 			p.text.Error(reg.pos, source.CodeRegisterInvalid, "%q is a member of $Globals, so it cannot be given a space", m.FullName)
 		}
 		m.Offset, m.PlacedAt = rowOffset(reg.number), reg.pos
-		if class := strings.IndexByte("tubs", reg.letter); class >= 0 && abi.Class(class) != abi.ClassCBV {
-			parts.next[class] = abi.Register(reg.number)
-		}
 	}
 }
 
 func (p *Parser) warnOfRegisters(m *Member, d *declarator) {
-	if len(d.registers) == 0 {
-		return
-	}
-	w := p.text.Warn(d.registers[0].pos, source.CodeRegisterIgnored, "DXC ignores the register of %q, since it is declared inside %q", m.FullName, p.buffer.Name)
-	if w.Fix = "use packoffset to place a member of a named buffer"; d.HasObjects() {
-		w.Fix = "declare it outside the buffer"
+	for _, reg := range d.registers {
+		switch {
+		case !d.HasObjects():
+			w := p.text.Warn(reg.pos, source.CodeRegisterIgnored, "DXC ignores the register of %q, since it is a member of %q", m.FullName, p.buffer.Name)
+			w.Fix = "use packoffset to place a member of a named buffer"
+		case reg.space != abi.NoSpace && reg.space != 0:
+			w := p.text.Warn(reg.pos, source.CodeRegisterIgnored, "DXC puts %q in space 0, since it is declared inside %q", m.FullName, p.buffer.Name)
+			w.Fix = "declare it outside the buffer"
+		}
 	}
 }
 
@@ -266,7 +273,8 @@ func (p *Parser) warnOfInitializer(m *Member, d *declarator) {
 
 // A splitter makes resources of those inside one variable of a buffer.
 type splitter struct {
-	buffer flow.Node
+	buffer *Resource
+	name   string // of the variable
 	pos    pp.Pos
 	next   [4]abi.Register // by class
 }
@@ -275,7 +283,7 @@ var noRegisters = [4]abi.Register{abi.NoRegister, abi.NoRegister, abi.NoRegister
 
 // split gives the value of a variable, or of a part of one, that DXC would call name.
 func (p *Parser) split(s *splitter, d types.Declared, name string) operand {
-	value := operand{typ: d.Type, node: s.buffer}
+	value := operand{typ: d.Type, node: s.buffer.node}
 	if !d.HasObjects() || d.Innermost().Kind == types.KindObject && d.Innermost().Role() != types.RoleResource {
 		return value
 	}
@@ -305,7 +313,7 @@ func (p *Parser) split(s *splitter, d types.Declared, name string) operand {
 
 func (p *Parser) innerResource(s *splitter, d types.Declared, name string) *Resource {
 	class := d.Object.Traits().Class
-	r := p.newResource(Resource{Name: name, Pos: s.pos, Class: class, Count: 1, Register: s.next[class], Type: d.Type, Inner: true})
+	r := p.newResource(Resource{Name: name, Pos: s.pos, Class: class, Count: 1, Register: s.next[class], Type: d.Type, Buffer: s.buffer, Nested: name != s.name})
 	r.Coherent = d.Has(types.GloballyCoherent)
 	if s.next[class] != abi.NoRegister {
 		s.next[class]++

@@ -21,16 +21,15 @@ const (
 // A scope holds names. They are kept in [Parser.members], or for the global
 // scope in [Parser.names].
 type scope struct {
-	parent    *scope
-	name      string      // qualified; empty for the global scope
-	record    *types.Type // the struct or enum
-	also      []*scope    // bases, or namespaces named by using directives
-	pending   *template   // the struct is an instance of this, and has not been read yet
-	id        int32
-	visited   int // the last search that came here, as a count of steps
-	kind      scopeKind
-	anonymous bool // is or is within a namespace without a name
-	generic   bool // is or is within an argumentScope
+	parent  *scope
+	name    string      // qualified; empty for the global scope
+	record  *types.Type // the struct or enum
+	also    []*scope    // bases, or namespaces named by using directives
+	pending *template   // the struct is an instance of this, and has not been read yet
+	id      int32
+	visited int // the last search that came here, as a count of steps
+	kind    scopeKind
+	generic bool // is or is within an argumentScope
 }
 
 type symbolKind uint8
@@ -168,10 +167,19 @@ func (p *Parser) declare(sym symbol) *symbol {
 		}
 		return p.addLocal(sym)
 	}
-	if old := p.own(p.scope, sym.name); old != nil && old.kind <= fieldSymbol && sym.kind <= fieldSymbol {
+	if old := p.own(p.home(), sym.name); old != nil && old.kind <= fieldSymbol && sym.kind <= fieldSymbol {
 		p.redefined(sym.name, p.tokens[sym.at].Pos, p.tokens[old.at].Pos)
 	}
-	return p.add(p.scope, sym)
+	return p.add(p.home(), sym)
+}
+
+// home gives the scope that a declaration here goes to. DXC puts those of a
+// cbuffer in the global scope, whatever namespace it is in.
+func (p *Parser) home() *scope {
+	if p.scope == p.aroundBuffer {
+		return p.global
+	}
+	return p.scope
 }
 
 func (p *Parser) redefined(name pp.Symbol, pos, earlier pp.Pos) {

@@ -26,7 +26,7 @@ func (p *Parser) atTag() bool { return p.sym >= kwStruct && p.sym <= kwEnum }
 
 // specifiers reads a type with its modifiers, up to the first declarator.
 func (p *Parser) specifiers() types.Declared {
-	pos := p.pos()
+	pos, named := p.pos(), p.argumentsNamed
 	var d types.Declared
 	mods, sign := p.modifiers()
 	switch {
@@ -46,6 +46,9 @@ func (p *Parser) specifiers() types.Declared {
 		if d.Kind == types.KindUnknown {
 			d.Type = p.faulty(pos, source.CodeInvalidType, "only an integer type can be unsigned")
 		}
+	}
+	if p.argumentsNamed != named {
+		mods |= types.Dependent
 	}
 	return p.finishSpecifiers(d, mods)
 }
@@ -85,9 +88,10 @@ func (p *Parser) finishSpecifiers(d types.Declared, before types.Modifiers) type
 	return d
 }
 
-// ordered applies #pragma pack_matrix to a declaration at a given token.
+// ordered applies #pragma pack_matrix to a declaration at a given token. DXC does
+// that as it parses, when it cannot tell that a dependent type is a matrix.
 func (p *Parser) ordered(d types.Declared, at int) types.Declared {
-	if d.Innermost().Kind == types.KindMatrix && !d.Has(types.RowMajor|types.ColumnMajor) {
+	if d.Innermost().Kind == types.KindMatrix && !d.Has(types.RowMajor|types.ColumnMajor|types.Dependent) {
 		switch p.text.MajorAt(at) {
 		case abi.MajorRow:
 			d.Modifiers |= types.RowMajor

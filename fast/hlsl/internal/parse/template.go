@@ -251,7 +251,8 @@ func (p *Parser) applyTemplate(handle int32, pos pp.Pos) types.Declared {
 	case known.declared.Type != nil:
 	case t.alias:
 		saved := p.visit(t.body, p.bindAll(t, t.scope, full))
-		known.declared = p.typeID()
+		known.declared = p.ordered(p.typeID(), t.body)
+		known.declared.Modifiers &= types.Qualifiers
 		if p.expect(pp.Semicolon); p.failed() {
 			known.declared.Type = p.types.Faulty(p.failure)
 		}

@@ -19,9 +19,6 @@ func (p *Parser) read(sym *symbol, owner *scope) operand {
 	case uniformSymbol:
 		x := sym.known
 		x.root, p.frame.touches = sym, true
-		if p.opts.Unoptimized && x.parts == 0 {
-			p.effect(x.node)
-		}
 		return x
 	case fieldSymbol:
 		return p.readField(p.this(), sym, owner)
@@ -63,15 +60,23 @@ func (p *Parser) readStatic(v *symbol) operand {
 // mayBeWritten reports whether anything by a name is in a place where it could be
 // written, other than in one declaration with an initializer.
 func (p *Parser) mayBeWritten(name pp.Symbol) bool {
-	if !p.writesCounted {
-		p.writesCounted = true
-		for i := 2; i < len(p.tokens)-1; i++ {
-			if t := p.tokens[i]; t.Kind == pp.Ident && couldWrite(p.tokens[i-2].Sym, p.tokens[i-1].Kind, p.tokens[i+1].Kind) {
-				p.names[t.Sym].writes = min(p.names[t.Sym].writes+1, 2)
-			}
-		}
-	}
+	p.survey()
 	return p.names[name].writes > 1
+}
+
+// survey looks over all the tokens, once, for what holds of the unit as a whole.
+func (p *Parser) survey() {
+	if p.surveyed {
+		return
+	}
+	p.surveyed, p.hasPrecise = true, p.tokens[0].Sym == kwPrecise
+	for i := 1; i < len(p.tokens)-1; i++ {
+		t := p.tokens[i]
+		if t.Kind == pp.Ident && couldWrite(p.tokens[max(i-2, 0)].Sym, p.tokens[i-1].Kind, p.tokens[i+1].Kind) {
+			p.names[t.Sym].writes = min(p.names[t.Sym].writes+1, 2)
+		}
+		p.hasPrecise = p.hasPrecise || t.Sym == kwPrecise
+	}
 }
 
 func couldWrite(word pp.Symbol, before, after pp.Kind) bool {

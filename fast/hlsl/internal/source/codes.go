@@ -33,6 +33,7 @@ const (
 	CodeMatrixOrderDropped abi.Code = "matrix-order-dropped"
 	CodeRegisterIgnored    abi.Code = "register-ignored"
 	CodeMixedPackoffset    abi.Code = "packoffset-mixed"
+	CodeMembersOverlap     abi.Code = "members-overlap"
 	CodeConstantID         abi.Code = "constant-id-ignored"
 	CodeInitializerIgnored abi.Code = "initializer-ignored"
 	CodeBufferInConstants  abi.Code = "buffer-takes-room"

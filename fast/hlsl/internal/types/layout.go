@@ -10,7 +10,14 @@ import (
 	"github.com/dxabi/dxabi/fast/layout"
 )
 
-type layoutHandle = layout.Type
+// A width is a way of measuring the minimum-precision types.
+type width uint8
+
+const (
+	asStored   width = iota // four bytes, unless 16-bit types are enabled
+	asDeclared              // two bytes, which is what sizeof says of them
+	numWidths
+)
 
 // Layouts hands types to the layout engine. What it gives lasts until its Reset.
 // The types must be complete and without faults.
@@ -55,12 +62,12 @@ func (l *Layouts) FieldName(f Field) string {
 	if !f.Base || f.Record == nil {
 		return l.text.Name(f.Name)
 	}
-	name, _, _ := strings.Cut(f.Record.Name[l.ownName(f.Record.Name):], "<")
+	name, _, _ := strings.Cut(f.Record.Name[ownName(f.Record.Name):], "<")
 	return name
 }
 
 // ownName gives where the last part of a qualified name starts.
-func (l *Layouts) ownName(name string) (start int) {
+func ownName(name string) (start int) {
 	for i, depth := 0, 0; i < len(name); i++ {
 		switch {
 		case name[i] == '<':
@@ -75,17 +82,22 @@ func (l *Layouts) ownName(name string) (start int) {
 }
 
 // Member gives a field in the engine's terms.
-func (l *Layouts) Member(f Field, name string) layout.Member {
+func (l *Layouts) Member(f Field, name string) layout.Member { return l.member(f, name, asStored) }
+
+func (l *Layouts) member(f Field, name string, w width) layout.Member {
 	l.places = append(l.places, f.Pos)
-	m := layout.Member{Name: name, Type: l.convert(f.Declared), Base: f.Base, Bitfield: f.Bitfield, Bits: f.Bits}
+	m := layout.Member{Name: name, Type: l.convert(f.Declared, w), Base: f.Base, Bitfield: f.Bitfield, Bits: f.Bits}
 	if f.Pos != 0 {
 		m.Pos = l.text.Position(f.Pos)
 	}
 	return m
 }
 
-func (l *Layouts) convert(d Declared) layout.Type {
+func (l *Layouts) convert(d Declared, w width) layout.Type {
 	s := l.Stored(d.Scalar)
+	if w == asDeclared {
+		s = scalars[d.Scalar].native
+	}
 	switch d.Kind {
 	case KindScalar:
 		return l.types.Scalar(s)
@@ -99,27 +111,27 @@ func (l *Layouts) convert(d Declared) layout.Type {
 	case KindMatrix:
 		return l.types.Matrix(s, int(d.Rows), int(d.Columns), l.Major(d))
 	case KindArray:
-		return l.types.Array(l.convert(Declared{d.Elem, d.Modifiers}), max(d.Length, -1<<40))
+		return l.types.Array(l.convert(Declared{d.Elem, d.Modifiers}, w), max(d.Length, -1<<40))
 	case KindStruct:
-		return l.convertStruct(d.Record)
+		return l.convertStruct(d.Record, w)
 	}
 	if d.IsStructuredBuffer() && !d.Elem.HasObjects() {
-		return l.types.Resource(l.convert(Declared{Type: d.Elem}))
+		return l.types.Resource(l.convert(Declared{Type: d.Elem}, w))
 	}
 	return l.types.Resource(0)
 }
 
-func (l *Layouts) convertStruct(r *Record) layout.Type {
-	if r.laidOut == 0 {
+func (l *Layouts) convertStruct(r *Record, w width) layout.Type {
+	if r.laidOut[w] == 0 {
 		base := len(l.members)
 		for _, f := range r.Fields {
-			m := l.Member(f, l.FieldName(f))
+			m := l.member(f, l.FieldName(f), w)
 			l.members = append(l.members, m)
 		}
-		r.laidOut = l.types.Struct(r.Name, l.members[base:])
+		r.laidOut[w] = l.types.Struct(r.Name, l.members[base:])
 		l.members = l.members[:base]
 	}
-	return r.laidOut
+	return r.laidOut[w]
 }
 
 // SizeOf gives sizeof(t), if it has one.
@@ -128,7 +140,7 @@ func (l *Layouts) SizeOf(t *Type) (uint32, bool) {
 	if !inner.IsNumeric() && (inner.Kind != KindStruct || !inner.Record.Complete) || t.HasObjects() || t.Fault() != 0 {
 		return 0, false
 	}
-	placed, err := l.structured.Type(l.convert(Declared{Type: t}))
+	placed, err := l.structured.Type(l.convert(Declared{Type: t}, asDeclared))
 	return placed.Size, err == nil
 }
 
@@ -138,7 +150,7 @@ func (l *Layouts) Describe(t *Type, rules abi.Rules, pos pp.Pos) (abi.Type, bool
 	if rules == abi.RulesCBuffer {
 		by = &l.cbuffer
 	}
-	described, err := by.Describe(l.convert(Declared{Type: t}))
+	described, err := by.Describe(l.convert(Declared{Type: t}, asStored))
 	if err != nil {
 		l.text.Add(l.Explain(err, pos))
 	}

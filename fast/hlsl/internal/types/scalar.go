@@ -56,7 +56,7 @@ var scalars = [numScalars]struct {
 	Min10Float:   {"min10float", 16, false, abi.ScalarMin16Float, abi.ScalarFloat16},
 	Min16Float:   {"min16float", 16, false, abi.ScalarMin16Float, abi.ScalarFloat16},
 	Float16:      {"half", 16, false, abi.ScalarFloat16, abi.ScalarFloat16},
-	Half:         {"half", 32, false, abi.ScalarFloat32, abi.ScalarFloat16},
+	Half:         {"half", 32, false, abi.ScalarFloat32, abi.ScalarFloat32},
 	Float:        {"float", 32, false, abi.ScalarFloat32, abi.ScalarFloat32},
 	Double:       {"double", 64, false, abi.ScalarFloat64, abi.ScalarFloat64},
 }

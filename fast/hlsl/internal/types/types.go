@@ -13,6 +13,7 @@ import (
 	"github.com/dxabi/dxabi/fast/hlsl/internal/arena"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
+	"github.com/dxabi/dxabi/fast/layout"
 )
 
 // A Kind is a class of types.
@@ -88,7 +89,8 @@ const (
 	Vertices
 	Primitives
 	Payload
-	Ignored // one that has no bearing on the interface
+	Dependent // not a keyword: the type is written in terms of a template's parameters
+	Ignored   // one that has no bearing on the interface
 
 	// Qualifiers are the modifiers that a typedef keeps.
 	Qualifiers = Const | RowMajor | ColumnMajor | Unorm | Snorm | GloballyCoherent
@@ -132,7 +134,7 @@ type Record struct {
 	hasObjects bool
 	depth      int
 	components int64
-	laidOut    layoutHandle
+	laidOut    [numWidths]layout.Type
 }
 
 // Finish completes a struct. It reports whether its nesting is within the limit.
