@@ -171,6 +171,50 @@ func TestBitcodeOfAnInvalidResourceKind(t *testing.T) {
 	}
 }
 
+func TestBitcodeBodyRefusals(t *testing.T) {
+	const op, fromHeap, annotate = 0, 1, 2
+	for cause, c := range map[string]struct {
+		write func(b *bw.Body)
+		fault abi.Fault
+	}{
+		"opcode of a dx.op call": {func(b *bw.Body) { b.Call(op, true, b.Next()-1) }, abi.FaultCorrupt},
+		"instruction 13":         {func(b *bw.Body) { b.Instruction(bw.Record(13), false) }, abi.FaultUnsupported},
+		"a call is indirect":     {func(b *bw.Body) { b.Instruction(bw.Record(34, 0, 0, 1), false) }, abi.FaultUnsupported},
+		"too few operands":       {func(b *bw.Body) { b.Instruction(bw.Record(34, 0, 1<<15, 1), false) }, abi.FaultCorrupt},
+		"is not a function's":    {func(b *bw.Body) { b.Instruction(bw.Record(34, 0, 1<<15, bw.Float, 1), false) }, abi.FaultCorrupt},
+		"of a heap view are not": {func(b *bw.Body) { n := b.Int(1); b.Call(annotate, true, n, b.Call(fromHeap, true, n), n) }, abi.FaultCorrupt},
+		"unknown resource kind 99": {func(b *bw.Body) {
+			n := b.Int(99)
+			properties := b.Aggregate(n, n)
+			b.Call(annotate, true, n, b.Call(fromHeap, true, n), properties)
+		}, abi.FaultUnsupported},
+	} {
+		s := bw.NewShader()
+		for _, name := range []string{"dx.op.unary.f32", "dx.op.createHandleFromHeap", "dx.op.annotateHandle"} {
+			s.Function(name, false, bw.I32, bw.I32)
+		}
+		s.Function("main", true, bw.Void, bw.I32)
+		s.Finish("ps", abi.Model{Major: 6}, "main")
+		c.write(s.Body(1))
+		part := plainBitcode(s.Block())
+		if _, err := reflectBitcode(t, new(fast.Reflector), part, false); err != nil {
+			t.Errorf("the body was read unasked: %v", err)
+		}
+		_, err := reflectBitcode(t, new(fast.Reflector), part, true)
+		wantBitcodeRefusal(t, err, c.fault, cause)
+	}
+}
+
+func TestBitcodeWithTooManySignatureRows(t *testing.T) {
+	s := bw.NewShader()
+	indexes := s.Node(slices.Repeat(s.Ints(0), abi.MaxSignatureElements/2+1)...)
+	element := s.Node(slices.Concat([]bw.Ref{0, s.String("UV")}, s.Ints(9, 0), []bw.Ref{indexes}, s.Ints(0, 1, 2, 0, 0))...)
+	s.Name("dx.shaderModel", s.Node(s.String("vs"), s.Int(6), s.Int(0)))
+	s.Name("dx.entryPoints", s.Node(0, s.String("main"), s.Node(s.Node(element, element))))
+	_, err := reflectBitcode(t, new(fast.Reflector), plainBitcode(s.Block()), false)
+	wantBitcodeRefusal(t, err, abi.FaultLimit, "rows")
+}
+
 // The plain twin would take seconds over these.
 func TestBitcodePastTheLimits(t *testing.T) {
 	for cause, build := range map[string]func() *bw.Block{

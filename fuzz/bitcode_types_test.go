@@ -2,6 +2,7 @@ package fuzz
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/dxabi/dxabi/fast"
@@ -89,6 +90,22 @@ func TestBitcodeLiftsTheMembersOfANamelessStruct(t *testing.T) {
 		bindBitcodeMember(s, abi.KindCBuffer, s.Annotate(s.Struct("struct.S", bw.Float, inner), 24, s.Member("x", 0), s.Member("", 16)))
 	}).Resources[0].Fields[0].Type.Struct.Fields
 	agree(t, []abi.Field{{Name: "x", Type: float}, {Name: "a", Offset: 16, Type: float}, {Name: "b", Offset: 20, Type: float}}, got)
+}
+
+func TestBitcodeOfAPackedStructHasNoPadding(t *testing.T) {
+	for packed, want := range [][2]uint32{{8, 16}, {4, 12}} {
+		module := bitcodeOf(func(s *bw.Shader) {
+			bindBitcodeMember(s, abi.KindStructuredBuffer, s.Annotate(s.Struct("struct.S", bw.I32, bw.I64), 16, s.Member("a", 0), s.Member("b", 8)))
+		})
+		types := module.Find(bw.BlockTypes).Entries
+		types[slices.IndexFunc(types, func(e bw.Entry) bool { return e.Code == 20 })].Operands[0] = uint64(packed)
+		got, err := reflectBitcode(t, new(fast.Reflector), plainBitcode(module), false)
+		if err != nil {
+			t.Fatal(err)
+		}
+		element := got.Resources[0].Element
+		agree(t, want, [2]uint32{element.Struct.Fields[1].Offset, element.Size})
+	}
 }
 
 func TestBitcodeSaysWhenAnInnerStructHasNoAnnotation(t *testing.T) {

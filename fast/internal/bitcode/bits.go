@@ -8,9 +8,6 @@ import (
 // A Pos is a number of bits from the start of the bitcode.
 type Pos uint32
 
-// wordBits is how many bits of what load returns are always filled.
-const wordBits = 57
-
 // input is bitcode that can be read a word at a time from any bit, where the twin
 // reads bit by bit. Past its end it reads as zeros, so a record is read whole and
 // then checked once.
@@ -27,7 +24,7 @@ func newInput(data []byte) input {
 	return input{data, uint64(at), binary.LittleEndian.Uint64(tail[:])}
 }
 
-// load gives at least wordBits bits from pos on.
+// load gives at least 57 bits from pos on.
 func (in *input) load(pos uint64) uint64 {
 	i := pos >> 3
 	if i < in.tailAt {

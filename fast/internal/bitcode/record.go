@@ -70,7 +70,7 @@ func (s *stream) fill(dst []uint32, r *record) {
 	}
 	a := &s.abbreviations[r.abbreviation]
 	formats := s.formats[a.first : a.first+a.scalars]
-	value, pos := s.operand(&formats[0], uint64(r.start)+uint64(r.idWidth))
+	_, pos := s.operand(&formats[0], uint64(r.start)+uint64(r.idWidth))
 	formats = formats[1:]
 	for i := range dst {
 		f := &a.element
@@ -79,8 +79,8 @@ func (s *stream) fill(dst []uint32, r *record) {
 		} else if i == len(formats) {
 			pos = uint64(r.list)
 		}
-		value, pos = s.operand(f, pos)
-		dst[i] = saturate(value)
+		value, next := s.operand(f, pos)
+		dst[i], pos = saturate(value), next
 	}
 }
 
