@@ -15,7 +15,6 @@ import (
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/bindtable"
-	"github.com/dxabi/dxabi/fast/hlsl"
 	"github.com/spf13/cobra"
 )
 
@@ -51,9 +50,9 @@ is the one that -import-binding-table names or else the output file.
 }
 
 func (a *app) lock(loader *input.Loader, paths []string, output string, check bool) error {
-	opts, err := hlsl.ParseArgs(loader.Args, os.ReadFile)
+	opts, err := loader.CompilerOptions()
 	if err != nil {
-		return usageError{err}
+		return err
 	}
 	if opts.BindingTableDefine != "" {
 		return usageError{errors.New("dxc ignores a table file when given -binding-table-define; leave that out")}

@@ -129,7 +129,7 @@ func (a *Assigner) gather(opts Options) {
 		switch {
 		case r.Class > abi.ClassSampler || r.Count == 0:
 			a.conflict(CodeInvalid, i, -1)
-		case opts.LegacyReservation && r.Count == abi.Unbounded:
+		case opts.LegacyReservation && r.Count == abi.Unbounded && r.Class != abi.ClassCBV && !IsTBuffer(r.Kind):
 			a.conflict(CodeLegacyUnbounded, i, -1)
 		case opts.Library && !auto && r.Register == abi.NoRegister:
 		case !r.Unused || opts.LegacyReservation && r.Binding == abi.BindingExplicit:
@@ -229,7 +229,7 @@ func (a *Assigner) secondUnbounded(i int) bool {
 // placed notes that resource i holds its registers.
 func (a *Assigner) placed(i int) {
 	r := &a.resources[i]
-	if r.Count == abi.Unbounded {
+	if r.Count == abi.Unbounded && !r.Unused {
 		a.unbounded = i
 	}
 	if a.top < 0 || end(r) > end(&a.resources[a.top]) {

@@ -92,7 +92,8 @@ func (a *assignment) order(opts Options) []int {
 		switch {
 		case r.Class > abi.ClassSampler, r.Count == 0:
 			a.refuse("invalid-resource", i, -1)
-		case r.Count == abi.Unbounded && opts.LegacyReservation:
+		case r.Count == abi.Unbounded && opts.LegacyReservation &&
+			r.Class != abi.ClassCBV && r.Kind != abi.KindTBuffer: // DXC does not check those two.
 			a.refuse("unbounded-with-legacy-reservation", i, -1)
 		case r.Kind == abi.KindTBuffer:
 			late = append(late, i)
@@ -156,7 +157,7 @@ func (a *assignment) secondUnbounded(i int, f file) bool {
 		return false
 	}
 	for _, t := range a.taken[f] {
-		if a.resources[t.resource].Count == abi.Unbounded {
+		if other := a.resources[t.resource]; other.Count == abi.Unbounded && !other.Unused {
 			a.refuse("two-unbounded-arrays", i, t.resource)
 			return true
 		}

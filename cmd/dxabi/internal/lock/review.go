@@ -95,6 +95,8 @@ func (l *locker) differs(s *Shader, r *abi.Resource, p *pin) {
 	case s.rootSignature && r.Register != abi.NoRegister:
 		l.say(warning(CodeMoved, "see that the root signature covers the new register",
 			"%s moves from %s to %s, in a shader with a root signature", quoted(r), place(r), place(row)), r)
+	case len(l.shaders) == 1 && r.Register != abi.NoRegister: // Among several, moves are what is asked for.
+		l.say(warning(CodeMoved, "", "%s moves from %s to %s, clear of the unused resources", quoted(r), place(r), place(row)), r)
 	case row.Space != r.Space && (row.Space != l.autoSpace || r.Space != abi.NoSpace):
 		l.say(warning(CodeMoved, "", "%s is pinned in another space than it would get, at %s", quoted(r), place(row)), r)
 	}
