@@ -265,12 +265,16 @@ func TestWhatAProducerLeavesOutIsAbsent(t *testing.T) {
 	agree(t, "resources, signatures, ops, types", layout.Missing.String())
 }
 
-func TestOrderOfDeclarationWithoutPSV0(t *testing.T) {
+func TestOrderOfDeclarationWherePSV0HasNone(t *testing.T) {
 	const name = "containers/signature_declaration_order.dxil"
 	want, _ := ref.Reflect(corpusFiles(t, name)[0])
-	got, err := containerTwins(t, containerWith(t, name, build.Part{Tag: "PSV0"}), abi.Options{})
-	agree(t, nil, err)
-	agree(t, want, got, cmpopts.IgnoreFields(abi.Shader{}, "Parts"))
+	counted := build.PSV(want, 3).Data
+	counted = counted[:len(counted)-16*(len(want.Inputs)+len(want.Outputs))]
+	for _, psv := range [][]byte{nil, build.PSV(want, 0).Data, counted} {
+		got, err := containerTwins(t, containerWith(t, name, build.Part{Tag: "PSV0", Data: psv}), abi.Options{})
+		agree(t, nil, err)
+		agree(t, want, got, cmpopts.IgnoreFields(abi.Shader{}, "Parts"))
+	}
 }
 
 func TestMetadataDecidesWhereSignaturePartsFallShort(t *testing.T) {

@@ -21,7 +21,7 @@ const (
 	MaxParts = 1024
 	// MaxPartExpansion is how many bytes of tables and names one part other than
 	// bitcode may hold, counting those that are shared again wherever they are used.
-	MaxPartExpansion = 32 << 20
+	MaxPartExpansion = 16 << 20
 	// MaxSignatureElements is the number of rows in one stage signature.
 	MaxSignatureElements = 1024
 

@@ -24,8 +24,8 @@ type File struct {
 	bare  bool
 }
 
-// Reset reads the table of contents of data, and keeps a view of it.
-// Bytes after the size that the header states are ignored. An error is an
+// Reset reads the table of contents of data, and keeps a view of it. Bytes after
+// the size that the header states are ignored. An error is an
 // [*abi.FormatError], and leaves f without parts.
 func (f *File) Reset(data []byte) error {
 	f.data, f.parts, f.bare = data, f.parts[:0], false

@@ -1,6 +1,10 @@
 package dxbc
 
-import "github.com/dxabi/dxabi/fast/abi"
+import (
+	"slices"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
 
 // A Reader reads one shader at a time. The zero value is ready for use. Each
 // method's result lasts until its next call.
@@ -44,6 +48,7 @@ func emptied[K comparable, V any](m map[K]V) map[K]V {
 
 // appendByClass appends resources to list in DXC's order of classes.
 func appendByClass(list, resources []abi.Resource) []abi.Resource {
+	list = slices.Grow(list, len(resources))
 	for _, class := range [...]abi.Class{abi.ClassCBV, abi.ClassSampler, abi.ClassSRV, abi.ClassUAV} {
 		for i := range resources {
 			if resources[i].Class == class {

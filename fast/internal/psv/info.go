@@ -52,6 +52,9 @@ func Read(data []byte, info *Info) error {
 		stride := word(&p, at, "the size of a signature element")
 		at += 4
 		for i, s := range [...]*Signature{&info.Inputs, &info.Outputs, &info.PatchConstants} {
+			if at == p.All().Len() { // naga counts elements that it does not write
+				break
+			}
 			s.elements = p.Table(p.All(), at, uint32(head.U8(28+i)), stride, wire.Shape{What: "signature elements", MinSize: 16})
 			at += s.elements.Size()
 		}

@@ -20,6 +20,9 @@ type element struct {
 }
 
 func (r *reader) signature(count uint8, stride uint32) Signature {
+	if r.at == r.All().End { // naga counts elements that it does not write.
+		return nil
+	}
 	var s Signature
 	for _, row := range r.table(uint32(count), stride, "signature elements") {
 		s = append(s, wire.Decode[element](&r.Part, row))
