@@ -73,7 +73,7 @@ func (s *state) associate() {
 	for _, e := range s.exports {
 		for r := range roleCount {
 			if e.has[r] = s.resolve(e, r); e.has[r] != nil {
-				e.has[r].used = true
+				e.has[r].user = cmp.Or(e.has[r].user, e)
 			}
 		}
 	}
@@ -139,7 +139,7 @@ func (s *state) resolve(e *export, r role) *part {
 		switch stated := cmp.Or(level.explicit, d.declared); {
 		case stated.rival != nil:
 			e.disputed[r] = true
-			s.fail(CodeAssociationConflict, e.pos, "%q is associated with two different %vs, %q and %q: %v", e.Name, r, stated.first.Name, stated.rival.Name, contrast{stated.first, stated.rival}).
+			s.fail(CodeAssociationConflict, e.pos, "%v is associated with two different %vs, %q and %q: %v", e, r, stated.first.Name, stated.rival.Name, contrast{stated.first, stated.rival}).
 				also(stated.first.pos, "%q is here", stated.first.Name).also(stated.rival.pos, "%q is here", stated.rival.Name).
 				fix("remove one association; only the host can override a library's")
 			return nil

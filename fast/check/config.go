@@ -41,7 +41,7 @@ func (s *state) configs() {
 func (s *state) missingConfig(e *export, r role, other *export) {
 	report := func() {
 		// The specification asks it of "shaders" in one place and of "exports" in another.
-		f := s.add(errorIf(e.isShader() || r == roleStateConfig), CodeConfigMissing, e.pos, "%q has no %v", e.Name, r).
+		f := s.add(errorIf(e.isShader() || r == roleStateConfig), CodeConfigMissing, e.pos, "%v has no %v", e, r).
 			fix("declare one in its library, associate one with it, or supply one from the host")
 		if other == nil {
 			return
@@ -71,14 +71,14 @@ func (s *state) sizes(e *export, config *part) {
 	// qualifiers, and reflection does not say which those are.
 	qualifiable := e.scope.library.Model.AtLeast(6, 7)
 	if size := payloadSize(e); size > config.MaxPayloadSize && !(qualifiable && config.MaxPayloadSize == 0) {
-		f := s.add(errorIf(!qualifiable), CodePayloadTooLarge, e.pos, "%q takes a payload of %d bytes, and its shader config %q allows %d", e.Name, size, config.Name, config.MaxPayloadSize).
+		f := s.add(errorIf(!qualifiable), CodePayloadTooLarge, e.pos, "%v takes a payload of %d bytes, and its shader config %q allows %d", e, size, config.Name, config.MaxPayloadSize).
 			also(config.pos, "%q is here", config.Name).fix("raise the config's payload size to %d", size)
 		if qualifiable {
 			f.note(abi.Position{}, "this is allowed only if the payload has access qualifiers")
 		}
 	}
 	if e.AttributeSize > config.MaxAttributeSize {
-		s.fail(CodeAttributesTooLarge, e.pos, "%q takes %d bytes of attributes, and its shader config %q allows %d", e.Name, e.AttributeSize, config.Name, config.MaxAttributeSize).
+		s.fail(CodeAttributesTooLarge, e.pos, "%v takes %d bytes of attributes, and its shader config %q allows %d", e, e.AttributeSize, config.Name, config.MaxAttributeSize).
 			also(config.pos, "%q is here", config.Name).fix("raise the config's attribute size to %d", e.AttributeSize)
 	}
 }

@@ -12,15 +12,17 @@ import (
 type user struct {
 	shader   *abi.Shader
 	function *abi.Function // nil for the shader as a whole
-	caller   string        // the shader from which the function is reached, if another
+	entry    *export       // in a state object, the shader that is or calls the function
 	stage    abi.Stage
 	severity abi.Severity // of a resource that is not served
 }
 
 func (u user) String() string {
 	switch {
-	case u.caller != "":
-		return fmt.Sprintf("%q, called from %q,", u.function.Name, u.caller)
+	case u.entry != nil && u.entry.Function == u.function:
+		return u.entry.String()
+	case u.entry != nil:
+		return fmt.Sprintf("%q, called from %v,", u.function.Name, u.entry)
 	case u.function != nil:
 		return fmt.Sprintf("%q", u.function.Name)
 	case u.stage == abi.StageNone:
@@ -178,7 +180,7 @@ func (c *checker) fit(u user, r *abi.Resource, sig *signature, slot *rootslot.Sl
 			if exact {
 				bound = ""
 			}
-			c.warn(CodeConstantsTooSmall, pos, "%v holds %s%d bytes, and in %s %v supply %d; the rest is undefined", named{r}, bound, need, sig.name, slot, have).
+			c.warn(CodeConstantsTooSmall, pos, "%v holds %s%d bytes, but %s gives it only %d, as the constants of parameter %d", named{r}, bound, need, sig.name, have, slot.Index).
 				also(slotPos, "the root constants are here").fix("make num32BitConstants %s%d, or bind it with CBV", bound, (need+3)/4)
 		}
 	}

@@ -75,8 +75,8 @@ func (s *state) localOverlap(e *export) {
 		if few == global {
 			a, b = b, a
 		}
-		s.fail(CodeLocalOverlap, place(a.Pos, local.pos), "%q has %v bound twice: by %v of %s, which is local, and by %v of %s, which is global",
-			e.Name, a.Shared(b.Run), a, local.name, b, global.name).
+		s.fail(CodeLocalOverlap, place(a.Pos, local.pos), "%v has %v bound twice: by %v of %s, which is local, and by %v of %s, which is global",
+			e, a.Shared(b.Run), a, local.name, b, global.name).
 			also(place(b.Pos, global.pos), "the global binding is here").fix("keep local bindings in a space of their own")
 	}
 }
@@ -122,10 +122,7 @@ func (s *state) calleeAgrees(shader, callee *export) {
 
 // coverFunction checks the resources of e, which is shader or is called by it.
 func (s *state) coverFunction(shader, e *export) {
-	u := user{shader: e.scope.library, function: e.Function, stage: shader.Stage}
-	if e != shader {
-		u.caller = shader.Name
-	}
+	u := user{shader: e.scope.library, function: e.Function, entry: shader, stage: shader.Stage}
 	var sigs []*signature
 	for _, r := range [...]role{roleGlobal, roleLocal} {
 		if sig := signatureOf(shader, r); sig != nil && !sig.valid {
@@ -201,7 +198,8 @@ func (s *state) localSamplers() {
 			first[run] = other
 			if a, b := alone(sampler), alone(other.sampler); a.Samplers[0] != b.Samplers[0] {
 				s.fail(CodeLocalSampler, place(sampler.Pos, p.pos), "the local root signatures %q and %q define the static sampler %v differently: %s", p.Name, other.owner.Name, run, difference(a, b)).
-					also(place(other.sampler.Pos, other.owner.pos), "the other is here").fix("define it alike in both, or give one another register")
+					also(place(other.sampler.Pos, other.owner.pos), "the other is here").
+					note(abi.Position{}, "they are associated with %v and %v", e, other.owner.user).fix("define it alike in both, or give one another register")
 			}
 		}
 	}

@@ -2,7 +2,9 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -56,7 +58,7 @@ type part struct {
 	role       role
 	definition int        // equal for parts of one role that match
 	named      bool       // by an explicit association in its own scope
-	used       bool       // some export ends up with it
+	user       *export    // the first export that ends up with it
 	signature  *signature // of a root signature, once it is checked
 	members    []*export  // of a hit group
 }
@@ -67,10 +69,19 @@ type export struct {
 	scope   *scope
 	pos     abi.Position
 	callees []*export
+	group   *part // the first hit group that has it
 	// fromHost and fromLibraries are its explicit associations; has is the outcome.
 	fromHost, fromLibraries [roleCount]claim
 	has                     [roleCount]*part
 	disputed                [roleCount]bool // reported, so its lack is not
+}
+
+// String reads like: "LeafAnyHit" (of the hit group "Leaf").
+func (e *export) String() string {
+	if e.group != nil {
+		return fmt.Sprintf("%q (of the hit group %q)", e.Name, e.group.Name)
+	}
+	return strconv.Quote(e.Name)
 }
 
 func (e *export) isShader() bool { return e.Stage != abi.StageLibrary }
@@ -115,8 +126,7 @@ func (c *checker) stateObject(libraries []*abi.Shader, opts Options) *StateObjec
 	s.associate()
 	for _, sc := range s.scopes {
 		for _, p := range sc.parts {
-			// The runtime need not look at a library's subobject that nothing ends up with.
-			p.signature = c.subobject(p.Subobject, p.pos, errorIf(p.used || sc == s.host || p.Kind == abi.SubobjectHitGroup))
+			s.values(p)
 		}
 	}
 	s.configs()
@@ -127,6 +137,16 @@ func (c *checker) stateObject(libraries []*abi.Shader, opts Options) *StateObjec
 			fix("check it as several collections")
 	}
 	return s.summary()
+}
+
+// values checks a subobject on its own. The runtime need not look at one in a
+// library that no export ends up with.
+func (s *state) values(p *part) {
+	before := len(s.list)
+	p.signature = s.subobject(p.Subobject, p.pos, errorIf(p.user != nil || p.scope == s.host || p.Kind == abi.SubobjectHitGroup))
+	if p.user != nil && len(s.list) > before {
+		finding{&s.list[before]}.note(p.user.pos, "%q is associated with %v", p.Name, p.user)
+	}
 }
 
 // step counts work, and reports whether the limit allows it.
@@ -283,5 +303,6 @@ func (s *state) linkMember(g *part, name string, stage abi.Stage) {
 			also(found[0].pos, "%q is here", name).fix("list the shaders in the order any hit, closest hit, intersection")
 	default:
 		g.members = append(g.members, found[0])
+		found[0].group = cmp.Or(found[0].group, g)
 	}
 }
