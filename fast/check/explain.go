@@ -69,7 +69,7 @@ func explain(f finding, need rootslot.Run, visibility abi.Visibility, sigs []*si
 			f.fix("give it visibility=SHADER_VISIBILITY_%s, or _ALL if both stages use it", upper(visibility))
 		}
 	case missSpace:
-		reason = fmt.Sprintf("%v is in space %d, not %d", nearest, nearest.Space, need.Space)
+		reason = fmt.Sprintf("the nearest is %v, whose space is %d, not %d", nearest, nearest.Space, need.Space)
 		f.fix("make the spaces agree, or add %s", bindingText(need))
 	case missRegister:
 		reason = fmt.Sprintf("the nearest is %v", nearest)

@@ -48,7 +48,7 @@ func (c *checker) digest(s *abi.Shader) {
 		c.warn(CodeUnsigned, fileOf(s), "the container is not signed, so the runtime refuses it outside developer mode").
 			fix("compile without -Vd, or run it through dxv")
 	case abi.DigestCorrupt:
-		c.fail(CodeCorruptDigest, fileOf(s), "the container's digest does not match its contents").
+		c.warn(CodeCorruptDigest, fileOf(s), "the container's digest does not match its contents, so the runtime takes it for unsigned").
 			fix("compile it again, or sign it again after changing it")
 	}
 }
