@@ -6,6 +6,7 @@ import "github.com/dxabi/dxabi/fast/abi"
 // resource.CodeOverlap, are reported too.
 const (
 	CodeBufferTooLarge     abi.Code = "cbuffer-too-large"
+	CodeStrideTooLarge     abi.Code = "stride-too-large"
 	CodeElementTooLarge    abi.Code = "element-too-large"
 	CodeCoherentCounter    abi.Code = "coherent-counter"
 	CodeThreadGroup        abi.Code = "thread-group-size"
@@ -29,16 +30,16 @@ const (
 
 // The codes of findings in a raster or mesh pipeline.
 const (
-	CodeStages           abi.Code = "pipeline-stages"
-	CodeLinkMissing      abi.Code = "link-missing"
-	CodeLinkRegister     abi.Code = "link-register"
-	CodeLinkComponents   abi.Code = "link-components"
-	CodeLinkType         abi.Code = "link-type"
-	CodeLinkUnwritten    abi.Code = "link-unwritten"
-	CodeLinkUnconsumed   abi.Code = "link-unconsumed"
-	CodeMeshPayload      abi.Code = "mesh-payload"
-	CodeRootMismatch     abi.Code = "root-mismatch"
-	CodeRegisterConflict abi.Code = "register-conflict"
+	CodeStages         abi.Code = "pipeline-stages"
+	CodeLinkMissing    abi.Code = "link-missing"
+	CodeLinkRegister   abi.Code = "link-register"
+	CodeLinkComponents abi.Code = "link-components"
+	CodeLinkType       abi.Code = "link-type"
+	CodeLinkUnwritten  abi.Code = "link-unwritten"
+	CodeLinkUnconsumed abi.Code = "link-unconsumed"
+	CodeMeshPayload    abi.Code = "mesh-payload"
+	CodeRootMismatch   abi.Code = "root-mismatch"
+	CodeRegisterReused abi.Code = "register-reused"
 )
 
 // The codes of findings in a ray-tracing state object.

@@ -75,7 +75,7 @@ func (c *checker) resource(s *abi.Shader, r *abi.Resource) {
 		c.add(severity, CodeBufferTooLarge, pos, "%v takes %d bytes, and a constant buffer holds at most %d", named{r}, r.Size, maxBufferSize).
 			fix("split it, or move its arrays to a StructuredBuffer")
 	case r.Kind == abi.KindStructuredBuffer && r.Stride > maxStride:
-		c.add(severity, CodeElementTooLarge, pos, "an element of %v takes %d bytes, and a structured buffer allows at most %d", named{r}, r.Stride, maxStride).
+		c.add(severity, CodeStrideTooLarge, pos, "an element of %v takes %d bytes, and a structured buffer allows at most %d", named{r}, r.Stride, maxStride).
 			fix("split the element, or use a ByteAddressBuffer")
 	case r.Kind != abi.KindStructuredBuffer && typedSize(r.Element) > maxTypedElement:
 		c.add(severity, CodeElementTooLarge, pos, "an element of %v takes %d bytes, and a texture or typed buffer allows at most %d", named{r}, typedSize(r.Element), maxTypedElement).

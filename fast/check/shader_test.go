@@ -22,12 +22,7 @@ func pixel(declarations, signature, result string) []string {
 
 func TestResourceRules(t *testing.T) {
 	runRules(t, setup.alone, []rule{
-		{fails, check.CodeBufferTooLarge, "65552 bytes", pixel("cbuffer C { float4 a[4096]; <<float b;~>> };", "", "a[0]")},
-		{fails, check.CodeBufferTooLarge, `"C"`, pixel("<<c~t>>buffer C { float4 a[5000]; };", "", "a[0]")},
-		{fails, check.CodeBufferTooLarge, `"C"`, pixel("cbuffer C { float4 a[5000]; };", "", "<<a[0]~1>>")},
 		{warns, check.CodeBufferTooLarge, `"C"`, []string{"header: cbuffer C { float4 a[<<4097~4096>>]; };"}},
-		{fails, check.CodeElementTooLarge, "2052 bytes", pixel("struct S { float a[<<513~512>>]; }; StructuredBuffer<S> b;", "", "b[0].a[0]")},
-		{fails, check.CodeCoherentCounter, `"b"`, pixel("<<globallycoherent~>> RWStructuredBuffer<uint> b;", "", "b.IncrementCounter()")},
 		{fails, check.CodeThreadGroup, "33 x 32 x 1", []string{"cs_6_0: [numthreads(<<33~32>>, 32, 1)] void main() {}"}},
 		{fails, check.CodeThreadGroup, "64 deep", []string{`lib_6_3: [shader("compute")] [numthreads(1, 1, <<65~64>>)] void f() {}`}},
 		{warns, check.CodeUnboundResource, `"b"`, []string{"lib_6_3 <<~-auto-binding-space 0>>: Buffer<float> b; export float f() { return b[0]; }"}},
@@ -83,6 +78,9 @@ func TestRulesOfContainers(t *testing.T) {
 	typed := func(columns uint16) []abi.Resource {
 		return []abi.Resource{{Kind: abi.KindTypedBuffer, Count: 1, Element: &abi.Type{Scalar: abi.ScalarFloat64, Columns: columns}}}
 	}
+	uses := func(r abi.Resource) abi.Shader {
+		return abi.Shader{Stage: abi.StagePixel, Resources: []abi.Resource{r}}
+	}
 	calls := func(stage abi.Stage, model abi.Model, opcode abi.Opcode, functions ...abi.Function) abi.Shader {
 		return abi.Shader{Stage: stage, Model: model, Ops: []abi.Op{{Opcode: opcode}}, Functions: functions}
 	}
@@ -100,6 +98,10 @@ func TestRulesOfContainers(t *testing.T) {
 			calls(abi.StageLibrary, abi.Model{Major: 6, Minor: 3}, sample, abi.Function{Stage: abi.StageMiss}),
 			calls(abi.StageLibrary, abi.Model{Major: 6, Minor: 3}, sample, abi.Function{Stage: abi.StageMiss}, abi.Function{Stage: abi.StageLibrary})},
 		{fails, resource.CodeOverlap, "overlaps", abi.Shader{Resources: []abi.Resource{buffer, buffer}}, abi.Shader{Resources: append(typed(1), buffer)}},
+		{fails, check.CodeBufferTooLarge, "65552 bytes", uses(abi.Resource{Kind: abi.KindCBuffer, Size: 65552}), uses(abi.Resource{Kind: abi.KindCBuffer, Size: 65536})},
+		{fails, check.CodeBufferTooLarge, "65552 bytes", uses(abi.Resource{Kind: abi.KindCBuffer, Size: 65552}), uses(abi.Resource{Kind: abi.KindTBuffer, Size: 65552})},
+		{fails, check.CodeStrideTooLarge, "2052 bytes", uses(abi.Resource{Kind: abi.KindStructuredBuffer, Stride: 2052}), uses(abi.Resource{Kind: abi.KindStructuredBuffer, Stride: 2048})},
+		{fails, check.CodeCoherentCounter, "has a counter", uses(abi.Resource{Counter: true, GloballyCoherent: true}), uses(abi.Resource{GloballyCoherent: true})},
 		{fails, check.CodeElementTooLarge, "24 bytes", abi.Shader{Stage: abi.StagePixel, Resources: typed(3)}, abi.Shader{Stage: abi.StagePixel, Resources: typed(2)}},
 		{fails, check.CodeThreadGroup, "1 to 128", abi.Shader{Stage: abi.StageMesh, Threads: [3]uint32{129, 1, 1}}, abi.Shader{Stage: abi.StageMesh, Threads: [3]uint32{1, 1, 128}}},
 		{warns, check.CodeConstantsTooSmall, "at least 20 bytes",

@@ -120,7 +120,7 @@ func (c *checker) registerConflicts(shaders []*abi.Shader, sig *signature) {
 		if sig != nil && sig.index(abi.VisibilityAll).Overlapping(a.run.Shared(b.run)) == nil {
 			continue
 		}
-		c.warn(CodeRegisterConflict, in(b.shader, b.Pos), "%v holds %v for the %v shader, but %v for the %v shader%s",
+		c.warn(CodeRegisterReused, in(b.shader, b.Pos), "%v holds %v for the %v shader, but %v for the %v shader%s",
 			a.run.Shared(b.run), named{b.Resource}, b.shader.Stage, named{a.Resource}, a.shader.Stage, layoutHint(a.Resource, b.Resource)).
 			also(in(a.shader, a.Pos), "the %v shader's is here", a.shader.Stage).
 			fix("give them different registers, declare them alike, or bind each with its own stage's visibility")

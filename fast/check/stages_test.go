@@ -74,9 +74,9 @@ func TestRulesAcrossStages(t *testing.T) {
 		{fails, check.CodeRootMismatch, "differs", []string{vertexStage(signed("CBV(b0)"), ""), pixelStage(signed("CBV(b0), SRV(t0)"), ""), "<<~rootsig: CBV(b0)>>"}},
 		{fails, check.CodeNotCovered, "the vertex shader's root signature", []string{vertexStage(signed("CBV(b0<<, visibility=SHADER_VISIBILITY_VERTEX~>>)"), ""), pixelStage(buffer, "")}},
 		{fails, check.CodeNotCovered, "the host's", []string{vertexStage(buffer, ""), `rootsig_1_1 -E RS: #define RS "CBV(b<<1~0>>)"`}},
-		{warns, check.CodeRegisterConflict, `"D" (b0) for the pixel shader`, []string{vertexStage(buffer, ""), other,
+		{warns, check.CodeRegisterReused, `"D" (b0) for the pixel shader`, []string{vertexStage(buffer, ""), other,
 			"rootsig: <<CBV(b0)~CBV(b0, visibility=SHADER_VISIBILITY_VERTEX), CBV(b0, visibility=SHADER_VISIBILITY_PIXEL)>>"}},
-		{warns, check.CodeRegisterConflict, `float "pad" at offset 0`, []string{vertexStage(buffer, ""), pixelStage("cbuffer C : register(b0) { <<float pad;~>> float4 use; float more; };", "")}},
+		{warns, check.CodeRegisterReused, `float "pad" at offset 0`, []string{vertexStage(buffer, ""), pixelStage("cbuffer C : register(b0) { <<float pad;~>> float4 use; float more; };", "")}},
 	})
 }
 
