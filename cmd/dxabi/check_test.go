@@ -2,19 +2,22 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"io"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
 func TestSARIFIsValid(t *testing.T) {
+	schema := sarifSchema(t)
 	t.Chdir(t.TempDir())
 	const source = "/* é */ cbuffer C : register(b0) { float4 a; };\n[RootSignature(\"CBV(b1)\")] float4 main() : SV_Target { return a; }"
 	for name, text := range map[string]string{
@@ -39,17 +42,41 @@ func TestSARIFIsValid(t *testing.T) {
 				t.Errorf("%s: no %s in\n%s", file, text, &out)
 			}
 		}
-		// The validator sees the log only through its structs, which drop unknown keys.
-		strict := json.NewDecoder(bytes.NewReader(out.Bytes()))
-		strict.DisallowUnknownFields()
-		var log sarif.Report
-		if err := strict.Decode(&log); err != nil {
-			t.Fatalf("%s: %v", file, err)
+		log, err := jsonschema.UnmarshalJSON(&out)
+		if err == nil {
+			err = schema.Validate(log)
 		}
-		if err := log.Validate(); err != nil {
+		if err != nil {
 			t.Errorf("%s: %v", file, err)
 		}
 	}
+}
+
+// sarifSchema compiles the 2.1.0 schema, which go-sarif has as a string that it
+// does not export. Its own validator sees a log only through its structs.
+func sarifSchema(t *testing.T) *jsonschema.Schema {
+	dir, err := exec.Command("go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "schema.go"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(source[bytes.IndexByte(source, '{') : bytes.LastIndexByte(source, '}')+1]))
+	if err != nil {
+		t.Fatal(err)
+	}
+	compiler := jsonschema.NewCompiler()
+	compiler.AssertFormat()
+	if err := compiler.AddResource("sarif.json", document); err != nil {
+		t.Fatal(err)
+	}
+	schema := compiler.MustCompile("sarif.json")
+	if schema.Validate(map[string]any{"version": "2.0", "runs": []any{}}) == nil {
+		t.Fatal("the schema accepts a log of another version")
+	}
+	return schema
 }
 
 // Every code that check can print has a row in docs/findings.md, and no other does.
@@ -59,10 +86,10 @@ func TestEveryFindingIsDocumented(t *testing.T) {
 		t.Fatal(err)
 	}
 	documented, declared := map[string]bool{}, map[string]bool{}
-	for _, m := range regexp.MustCompile("(?m)^\\| `([a-z-]+)` \\|").FindAllSubmatch(page, -1) {
+	for _, m := range regexp.MustCompile("(?m)^\\| `([a-z][a-z-]+)` \\|").FindAllSubmatch(page, -1) {
 		documented[string(m[1])] = true
 	}
-	constant := regexp.MustCompile(`abi\.Code += "([a-z-]+)"`)
+	constant := regexp.MustCompile(`(?:abi\.Code +=|return Err\w+,) "([a-z-]+)"`) // layout pairs its codes with errors
 	collect := func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || filepath.Ext(path) != ".go" {
 			return err

@@ -58,7 +58,7 @@ func explain(f finding, need rootslot.Run, visibility abi.Visibility, sigs []*si
 	f.fix("add %s to the root signature, or move the resource", bindingText(need))
 	switch how {
 	case missPartial:
-		reason = fmt.Sprintf("%v holds only %v of it, and an array must lie whole in one range", nearest, nearest.Shared(need))
+		reason = fmt.Sprintf("%v holds only part of it, and an array must lie whole in one range", nearest)
 		whole := need
 		whole.First, whole.Last = min(need.First, nearest.First), max(need.Last, nearest.Last)
 		f.fix("bind it with the one range %s", rangeText(whole))

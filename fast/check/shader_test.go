@@ -39,9 +39,9 @@ func TestRootSignatureRules(t *testing.T) {
 		tint   = "cbuffer C : register(b0) { float4 tint; float gain; };"
 	)
 	runRules(t, setup.alone, []rule{
-		{fails, check.CodeNotCovered, "holds only t2-t4 in space 1", pixel(maps, "DescriptorTable(SRV(t2, space=1, numDescriptors=<<3~4>>))", sample)},
+		{fails, check.CodeNotCovered, "t2-t4 in space 1 of parameter 0 holds only part", pixel(maps, "DescriptorTable(SRV(t2, space=1, numDescriptors=<<3~4>>))", sample)},
 		{fails, check.CodeNotCovered, "one range SRV(t0, numDescriptors=6, space=1)", pixel(maps, "DescriptorTable(SRV(t0, space=1, numDescriptors=<<4), SRV(t4, space=1, numDescriptors=2~6>>))", sample)},
-		{fails, check.CodeNotCovered, "holds only t3-t5", pixel(maps, "DescriptorTable(SRV(t<<3~2>>, space=1, numDescriptors=unbounded))", sample)},
+		{fails, check.CodeNotCovered, "t3 and up in space 1 of parameter 0 holds only part", pixel(maps, "DescriptorTable(SRV(t<<3~2>>, space=1, numDescriptors=unbounded))", sample)},
 		{fails, check.CodeNotCovered, "space is 2, not 1", pixel(maps, "DescriptorTable(SRV(t2, space=<<2~1>>, numDescriptors=4), SRV(t9, space=1))", sample)},
 		{fails, check.CodeNotCovered, "only to the vertex stage", pixel(tint, "CBV(b0, visibility=SHADER_VISIBILITY_<<VERTEX~PIXEL>>)", "tint")},
 		{fails, check.CodeNotCovered, "nearest is the root descriptor b1", pixel(tint, "CBV(b7), CBV(b<<1~0>>)", "tint")},
