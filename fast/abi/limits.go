@@ -60,10 +60,10 @@ const (
 	MaxIncludes = 20_000
 	// MaxMacroDepth is how deeply macro expansions may nest.
 	MaxMacroDepth = 2048
-	// MaxMacroWork is the number of steps in preprocessing one source. A step is a
-	// token in a directive, a macro's argument or an expansion; pasting, making a
-	// string and looking for a file take several.
-	MaxMacroWork = 8 << 20
+	// MaxMacroWork is the number of steps in preprocessing one source. Copying a
+	// token into a macro's argument or expansion is one; a directive, an expansion,
+	// pasting and looking for a file take more.
+	MaxMacroWork = 64 << 20
 	// MaxConditionDepth is how deeply the expression of an #if may nest.
 	MaxConditionDepth = 1024
 	// MaxArguments is the number of compiler arguments, response files included.

@@ -108,6 +108,7 @@ func (p *Preprocessor) commandLine() *file {
 // expandBuiltin is [Preprocessor.expand] for a computed macro. All but _Pragma
 // come to one literal, which replaces t.
 func (p *Preprocessor) expandBuiltin(id macroID, t *Token) bool {
+	p.charge(t.Pos, expansionWork)
 	switch id {
 	case macroPragma:
 		// In an argument it waits until it has reached its place in the output.
@@ -139,7 +140,7 @@ func (p *Preprocessor) expandBuiltin(id macroID, t *Token) bool {
 // endOfInvocation follows a position out to the last token of the outermost
 // invocation, whose line is what __LINE__ gives.
 func (p *Preprocessor) endOfInvocation(pos Pos) Pos {
-	for pos >= firstExpanded && p.charge(pos, 4) {
+	for pos >= firstExpanded && p.charge(pos, expansionWork) {
 		pos = p.expansionAt(pos).end
 	}
 	return pos
@@ -151,7 +152,7 @@ func (p *Preprocessor) setNumber(t *Token, n int) {
 }
 
 func (p *Preprocessor) setString(t *Token, text string) {
-	p.charge(t.Pos, len(text)/4)
+	p.charge(t.Pos, len(text))
 	p.scratch = append(appendEscaped(append(p.scratch[:0], '"'), []byte(text)), '"')
 	t.Kind, t.Sym = String, p.internScratch()
 }

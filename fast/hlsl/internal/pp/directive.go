@@ -36,7 +36,7 @@ func (p *Preprocessor) readDirective(f *frame) directive {
 // operands gives the tokens after a directive's name, until the next directive.
 func (p *Preprocessor) operands(f *frame, d directive) []Token {
 	p.line, _ = p.tokens(p.line[:0], f, d.operands, toLineEnd)
-	p.charge(d.pos, len(p.line)+2)
+	p.charge(d.pos, directiveWork+operandWork*len(p.line))
 	return p.line
 }
 
@@ -199,7 +199,7 @@ func (p *Preprocessor) markLine(f *frame, d directive) {
 	mark := lineMark{offset: d.end + 1, shift: int(number) - f.lineAt(d.end) - 1, name: p.Position(d.pos).File}
 	if operands[1].Kind == String {
 		p.scratch = p.AppendString(p.scratch[:0], operands[1:2])
-		if p.charge(d.pos, len(p.scratch)/16); mark.name != string(p.scratch) {
+		if p.charge(d.pos, len(p.scratch)); mark.name != string(p.scratch) {
 			mark.name = string(p.scratch)
 		}
 	}

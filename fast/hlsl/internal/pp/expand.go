@@ -45,19 +45,43 @@ func (e *expander) take() []Token {
 }
 
 func (e *expander) give(list []Token) {
-	const largestKept, mostKept = 4096, 256
-	if list != nil && cap(list) <= largestKept && len(e.free) < mostKept {
+	if list != nil && cap(list) <= 2*longestKeptList && len(e.free) < mostKeptLists {
 		e.free = append(e.free, list[:0])
 	}
+}
+
+// What is charged to abi.MaxMacroWork, in steps of about the time that copying a
+// token takes. A byte that is pasted or made into a string is one step.
+const (
+	directiveWork = 32
+	operandWork   = 8 // for each token of a directive
+	expansionWork = 16
+	pathWork      = 256 // trying a path, beside its bytes
+	longListWork  = 8   // for each token of a list too long for its memory to be used again
+
+	longestKeptList = 4096
+	mostKeptLists   = 256
+)
+
+// listWork is the charge for copying n tokens to the end of a list of some length.
+func listWork(length, n int) int {
+	if length+n > longestKeptList {
+		return n * longListWork
+	}
+	return n
 }
 
 // charge accounts for work, and reports whether the run goes on.
 func (p *Preprocessor) charge(pos Pos, work int) bool {
 	if p.work += work; p.work > abi.MaxMacroWork {
-		p.work = abi.MaxMacroWork
-		p.fatalf(pos, CodeLimit, "preprocessing takes more than the limit of %d steps; does a macro grow without end?", abi.MaxMacroWork)
+		p.refuseWork(pos)
 	}
 	return !p.stopped
+}
+
+func (p *Preprocessor) refuseWork(pos Pos) {
+	p.work = abi.MaxMacroWork
+	p.fatalf(pos, CodeLimit, "preprocessing takes more than the limit of %d steps", abi.MaxMacroWork)
 }
 
 func (p *Preprocessor) push(list []Token, c context) {

@@ -15,9 +15,6 @@ import (
 // longestPath is the length of the longest name in an #include.
 const longestPath = 4096
 
-// pathWork is what trying a path is charged, beside its length.
-const pathWork = 16
-
 var errTooManyIncludes = fmt.Errorf("the source has more than the limit of %d includes", abi.MaxIncludes)
 
 // A file is a source with what one run has learnt of it.
@@ -157,7 +154,7 @@ func (p *Preprocessor) find(h header) (*file, error) {
 	}
 	name := forwardSlashes(h.name)
 	dirs := p.searchPath(isAbsolute(name), h.angled)
-	if !p.charge(h.pos, len(dirs)*(pathWork+len(name)/4)) {
+	if !p.charge(h.pos, min(len(dirs), abi.MaxArguments)*(pathWork+2*len(name))) {
 		return nil, fs.ErrNotExist
 	}
 	for _, dir := range dirs {
@@ -198,7 +195,7 @@ func (p *Preprocessor) searchPath(absolute, angled bool) []string {
 // matchCase gives the path that differs from name at most in letter case, or ""
 // if there is none.
 func (p *Preprocessor) matchCase(name string, pos Pos) (string, error) {
-	if !p.charge(pos, pathWork+len(name)/4) {
+	if !p.charge(pos, pathWork+2*len(name)) {
 		return "", nil
 	}
 	dir, base := path.Split(name)

@@ -40,7 +40,7 @@ func TestLimits(t *testing.T) {
 		"including itself twice":   {"main.hlsl": repeat("#include \"main.hlsl\"\n", 2)},
 		"doubling includes":        doubling,
 		"including a large header": {"main.hlsl": repeat("#include \"a.h\"\n", 100), "a.h": "//" + repeat(" ", million)},
-		"spellings":                {"main.hlsl": "#define M0 __COUNTER__ __COUNTER__ __COUNTER__\n" + chain(19, "M%d M%[2]d M%[2]d") + "M19"},
+		"spellings":                {"main.hlsl": "#define M0" + repeat(" __COUNTER__", 33) + "\n" + chain(15, "M%d M%[2]d M%[2]d") + "M15"},
 		"tokens":                   {"main.hlsl": repeat(";", abi.MaxTokens+1)},
 	} {
 		t.Run(name, func(t *testing.T) {

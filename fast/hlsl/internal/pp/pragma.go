@@ -72,7 +72,7 @@ func (p *Preprocessor) pragmaOperator(name Token) {
 		p.errorf(name.Pos, CodeMacroArguments, "_Pragma takes a parenthesized string literal")
 		return
 	}
-	if !p.expect(RParen, name) || !p.charge(name.Pos, len(p.bytes(text.Sym))) {
+	if !p.expect(RParen, name) || !p.charge(name.Pos, operandWork*len(p.bytes(text.Sym))) {
 		return
 	}
 	p.scratch = p.AppendString(p.scratch[:0], []Token{text})

@@ -92,7 +92,7 @@ func endOfContent(s *source) int {
 func (p *Preprocessor) reset(fsys fs.FS, config Config) {
 	// What one enormous source took is not kept for ever.
 	const usualBytes, usualTokens = 16 << 20, 1 << 20
-	if cap(p.texts) > usualBytes || p.raw.Cap() > usualBytes || max(cap(p.out), cap(p.run), cap(p.line), p.work) > usualTokens {
+	if cap(p.texts) > usualBytes || p.raw.Cap() > usualBytes || max(cap(p.out), cap(p.run), cap(p.line), cap(p.bodies), cap(p.expansions)) > usualTokens {
 		*p = Preprocessor{initial: p.initial, words: p.words}
 	}
 	p.restore(&p.initial)

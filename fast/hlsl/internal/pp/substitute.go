@@ -25,7 +25,7 @@ func (p *Preprocessor) invoke(id macroID, name Token) {
 
 	if end.Kind == EOF {
 		p.argumentError(id, name.Pos, "unterminated")
-	} else if p.charge(name.Pos, len(call.tokens)) && p.countArguments(&call, id, name.Pos) {
+	} else if p.charge(name.Pos, listWork(0, len(call.tokens))) && p.countArguments(&call, id, name.Pos) {
 		p.substitute(id, name, end.Pos, call)
 	}
 	for _, arg := range p.arguments[call.first:] {
@@ -38,39 +38,47 @@ func (p *Preprocessor) invoke(id macroID, name Token) {
 // readArguments reads up to the closing parenthesis, and returns that or EOF.
 func (p *Preprocessor) readArguments(call *invocation, m macro) Token {
 	p.next()
-	for start, depth := 0, 0; ; {
+	for start, depth := 0, 0; p.more(); {
+		pos := p.in[0].Pos
+		call.tokens, depth = p.readArgument(call.tokens, depth)
+		if p.checkLength(call.tokens, pos); len(p.in) == 0 {
+			continue
+		}
 		t := p.next()
-		switch t.Kind {
-		case EOF:
+		// Commas after the last parameter stay: they are variadic, or an error.
+		if t.Kind == Comma && len(p.arguments)-call.first+1 >= int(m.params) {
+			call.tokens, call.surplus = append(call.tokens, t), !m.variadic
+			continue
+		}
+		p.arguments = append(p.arguments, argument{start: start, end: len(call.tokens)})
+		if start = len(call.tokens); t.Kind == RParen {
 			return t
-		case LParen:
-			depth++
-		case RParen:
-			if depth == 0 {
-				p.arguments = append(p.arguments, argument{start: start, end: len(call.tokens)})
-				return t
-			}
-			depth--
-		case Comma:
-			// Commas after the last parameter stay: they are variadic, or an error.
-			if depth == 0 && len(p.arguments)-call.first+1 < int(m.params) {
-				p.arguments = append(p.arguments, argument{start: start, end: len(call.tokens)})
-				start = len(call.tokens)
-				continue
-			}
-			if depth == 0 && !m.variadic {
-				call.surplus = true
-			}
-		case Ident:
+		}
+	}
+	return Token{Kind: EOF}
+}
+
+// readArgument moves tokens from p.in to dst, up to a comma or a closing
+// parenthesis outside all others. Depth is how many are open.
+func (p *Preprocessor) readArgument(dst []Token, depth int) ([]Token, int) {
+	for i, t := range p.in {
+		switch {
+		case t.Kind == Ident:
 			if p.macros[p.entries[t.Sym].macro].expanding {
 				t.flags |= painted
 			}
+		case t.Kind == LParen:
+			depth++
+		case t.Kind == RParen && depth > 0:
+			depth--
+		case (t.Kind == RParen || t.Kind == Comma) && depth == 0:
+			p.in = p.in[i:]
+			return dst, 0
 		}
-		call.tokens = append(call.tokens, t)
-		if p.checkLength(call.tokens, t.Pos); p.stopped {
-			return Token{Kind: EOF}
-		}
+		dst = append(dst, t)
 	}
+	p.in = nil
+	return dst, depth
 }
 
 // countArguments checks that there is an argument for each parameter.
@@ -89,7 +97,7 @@ func (p *Preprocessor) countArguments(call *invocation, id macroID, pos Pos) boo
 	case m.variadic && m.params == 1:
 		call.noVarArg = len(call.tokens) == 0
 	}
-	return p.charge(pos, given)
+	return p.charge(pos, listWork(0, 4*given))
 }
 
 func (p *Preprocessor) argumentError(id macroID, pos Pos, problem string) {
@@ -119,7 +127,7 @@ func (p *Preprocessor) argument(call *invocation, index Symbol, expanded bool) [
 // substitute puts a macro's body, with its arguments, at the front of the input.
 func (p *Preprocessor) substitute(id macroID, name Token, end Pos, call invocation) {
 	body := p.body(id)
-	if !p.charge(name.Pos, len(body)+1) {
+	if !p.charge(name.Pos, expansionWork+2*listWork(0, len(body))) {
 		return
 	}
 	base, result := p.nextPos, p.take()
@@ -169,7 +177,7 @@ func (p *Preprocessor) fillIn(dst []Token, id macroID, base Pos, call *invocatio
 		case parameter:
 			operand := pasted || i+1 < len(body) && body[i+1].Kind == HashHash
 			arg := p.argument(call, t.Sym, !operand || p.config.LegacyMacroExpansion)
-			if p.charge(t.Pos, len(arg)) {
+			if p.charge(t.Pos, listWork(len(dst), len(arg))) {
 				dst = append(dst, arg...)
 			}
 			if pasted && m.isVarArg(t) && at > chain && dst[at-1].Kind == Comma {
@@ -198,7 +206,7 @@ func (p *Preprocessor) fillIn(dst []Token, id macroID, base Pos, call *invocatio
 // paste joins list[at-1] and list[at] into one token.
 func (p *Preprocessor) paste(list []Token, at int, pos Pos) []Token {
 	p.scratch = p.appendSpelling(p.appendSpelling(p.scratch[:0], list[at-1]), list[at])
-	if !p.charge(pos, len(p.scratch)/4) {
+	if !p.charge(pos, expansionWork+len(p.scratch)) {
 		return list
 	}
 	size := len(list)
@@ -216,7 +224,7 @@ func (p *Preprocessor) paste(list []Token, at int, pos Pos) []Token {
 func (p *Preprocessor) stringize(arg []Token, pos Pos) Token {
 	p.scratch = append(p.scratch[:0], '"')
 	for i, t := range arg {
-		if !p.charge(pos, 1+len(p.bytes(t.Sym))/4) {
+		if !p.charge(pos, 2+len(p.bytes(t.Sym))) {
 			break
 		}
 		if i > 0 && t.flags&spaced != 0 {

@@ -117,7 +117,7 @@ func Build(entry Entry, params []Parameter) (Signatures, []Problem) {
 	var sides [numSides][]*element
 	seen := map[use]bool{}
 	for _, e := range b.elements {
-		if b.interpret(e) && b.claim(e, seen) && e.treatment != unlisted {
+		if b.interpret(e) && e.treatment != unlisted && b.claim(e, seen) {
 			sides[e.point.side()] = append(sides[e.point.side()], e)
 		}
 	}
@@ -152,7 +152,7 @@ type use struct {
 // claim refuses a system value that is given twice. Other semantics that repeat
 // are a matter for validation.
 func (b *builder) claim(e *element, seen map[use]bool) bool {
-	if e.system == nil || e.point == patchFunctionIn {
+	if e.system == nil {
 		return true
 	}
 	for _, index := range e.indexes {

@@ -72,6 +72,7 @@ func TestBuild(t *testing.T) {
 		{"tessellation factors", Entry{Stage: abi.StageHull, Model: model, Domain: "isoline"},
 			as(PatchConstant, array(floats("SV_TessFactor", 1), 2), floats("A", 3)),
 			"SV_TessFactor0=p0.w:lineDensityTessFactor SV_TessFactor1=p1.w:lineDetailTessFactor A0=p0.xyz"},
+		{"what is in no signature may repeat", entry(abi.StageCompute), as(Input, uints("SV_GroupID"), uints("SV_GroupID")), ""},
 		{"clip planes", Entry{Stage: abi.StageVertex, Model: model, ClipPlanes: 2}, as(Output, floats("SV_Position", 4)),
 			"SV_Position0=o0.xyzw SV_ClipDistance0=o1.x SV_ClipDistance1=o1.y"},
 	} {
