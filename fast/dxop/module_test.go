@@ -55,7 +55,7 @@ func TestOneNameHasOneAddressSpace(t *testing.T) {
 	local, _ := m.Pointer(record, 0)
 	f, _ := m.DeclareName("GetNodeRecordPtr", shared)
 	_, err := m.DeclareName("GetNodeRecordPtr", local)
-	if got := string(m.AppendSignature(nil, f)); !errors.Is(err, ErrConflict) || got != "%struct.R addrspace(6)* (i32, %dx.types.NodeRecordHandle)" {
+	if got := string(m.AppendSignature(nil, f)); !errors.Is(err, ErrConflict) || got != "%struct.R addrspace(6)* (i32, %dx.types.NodeRecordHandle, i32)" {
 		t.Errorf("%s, then %v", got, err)
 	}
 }
