@@ -130,7 +130,7 @@ func (b *Builder) describeTyped(out *abi.Resource, t *types.Type) {
 			element.Columns = t.Elem.Columns
 		}
 		out.Element, out.Component = b.elements.New(element), component(scalar, t.Norm)
-		if out.Class == abi.ClassSRV && (out.Kind == abi.KindTexture2DMS || out.Kind == abi.KindTexture2DMSArray) {
+		if out.Kind == abi.KindTexture2DMS || out.Kind == abi.KindTexture2DMSArray {
 			out.Samples = uint32(t.Length)
 		}
 	}

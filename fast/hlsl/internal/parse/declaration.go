@@ -143,7 +143,8 @@ func (p *Parser) openNamespace() *scope {
 }
 
 func (p *Parser) namespaceAlias() {
-	alias := symbol{kind: namespaceSymbol, at: p.at, name: p.identifier("a name")}
+	alias := symbol{kind: namespaceSymbol, at: p.at}
+	alias.name = p.identifier("a name")
 	p.expect(pp.Assign)
 	alias.scope = p.namespaceName()
 	p.declare(alias)
@@ -250,7 +251,9 @@ func (p *Parser) declaratorName() entity {
 	if p.tok == pp.ColonColon || p.peek().Kind == pp.ColonColon {
 		return p.name(anySymbol)
 	}
-	return entity{at: p.at, name: p.memberName()}
+	e := entity{at: p.at}
+	e.name = p.memberName()
+	return e
 }
 
 // variable declares a variable outside a function.

@@ -209,12 +209,14 @@ func (p *Parser) parameterList(fn *Function) {
 	p.expect(pp.LParen)
 	for more := p.tok != pp.RParen; more; more = p.accept(pp.Comma) {
 		p.skipAttributes()
-		d := declarator{at: p.at, Declared: p.specifiers()}
+		d := declarator{at: p.at}
+		d.Declared = p.specifiers()
 		if d.Kind == types.KindVoid && p.tok == pp.RParen {
 			break
 		}
 		if p.tok == pp.Ident {
-			d.at, d.name = p.at, p.identifier("a name")
+			d.at, d.name = p.at, p.sym
+			p.next()
 		}
 		d.Type = p.dimensions(d.Type)
 		p.scope = p.global

@@ -80,22 +80,25 @@ type Attribute struct {
 	Args []Argument
 }
 
-// Attribute gives the attribute with a name, in any letter case, of a function or its prototypes.
-func (p *Parser) Attribute(fn *Function, name string) (found Attribute) {
+// Attribute gives the last attribute with a name, in any letter case, of a function
+// or its prototypes.
+func (p *Parser) Attribute(fn *Function, name string) Attribute {
 	for f := range p.declarationsOf(fn) {
-		for at := f.attributes.start + 1; at < f.attributes.end; at++ {
+		p.spend((f.attributes.end - f.attributes.start) / skippedPerStep)
+		for at := f.attributes.end - 1; at > f.attributes.start; at-- {
 			t, before := p.tokens[at], p.tokens[at-1].Kind
 			if t.Kind != pp.Ident || before != pp.LBracket && before != pp.Comma || !bytes.EqualFold(p.text.Bytes(t.Sym), []byte(name)) {
 				continue
 			}
-			if next := p.tokens[at+1].Kind; next == pp.LParen {
+			if p.tokens[at+1].Kind == pp.LParen {
 				return Attribute{t.Pos, p.constantList(at+1, f.scope, pp.RParen)}
-			} else if before == pp.LBracket {
-				found.Pos = t.Pos
+			}
+			if before == pp.LBracket {
+				return Attribute{Pos: t.Pos}
 			}
 		}
 	}
-	return found
+	return Attribute{}
 }
 
 // constantList reads the items between the bracket at a token and its partner.

@@ -224,7 +224,8 @@ func (p *Parser) forStatement() {
 
 // loop reads a for or while statement from its condition, which ends at the given token.
 func (p *Parser) loop(end pp.Kind) {
-	locals, never := len(p.locals), p.tok != end && p.neverHolds()
+	locals := len(p.locals)
+	never := p.tok != end && p.neverHolds()
 	f := p.frame
 	before, jumps := p.enterLoop()
 	if p.tok != end {
@@ -357,7 +358,8 @@ func (p *Parser) simple() operand {
 
 // local reads the declarator of a local variable.
 func (p *Parser) local(specified types.Declared) operand {
-	d := declarator{Declared: specified, at: p.at, name: p.identifier("a name")}
+	d := declarator{Declared: specified, at: p.at}
+	d.name = p.identifier("a name")
 	if p.tok == pp.LParen { // a prototype
 		p.skipGroup()
 		return unknown()
@@ -367,6 +369,9 @@ func (p *Parser) local(specified types.Declared) operand {
 	p.complete(d.Type)
 	v := p.addLocal(symbol{name: d.name, at: d.at, Declared: d.Declared, node: p.graph.Variable(0), fixed: d.Has(types.Const)})
 	v.shared = d.Has(types.Static) && !v.fixed
+	if p.tok == pp.LBrace && d.HasObjects() { // an effect's state block
+		p.skipGroup()
+	}
 	if p.accept(pp.Assign) {
 		x := p.initial(d.Type)
 		if d.Kind == types.KindArray || d.Kind == types.KindUnknown && d.Fault() == 0 {

@@ -81,7 +81,8 @@ func (p *Parser) templateDeclaration(outer *template) {
 	case p.sym == kwTemplate && outer == nil:
 		p.templateDeclaration(t)
 	case p.acceptWord(kwUsing):
-		t.at, t.name, t.alias = p.at, p.identifier("a name"), true
+		t.at, t.alias = p.at, true
+		t.name = p.identifier("a name")
 		p.expect(pp.Assign)
 		t.body = p.at
 		p.skipRest()
@@ -188,7 +189,8 @@ func (p *Parser) structTemplate(t *template) {
 		p.next()
 		p.next()
 	}
-	t.at, t.name = p.at, p.identifier("a name")
+	t.at = p.at
+	t.name = p.identifier("a name")
 	var primary *template
 	if sym := p.own(in, t.name); sym != nil && sym.kind == templateSymbol && sym.index > 0 {
 		primary = p.templates[sym.index]

@@ -94,7 +94,7 @@ func (l *Layouts) member(f Field, name string, w width) layout.Member {
 }
 
 func (l *Layouts) convert(d Declared, w width) layout.Type {
-	s := l.Stored(d.Scalar)
+	s := scalars[d.Scalar].stored // the engine narrows it for 16-bit types
 	if w == asDeclared {
 		s = scalars[d.Scalar].native
 	}
