@@ -1,10 +1,7 @@
 package input
 
 import (
-	"bytes"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -56,24 +53,4 @@ func (r *reader) source(j job, name string, text []byte) Result {
 		}
 	}
 	return Result{Name: name, Shader: shader, Diagnostics: j.line.explain(diagnostics)}
-}
-
-// A diskFS is the real file system, by paths as the user typed them, with one
-// file that has been read already and may have come from standard input.
-type diskFS struct {
-	name string
-	data []byte
-}
-
-func (diskFS) Open(name string) (fs.File, error) { return os.Open(name) }
-
-func (diskFS) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
-
-func (d diskFS) ReadFile(name string) ([]byte, error) {
-	if name == d.name && d.data != nil {
-		return d.data, nil
-	}
-	var buf bytes.Buffer
-	err := readDisk(&buf, name)
-	return buf.Bytes(), err
 }
