@@ -100,7 +100,7 @@ func tokenizeFile(text []byte) *fileTokens {
 }
 
 // replay is [lexer.lex] for a cached file: it copies tokens, and renumbers each
-// spelling when this run first meets it (BenchmarkSource, cache=shared).
+// spelling when this run first meets it (BenchmarkSourceCached).
 func (p *Preprocessor) replay(dst []Token, f *file, at int, base Pos, until extent) ([]Token, int) {
 	tokens, spellings := f.tokens.tokens, &f.tokens.spellings
 	i := sort.Search(len(tokens), func(i int) bool { return int(tokens[i].Pos) >= at })

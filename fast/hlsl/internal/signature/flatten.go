@@ -1,6 +1,7 @@
 package signature
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -98,14 +99,15 @@ func (b *builder) number(v *Value, first int, index *uint32) (end int) {
 	return end
 }
 
-// splitTargets makes each render target of an array an element of its own.
+// splitTargets makes each render target of an array an element of its own. DXC
+// lists them last first.
 func (b *builder) splitTargets(first int) {
 	if !strings.EqualFold(b.elements[first].name, "SV_Target") {
 		return
 	}
 	var targets []*element
 	for _, e := range b.elements[first:] {
-		for i := range e.indexes {
+		for i := range slices.Backward(e.indexes) {
 			target := *e
 			target.indexes = e.indexes[i : i+1]
 			targets = append(targets, &target)

@@ -68,7 +68,7 @@ func TestBuild(t *testing.T) {
 			"T1=o0.xy T3=o1.xy T2=o0.zw T4=o1.zw"},
 		{"targets", Entry{Stage: abi.StagePixel, Model: model, BackwardCompatible: true},
 			as(Output, array(floats("SV_Target2", 4), 2), floats("COLOR", 3), floats("DEPTH", 1)),
-			"SV_Target2=o2.xyzw SV_Target3=o3.xyzw SV_Target0=o0.xyz SV_Depth0=o-1.x"},
+			"SV_Target3=o3.xyzw SV_Target2=o2.xyzw SV_Target0=o0.xyz SV_Depth0=o-1.x"},
 		{"tessellation factors", Entry{Stage: abi.StageHull, Model: model, Domain: "isoline"},
 			as(PatchConstant, array(floats("SV_TessFactor", 1), 2), floats("A", 3)),
 			"SV_TessFactor0=p0.w:lineDensityTessFactor SV_TessFactor1=p1.w:lineDetailTessFactor A0=p0.xyz"},
