@@ -121,6 +121,8 @@ const (
 	// MaxPrintedFields is how many members of one shader are printed, compared or
 	// written as JSON, counting those of a struct again wherever it is used.
 	MaxPrintedFields = 250_000
+	// MaxGeneratedFields is how many struct members one generated file may have.
+	MaxGeneratedFields = 50_000
 	// MaxGeneratedTypes is how many distinct array, vector and matrix types one
 	// generated file may need.
 	MaxGeneratedTypes = 20_000

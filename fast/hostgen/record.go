@@ -74,6 +74,7 @@ type collector struct {
 	visited  map[visit]*record // in this shader
 	distinct map[string]*record
 	meanings map[typeName]*meaning
+	members  int // of all the records
 }
 
 type visit struct {
@@ -133,7 +134,7 @@ func (c *collector) addStruct(s *abi.Struct, role role, rules abi.Rules) *record
 			r.rules, r.both = abi.RulesStructured, true
 		}
 	} else {
-		r.id = len(c.records)
+		r.id, c.members = len(c.records), c.members+len(r.members)
 		c.distinct[key], c.records = r, append(c.records, r)
 		for _, m := range r.members {
 			if m.record != nil && m.record.owner == nil {
@@ -171,13 +172,13 @@ func (c *collector) addMembers(r *record, s *abi.Struct, offset int64, base stri
 
 // key is the same for two records only if one host struct serves for both.
 func (r *record) key() string {
-	key := fmt.Appendf(nil, "%d %x %d", r.role, digest(r.hlsl), r.size)
+	key := fmt.Appendf(nil, "%d %q%d %d", r.role, clip(r.hlsl), len(r.hlsl), r.size)
 	if r.role > roleBlock {
 		key = fmt.Appendf(key, " %p", r.scope)
 	}
 	for _, m := range r.members {
 		t := m.Type
-		key = fmt.Appendf(key, "|%x %d %d %d %d %d %d %d %v %d %d", digest(m.Name), m.offset, m.BitOffset, m.BitWidth,
+		key = fmt.Appendf(key, "|%q%d %d %d %d %d %d %d %d %v %d %d", clip(m.Name), len(m.Name), m.offset, m.BitOffset, m.BitWidth,
 			t.Scalar, t.Rows, t.Columns, t.Major, t.Dims, t.Stride, t.MatrixStride)
 		if m.record != nil {
 			key = fmt.Appendf(key, " #%d", m.record.id)

@@ -75,6 +75,10 @@ func (p *plan) collect(shaders []*abi.Shader) {
 		c.scope, c.visited = &scope{Shader: s}, map[visit]*record{}
 		p.scopes = append(p.scopes, c.scope)
 		c.addShader(newRootIndex(cmp.Or(rootSignatureOf(s), fallback), s.Stage))
+		if c.members > abi.MaxGeneratedFields {
+			p.fail(CodeTooLarge, abi.Position{File: s.File}, "the output needs more than %d struct members, which is the limit", abi.MaxGeneratedFields)
+			return
+		}
 	}
 	if p.diagnostics.Err() != nil || !p.empty() {
 		return
@@ -176,8 +180,11 @@ func bindingGroup(r *abi.Resource, root rootIndex) group {
 		g.comment += " at " + r.Registers()
 		g.add("Register", uint32(r.Register))
 	}
-	if r.Binding == abi.BindingPredicted {
+	switch {
+	case r.Binding == abi.BindingPredicted:
 		g.comment += " (predicted: the source does not say)"
+	case r.Unused:
+		g.comment += " (unused)"
 	}
 	if r.Space != abi.NoSpace && (r.Register != abi.NoRegister || r.Space != 0) {
 		g.add("Space", uint32(r.Space))

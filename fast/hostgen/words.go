@@ -1,7 +1,6 @@
 package hostgen
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"strconv"
 	"strings"
@@ -12,15 +11,6 @@ import (
 const maxName = 120
 
 func clip(name string) string { return name[:min(len(name), maxName)] }
-
-// digest stands for name in a key, and is short however long name is.
-func digest(name string) string {
-	if len(name) <= maxName {
-		return name
-	}
-	sum := sha256.Sum256([]byte(name))
-	return string(sum[:])
-}
 
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }

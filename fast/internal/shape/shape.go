@@ -25,7 +25,7 @@ func HasLayout(k abi.Kind) bool {
 // known. That of ConstantBuffer<T> is T.
 func OfResource(r *abi.Resource) (Buffer, bool) {
 	switch {
-	case r.Kind == abi.KindStructuredBuffer && r.Element != nil:
+	case r.Kind == abi.KindStructuredBuffer && r.Element != nil && (r.Element.Struct != nil || r.Element.Scalar != abi.ScalarNone):
 		return Buffer{Type: *r.Element, Rules: abi.RulesStructured, Size: r.Stride}, true
 	case !HasLayout(r.Kind) || len(r.Fields) == 0:
 		return Buffer{}, false
