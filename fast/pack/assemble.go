@@ -8,19 +8,19 @@ import (
 	"github.com/dxabi/dxabi/fast/internal/shape"
 )
 
-// longRun is the length from which the runtime's copy beats a loop over rows.
-const longRun = 128
+// longRun is the length from which the runtime's copy beats a loop over blocks.
+const longRun = 512
 
 // assemble turns moves into as few operations as it can, in the order of the
 // buffer. BenchmarkPack pays for each kind of merging.
-func (p *program) assemble(moves []move) error {
+func (p *program) assemble(moves []move, valueSize int) error {
 	slices.SortStableFunc(moves, func(a, b move) int { return cmp.Compare(a.dst, b.dst) })
 	runs, err := p.merge(moves)
 	if err != nil {
 		return err
 	}
 	if len(runs) == 1 && runs[0].size == p.stride {
-		p.ops = runs // a slice of such values may be one copy
+		p.emit(runs[0]) // a slice of such values may be one copy
 		return nil
 	}
 	end := 0
@@ -36,9 +36,10 @@ func (p *program) assemble(moves []move) error {
 			p.emit(run)
 		}
 		last := &p.ops[len(p.ops)-1]
-		end = last.dst + last.count*last.size
+		end = last.dst + last.total
 	}
 	p.zero(end, p.size)
+	p.tabulate(valueSize)
 	return nil
 }
 
@@ -78,20 +79,24 @@ func (p *program) copy(o op, next int) {
 	tail := o.size % shape.Row
 	padding := (shape.Row - tail) % shape.Row
 	canPad := tail%4 == 0 && o.dst+o.size+padding <= next
-	switch {
+	switch lead := -o.dst & (shape.Row - 1); {
+	case lead > 0 && o.size >= lead+blockSize: // rows that straddle cache lines are slow to store
+		p.emit(op{kind: opCopy, dst: o.dst, src: o.src, size: lead, count: 1})
+		p.copy(op{kind: opCopy, dst: o.dst + lead, src: o.src + lead, size: o.size - lead, count: 1}, next)
+		return
 	case canPad && o.size <= 4*maxPadded:
 		o.kind, o.size = opKind(o.size/4), o.size+padding
 	case canPad && padding > 0:
 		head := o.size - tail
 		p.copy(op{kind: opCopy, dst: o.dst, src: o.src, size: head, count: 1}, next)
 		o = op{kind: opKind(tail / 4), dst: o.dst + head, src: o.src + head, size: shape.Row, count: 1}
-	case o.size >= longRun:
-	case o.size >= shape.Row:
-		o.kind = opRows
-	case o.size%4 == 0:
-		for at := 0; at < o.size; at += 4 {
-			p.emit(op{kind: opWord, dst: o.dst + at, src: o.src + at, size: 4, count: 1})
-		}
+	case o.size >= longRun || o.size < blockSize:
+	case o.size%blockSize == 0:
+		o.kind = opBlocks
+	default:
+		head := o.size &^ (blockSize - 1)
+		p.emit(op{kind: opBlocks, dst: o.dst, src: o.src, size: head, count: 1})
+		p.copy(op{kind: opCopy, dst: o.dst + head, src: o.src + head, size: o.size - head, count: 1}, next)
 		return
 	}
 	p.emit(o)
@@ -110,11 +115,60 @@ func (p *program) emit(o op) {
 		last := &p.ops[n-1]
 		if last.kind == o.kind && last.size == o.size && (last.count == 1 || o.src == last.src+last.count*last.step) {
 			last.step = (o.src - last.src) / last.count
-			last.count++
+			last.count, last.total = last.count+1, last.total+o.size
 			return
 		}
 	}
+	o.total = o.size
 	p.ops = append(p.ops, o)
+}
+
+// tabulate turns each stretch of short operations into one table, since choosing
+// an operation costs more than writing a row.
+func (p *program) tabulate(valueSize int) {
+	if len(p.ops) == 1 {
+		return
+	}
+	all := p.ops
+	p.ops = nil
+	for _, o := range all {
+		rows := o.asRows()
+		fits := len(rows) > 0 && !slices.ContainsFunc(rows, func(m maskedRow) bool {
+			return m.dst+shape.Row > p.size || m.src+shape.Row > valueSize
+		})
+		switch last := len(p.ops) - 1; {
+		case !fits:
+			p.ops = append(p.ops, o)
+		case last >= 0 && p.ops[last].kind == opMasked:
+			p.ops[last].masked = append(p.ops[last].masked, rows...)
+		default:
+			p.ops = append(p.ops, op{kind: opMasked, masked: rows})
+		}
+	}
+}
+
+// asRows gives rows that do what o does, or nil if o is long or of another kind.
+func (o op) asRows() (rows []maskedRow) {
+	var data int // of each piece, before its zeros
+	switch {
+	case o.total > blockSize:
+		return nil
+	case o.kind <= maxPadded:
+		data = 4 * int(o.kind)
+	case o.kind == opCopy:
+		data = o.size
+	case o.kind == opBool:
+		data = 1
+	case o.kind != opZero:
+		return nil
+	}
+	mask := func(bytes int) uint64 { return 1<<(8*min(max(bytes, 0), 8)) - 1 }
+	for i := range o.count {
+		for at := 0; at < o.size; at += shape.Row {
+			rows = append(rows, maskedRow{o.dst + i*o.size + at, o.src + i*o.step + at, mask(data - at), mask(data - at - 8)})
+		}
+	}
+	return rows
 }
 
 // forSlice gives one operation that writes count values which lie step apart, if
@@ -129,6 +183,6 @@ func (p *program) forSlice(count, step int) (op, bool) {
 		return o, true
 	}
 	ok := o.kind.repeats() && o.count == 1
-	o.count, o.step = count, step
+	o.count, o.step, o.total = count, step, count*o.size
 	return o, ok
 }

@@ -36,8 +36,8 @@
 // # Memory
 //
 // A write allocates nothing, writes the destination from front to back, and
-// never reads it, which suits write-combined memory. A Plan keeps nothing of the
-// shader it was compiled from and never changes, so goroutines may share it. The
-// processor must be little-endian and allow unaligned access, as those of all
-// Direct3D hosts do.
+// never reads it, which suits write-combined memory. It may read any byte of the
+// value, even of a field that it skips. A Plan keeps nothing of the shader it was
+// compiled from and never changes, so goroutines may share it. The processor must
+// be little-endian and allow unaligned access, as those of all Direct3D hosts do.
 package pack

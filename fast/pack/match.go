@@ -210,7 +210,7 @@ func (w *matcher) matrix(m member, v value) error {
 		}
 	}
 	if first := w.moves[start]; isTransposition(w.moves[start:]) {
-		first.kind, first.size = opTranspose, matrixSize
+		first.kind, first.size = opTranspose, blockSize
 		w.moves = append(w.moves[:start], first)
 	}
 	return nil

@@ -99,7 +99,7 @@ func (p *program) compile(buffer shape.Buffer, t reflect.Type) error {
 	if buffer.Rules == abi.RulesCBuffer {
 		p.stride = (p.size + constantAlignment - 1) &^ (constantAlignment - 1)
 	}
-	return p.assemble(moves)
+	return p.assemble(moves, int(t.Size()))
 }
 
 // Size gives the number of bytes that [Plan.Write] writes.

@@ -22,7 +22,9 @@ type op struct {
 	kind           opKind
 	dst, src, size int
 	count, step    int
-	bitfields      []bitfield // of opBits
+	total          int         // count times size
+	bitfields      []bitfield  // of opBits
+	masked         []maskedRow // of opMasked
 }
 
 type opKind uint8
@@ -31,20 +33,27 @@ type opKind uint8
 const (
 	maxPadded = 16
 
-	opWord      opKind = maxPadded + iota // copy four bytes
-	opBool                                // widen a Go bool to four bytes
-	opTranspose                           // transpose 4×4 words
+	opTranspose opKind = maxPadded + iota // transpose 4×4 words
 	opHalf                                // round a float32 to 16 bits
-	opRows                                // copy a few rows, of which the last may be partial
+	opMasked                              // copy and mask rows from a table
+	opBool                                // widen a Go bool to four bytes
+	opBlocks                              // copy a few blocks
 	opCopy                                // copy any number of bytes
 	opZero                                // write padding
 	opBits                                // put bitfields together in one integer
 )
 
 // repeats reports whether operations of kind k honour a count.
-func (k opKind) repeats() bool { return k < opRows }
+func (k opKind) repeats() bool { return k < opMasked }
 
-const matrixSize = 4 * shape.Row
+const blockSize = 4 * shape.Row
+
+// A maskedRow writes 16 bytes at dst: those at src that its masks keep, and zeros.
+// Whatever comes next in the buffer may write over the zeros.
+type maskedRow struct {
+	dst, src  int
+	low, high uint64
+}
 
 // A bitfield is a Go integer of size bytes at src, and where its bits go.
 type bitfield struct {
@@ -56,17 +65,43 @@ type bitfield struct {
 
 type (
 	row    = [shape.Row]byte
+	block  = [4]row
 	matrix = [4][4]uint32
 )
 
 func bytesAt(p unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
 
-// run writes the value at src to dst.
+// run writes the value at src to dst. Blocks and transpositions are spelled out
+// because a call costs as much as they do (BenchmarkPack).
 func run(ops []op, dst, src unsafe.Pointer) {
 	for i := range ops {
 		o := &ops[i]
 		d, s := unsafe.Add(dst, o.dst), unsafe.Add(src, o.src)
 		switch o.kind {
+		case opMasked:
+			for _, m := range o.masked {
+				d, s := (*[2]uint64)(unsafe.Add(dst, m.dst)), (*[2]uint64)(unsafe.Add(src, m.src))
+				d[0] = s[0] & m.low
+				d[1] = s[1] & m.high
+			}
+		case opBlocks:
+			for left := o.size; ; d, s = unsafe.Add(d, blockSize), unsafe.Add(s, blockSize) {
+				(*block)(d)[0] = (*block)(s)[0]
+				(*block)(d)[1] = (*block)(s)[1]
+				(*block)(d)[2] = (*block)(s)[2]
+				(*block)(d)[3] = (*block)(s)[3]
+				if left -= blockSize; left == 0 {
+					break
+				}
+			}
+		case opTranspose:
+			for at, from := 0, 0; at < o.total; at, from = at+blockSize, from+o.step {
+				d, s := (*matrix)(unsafe.Add(d, at)), (*matrix)(unsafe.Add(s, from))
+				d[0][0], d[0][1], d[0][2], d[0][3] = s[0][0], s[1][0], s[2][0], s[3][0]
+				d[1][0], d[1][1], d[1][2], d[1][3] = s[0][1], s[1][1], s[2][1], s[3][1]
+				d[2][0], d[2][1], d[2][2], d[2][3] = s[0][2], s[1][2], s[2][2], s[3][2]
+				d[3][0], d[3][1], d[3][2], d[3][3] = s[0][3], s[1][3], s[2][3], s[3][3]
+			}
 		case 1:
 			padded[[1]uint32](d, s, o.count, o.step)
 		case 2:
@@ -97,30 +132,14 @@ func run(ops []op, dst, src unsafe.Pointer) {
 			padded[[14]uint32](d, s, o.count, o.step)
 		case 15:
 			padded[[15]uint32](d, s, o.count, o.step)
-		case 16:
-			padded[[16]uint32](d, s, o.count, o.step)
-		case opWord:
-			for i := range o.count {
-				*(*uint32)(unsafe.Add(d, 4*i)) = *(*uint32)(unsafe.Add(s, i*o.step))
-			}
-		case opBool:
-			for i := range o.count {
-				*(*uint32)(unsafe.Add(d, 4*i)) = uint32(*(*byte)(unsafe.Add(s, i*o.step)))
-			}
-		case opTranspose:
-			for i := range o.count {
-				transpose((*matrix)(unsafe.Add(d, i*matrixSize)), (*matrix)(unsafe.Add(s, i*o.step)))
-			}
+		case maxPadded:
+			padded[[maxPadded]uint32](d, s, o.count, o.step)
 		case opHalf:
 			for i := range o.count {
 				*(*uint16)(unsafe.Add(d, 2*i)) = toHalf(*(*uint32)(unsafe.Add(s, i*o.step)))
 			}
-		case opRows:
-			last := o.size - shape.Row
-			for at := 0; at < last; at += shape.Row {
-				*(*row)(unsafe.Add(d, at)) = *(*row)(unsafe.Add(s, at))
-			}
-			*(*row)(unsafe.Add(d, last)) = *(*row)(unsafe.Add(s, last))
+		case opBool:
+			*(*uint32)(d) = uint32(*(*byte)(s))
 		case opCopy:
 			copy(bytesAt(d, o.size), bytesAt(s, o.size))
 		case opZero:
@@ -166,13 +185,6 @@ func padded[P any](dst, src unsafe.Pointer, count, step int) {
 		}
 		dst, src = unsafe.Add(dst, (size+shape.Row-1)&^(shape.Row-1)), unsafe.Add(src, step)
 	}
-}
-
-func transpose(dst, src *matrix) {
-	dst[0][0], dst[0][1], dst[0][2], dst[0][3] = src[0][0], src[1][0], src[2][0], src[3][0]
-	dst[1][0], dst[1][1], dst[1][2], dst[1][3] = src[0][1], src[1][1], src[2][1], src[3][1]
-	dst[2][0], dst[2][1], dst[2][2], dst[2][3] = src[0][2], src[1][2], src[2][2], src[3][2]
-	dst[3][0], dst[3][1], dst[3][2], dst[3][3] = src[0][3], src[1][3], src[2][3], src[3][3]
 }
 
 func putBitfields(dst []byte, src unsafe.Pointer, fields []bitfield) {
