@@ -85,6 +85,9 @@ func assignInput(data []byte) (resources []abi.Resource, opts resource.Options) 
 			Kind:    [...]abi.Kind{3: abi.KindTBuffer}[rest[1]&3],
 			Binding: abi.Binding(rest[1] >> 2 % 5),
 		}
+		if r.Kind == abi.KindTBuffer {
+			r.Class = abi.ClassSRV
+		}
 		switch n := rest[2]; {
 		case n&1 == 0:
 			r.Register = abi.NoRegister

@@ -17,7 +17,8 @@ type Options struct {
 	AutoSpace    abi.Space
 	HasAutoSpace bool
 	// LegacyReservation is -flegacy-resource-reservation: the registers written on
-	// unused resources are not given to others.
+	// unused resources are not given to others, nor the b registers with the same
+	// numbers as are written on a texture buffer.
 	LegacyReservation bool
 }
 
@@ -39,6 +40,7 @@ type Assigner struct {
 type claim struct {
 	file  uint64 // class, then space
 	late  bool   // a texture buffer
+	idle  bool   // it only keeps its registers from being assigned, and may overlap anything
 	index int
 	span  int // its position in spans, if it has a register
 }
@@ -132,11 +134,20 @@ func (a *Assigner) gather(opts Options) {
 		case opts.LegacyReservation && r.Count == abi.Unbounded && r.Class != abi.ClassCBV && !IsTBuffer(r.Kind):
 			a.conflict(CodeLegacyUnbounded, i, -1)
 		case opts.Library && !auto && r.Register == abi.NoRegister:
-		case !r.Unused || opts.LegacyReservation && r.Binding == abi.BindingExplicit:
-			file := uint64(r.Class)<<32 | uint64(space)
-			a.claims = append(a.claims, claim{file: file, late: IsTBuffer(r.Kind), index: i})
+		case opts.LegacyReservation && r.Binding == abi.BindingExplicit:
+			a.claim(i, r.Class, space, r.Unused)
+			if IsTBuffer(r.Kind) && r.Class != abi.ClassCBV {
+				a.claim(i, abi.ClassCBV, space, true)
+			}
+		case !r.Unused:
+			a.claim(i, r.Class, space, false)
 		}
 	}
+}
+
+func (a *Assigner) claim(i int, class abi.Class, space abi.Space, idle bool) {
+	file := uint64(class)<<32 | uint64(space)
+	a.claims = append(a.claims, claim{file: file, late: IsTBuffer(a.resources[i].Kind), idle: idle, index: i})
 }
 
 // reserve takes the registers that one class and space's resources came with,
@@ -154,14 +165,9 @@ func (a *Assigner) reserve(claims []claim) {
 	}
 	a.accepted.reset(len(a.spans))
 	for _, c := range claims {
-		r := &a.resources[c.index]
-		if r.Register == abi.NoRegister {
-			continue
-		}
-		// Legacy reservation lets an unused resource overlap anything.
-		if r.Unused || a.accept(c, claims) {
+		if a.resources[c.index].Register != abi.NoRegister && (c.idle || a.accept(c, claims)) {
 			a.spans[c.span].holds = true
-			a.placed(c.index)
+			a.placed(c)
 		}
 	}
 }
@@ -213,7 +219,7 @@ func (a *Assigner) fill(claims []claim) {
 			continue
 		}
 		r.Register, r.Space, r.Binding = abi.Register(start), abi.Space(c.file), abi.BindingPredicted
-		a.placed(c.index)
+		a.placed(c)
 	}
 }
 
@@ -226,13 +232,13 @@ func (a *Assigner) secondUnbounded(i int) bool {
 	return second
 }
 
-// placed notes that resource i holds its registers.
-func (a *Assigner) placed(i int) {
-	r := &a.resources[i]
-	if r.Count == abi.Unbounded && !r.Unused {
-		a.unbounded = i
+// placed notes that c holds its registers.
+func (a *Assigner) placed(c claim) {
+	r := &a.resources[c.index]
+	if r.Count == abi.Unbounded && !c.idle {
+		a.unbounded = c.index
 	}
 	if a.top < 0 || end(r) > end(&a.resources[a.top]) {
-		a.top = i
+		a.top = c.index
 	}
 }

@@ -31,6 +31,7 @@ type file struct {
 type span struct {
 	first, last uint64
 	resource    int
+	idle        bool // only kept from being assigned; anything may overlap it
 }
 
 const lastRegister = 1<<32 - 1
@@ -56,12 +57,18 @@ func Assign(resources []abi.Resource, opts Options) []Conflict {
 	}
 
 	for _, i := range order {
-		switch r := resources[i]; {
-		case r.Register == abi.NoRegister:
-		case !r.Unused:
+		r := resources[i]
+		if r.Register != abi.NoRegister && !r.Unused {
 			a.reserve(i)
-		case opts.LegacyReservation && r.Binding == abi.BindingExplicit:
-			a.take(i)
+		}
+		if opts.LegacyReservation && r.Binding == abi.BindingExplicit {
+			if r.Unused {
+				a.keepFree(i, r.Class)
+			}
+			// A texture buffer leaves behind the unused constant buffer that it began as.
+			if r.Kind == abi.KindTBuffer {
+				a.keepFree(i, abi.ClassCBV)
+			}
 		}
 	}
 	// Without an automatic space, a library's registers are left for the linker.
@@ -115,7 +122,7 @@ func (a *assignment) reserve(i int) {
 		return
 	}
 	overlapped := slices.DeleteFunc(slices.Clone(a.taken[f]), func(t span) bool {
-		return a.resources[t.resource].Unused || t.last < s.first || s.last < t.first
+		return t.idle || t.last < s.first || s.last < t.first
 	})
 	if len(overlapped) > 0 {
 		a.refuse("register-overlap", i, highest(overlapped).resource)
@@ -157,7 +164,7 @@ func (a *assignment) secondUnbounded(i int, f file) bool {
 		return false
 	}
 	for _, t := range a.taken[f] {
-		if other := a.resources[t.resource]; other.Count == abi.Unbounded && !other.Unused {
+		if a.resources[t.resource].Count == abi.Unbounded && !t.idle {
 			a.refuse("two-unbounded-arrays", i, t.resource)
 			return true
 		}
@@ -176,6 +183,12 @@ func (a *assignment) spanOf(i int) (file, span) {
 
 func (a *assignment) take(i int) {
 	f, s := a.spanOf(i)
+	a.taken[f] = append(a.taken[f], s)
+}
+
+func (a *assignment) keepFree(i int, class abi.Class) {
+	f, s := a.spanOf(i)
+	f.class, s.idle = class, true
 	a.taken[f] = append(a.taken[f], s)
 }
 
