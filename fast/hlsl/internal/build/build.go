@@ -62,12 +62,13 @@ type Builder struct {
 	uses     []parse.Use
 	isHeader bool // there is no entry point, so all that is declared is listed
 
-	members  []layout.Member
-	elements arena.Arena[abi.Type]
-	places   []pp.Pos
-	spelling []byte
-	assigner resource.Assigner
-	table    bindtable.Table
+	members    []layout.Member
+	elements   arena.Arena[abi.Type]
+	places     []pp.Pos
+	bytePlaces []pp.Pos // of each byte of spelling, and of its end
+	spelling   []byte
+	assigner   resource.Assigner
+	table      bindtable.Table
 }
 
 // Build gives the shader, which is of no use if it reports an error to text.

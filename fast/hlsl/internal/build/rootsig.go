@@ -45,8 +45,9 @@ func (b *Builder) macro(name, purpose string) ([]pp.Token, bool) {
 // rootSignature reads and validates the root signature that tokens spell.
 func (b *Builder) rootSignature(tokens []pp.Token, scope rootsig.Scope) *abi.RootSignature {
 	b.spelling, b.places = b.text.AppendString(b.spelling[:0], tokens), b.places[:0]
+	b.bytePlaces = b.text.AppendStringPositions(b.bytePlaces[:0], tokens)
 	locate := func(offset int) abi.Position {
-		pos := b.text.StringPos(tokens, offset)
+		pos := b.bytePlaces[min(offset, len(b.spelling))]
 		b.places = append(b.places, pos)
 		return b.text.Position(pos)
 	}

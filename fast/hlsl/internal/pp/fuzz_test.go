@@ -36,8 +36,12 @@ func FuzzPreprocessor(f *testing.F) {
 			return
 		}
 		tokens := p.out[:min(len(p.out)-1, 100)]
-		for offset := range min(len(p.AppendString(nil, tokens)), 100) {
-			if at := p.Position(p.StringPos(tokens, offset)); at.Column < 1 {
+		places := p.AppendStringPositions(nil, tokens)
+		if size := len(p.AppendString(nil, tokens)); len(places) != size+1 {
+			t.Fatalf("%d positions for %d bytes", len(places), size)
+		}
+		for offset, pos := range places[:min(len(places)-1, 100)] {
+			if p.Position(pos).Column < 1 {
 				t.Fatalf("byte %d has no position", offset)
 			}
 		}

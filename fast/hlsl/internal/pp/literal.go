@@ -114,10 +114,7 @@ func unescape(text []byte) (c byte, size int) {
 func (p *Preprocessor) AppendString(dst []byte, tokens []Token) []byte {
 	for i, t := range tokens {
 		if t.Kind != String {
-			if i > 0 && t.flags&spaced != 0 && tokens[i-1].Kind != String {
-				dst = append(dst, ' ')
-			}
-			dst = p.appendSpelling(dst, t)
+			dst = p.appendBare(dst, tokens, i)
 			continue
 		}
 		for _, c := range unquoted(p.bytes(t.Sym)) {
@@ -127,38 +124,44 @@ func (p *Preprocessor) AppendString(dst []byte, tokens []Token) []byte {
 	return dst
 }
 
-// StringPos gives where the byte at an offset of [Preprocessor.AppendString]'s text
-// is written, which may be in a #define. Past the end it gives the closing quote.
-func (p *Preprocessor) StringPos(tokens []Token, offset int) Pos {
-	for i, t := range tokens {
-		if t.Kind != String {
-			if i > 0 && t.flags&spaced != 0 && tokens[i-1].Kind != String {
-				offset--
-			}
-			if offset -= len(p.Text(t)); offset < 0 || i == len(tokens)-1 {
-				return t.Pos
-			}
-			continue
-		}
-		for at := range unquoted(p.bytes(t.Sym)) {
-			if offset--; offset < 0 {
-				return p.within(t, at)
-			}
-		}
-		if i == len(tokens)-1 {
-			return p.within(t, len(p.bytes(t.Sym))-1)
-		}
+// appendBare appends a token that is not a string literal, with its space.
+func (p *Preprocessor) appendBare(dst []byte, tokens []Token, i int) []byte {
+	if i > 0 && tokens[i].flags&spaced != 0 && tokens[i-1].Kind != String {
+		dst = append(dst, ' ')
 	}
-	return 0
+	return p.appendSpelling(dst, tokens[i])
 }
 
-// within gives the position of a byte of a token's spelling, or the token's own if
-// it is written nowhere, as when # made it.
-func (p *Preprocessor) within(t Token, offset int) Pos {
+// AppendStringPositions appends where each byte of [Preprocessor.AppendString]'s
+// text is written, which may be in a #define, and then where the text ends.
+func (p *Preprocessor) AppendStringPositions(dst []Pos, tokens []Token) []Pos {
+	var end Pos
+	for i, t := range tokens {
+		if t.Kind != String {
+			p.scratch = p.appendBare(p.scratch[:0], tokens, i)
+			for range p.scratch {
+				dst = append(dst, t.Pos)
+			}
+			end = t.Pos
+			continue
+		}
+		literal := p.bytes(t.Sym)
+		start, step := p.writtenAt(t)
+		for at := range unquoted(literal) {
+			dst = append(dst, start+step*Pos(at))
+		}
+		end = start + step*Pos(len(literal)-1)
+	}
+	return append(dst, end)
+}
+
+// writtenAt gives the position of a token's first byte, and the step of 1 to the
+// next. One that is written nowhere, as when # made it, has the step 0.
+func (p *Preprocessor) writtenAt(t Token) (start, step Pos) {
 	if pos := p.spelledAt(t.Pos); pos != 0 {
-		if in, start := p.inclusionAt(pos); bytes.HasPrefix(in.file.text[start:], p.bytes(t.Sym)) {
-			return pos + Pos(offset)
+		if in, offset := p.inclusionAt(pos); bytes.HasPrefix(in.file.text[offset:], p.bytes(t.Sym)) {
+			return pos, 1
 		}
 	}
-	return t.Pos
+	return t.Pos, 0
 }

@@ -265,7 +265,7 @@ func TestMacroAsString(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	for offset, want := range []string{"2:13", "2:14", "2:16", "3:4", "4:1", "2:9"} {
-		if got := p.Position(p.StringPos(tokens, offset)).String(); got != "main.hlsl:"+want {
+		if got := p.Position(p.AppendStringPositions(nil, tokens)[offset]).String(); got != "main.hlsl:"+want {
 			t.Errorf("byte %d is at %s, want %s", offset, got, want)
 		}
 	}
