@@ -33,9 +33,6 @@ func ParseArgs(args []string, readFile func(name string) ([]byte, error)) (Optio
 		return Options{}, err
 	}
 	args = responses.args
-	if len(args) > 0 && isCompiler(args[0]) {
-		args = args[1:]
-	}
 	var p argParser
 	for len(args) > 0 {
 		taken, err := p.read(args)
@@ -256,6 +253,7 @@ func (p *argParser) finish() error {
 	if err := p.setProfile(); err != nil {
 		return err
 	}
+	p.inputs = slices.DeleteFunc(p.inputs, isCompiler)
 	if p.BackwardCompatible && p.Language == 0 {
 		p.Language = HLSL2016
 	}

@@ -59,10 +59,10 @@ func TestParseArgs(t *testing.T) {
 			LegacyMacroExpansion: true, IgnoreLineDirectives: true,
 		},
 		`C:\SDK\DXC.exe -Od -O1 -Zpc -WX -Wno-conversion -Fre r -Fdx.pdb -fvk-t-shift 0 all -vkbr t0 0 1 1 --version a.hlsl`: {File: "a.hlsl"},
-		"-Qunused-arguments -new": {},
-		"/Data/a.hlsl /I/usr/inc": {File: "/Data/a.hlsl", IncludeDirs: []string{"/usr/inc"}},
-		"/home/a.hlsl":            {File: "/home/a.hlsl"},
-		"@a.rsp":                  {IncludeDirs: []string{`C:\My Shaders\`, `..\inc`}, Defines: []hlsl.Define{{"S", `"a"`}}, RowMajor: true},
+		"-Qunused-arguments -new":       {},
+		"/Data/a.hlsl /I/usr/inc":       {File: "/Data/a.hlsl", IncludeDirs: []string{"/usr/inc"}},
+		"-Zi /usr/bin/dxc /home/a.hlsl": {File: "/home/a.hlsl"},
+		"@a.rsp":                        {IncludeDirs: []string{`C:\My Shaders\`, `..\inc`}, Defines: []hlsl.Define{{"S", `"a"`}}, RowMajor: true},
 	} {
 		got, err := hlsl.ParseArgs(strings.Fields(line), responseFiles.ReadFile)
 		if diff := cmp.Diff(want, got); diff != "" || err != nil {
