@@ -87,7 +87,7 @@ var (
 	dxopDescriptors = rapid.OneOf(
 		rapid.StringOfN(rapid.RuneFrom([]rune("*O@RBPIEFifbchlegDGSKAHNnQq24C")), 0, 4, -1),
 		rapid.SampledFrom([]string{"v", "*v", "u", "i*", "\xff", "é", strings.Repeat("*", abi.MaxTypeDepth) + "O", strings.Repeat("*", abi.MaxTypeDepth+1) + "i"}),
-		rapid.SampledFrom([]string{"O", "R", "B", "*O", "i@*R"}))
+		rapid.SampledFrom([]string{"O", "R", "B", "*O", "i@*R", "PI"}))
 )
 
 func dxopTwinsAgree(t *rapid.T) {

@@ -136,6 +136,33 @@ func TestLayoutTwinsAgreeAtTheLimits(t *testing.T) {
 	}
 }
 
+// TestLayoutTwinsAgreeOnBulk repeats one member until the buffer, or its
+// description and text, would pass a limit.
+func TestLayoutTwinsAgreeOnBulk(t *testing.T) {
+	var types layout.Types
+	var floats layoutMembers
+	float := layoutPair{&reflayout.Type{Scalar: abi.ScalarFloat32}, types.Scalar(abi.ScalarFloat32)}
+	for range abi.MaxPrintedFields / 50 {
+		floats.add(reflayout.Member{Name: "f"}, float)
+	}
+	for _, typ := range []layoutPair{
+		{&reflayout.Type{Kind: reflayout.Struct, Members: floats.ref}, types.Struct("", floats.fast)},
+		{&reflayout.Type{Kind: reflayout.Array, Element: float.ref, Length: 1 << 27}, types.Array(float.fast, 1<<27)},
+	} {
+		var ms layoutMembers
+		for range 52 {
+			ms.add(reflayout.Member{}, typ)
+		}
+		var fast layout.Layouter
+		fast.Reset(&types, layout.Options{Rules: layout.Clang})
+		layoutAgreeOnBuffer(t, reflayout.New(reflayout.Options{Rules: reflayout.Clang}), &fast, ms)
+		_, _, fieldsErr := fast.Fields(ms.fast)
+		if _, err := fast.AppendBufferLLVM(nil, "B", ms.fast); !errors.Is(err, layout.ErrTooLarge) || !errors.Is(fieldsErr, layout.ErrTooLarge) {
+			t.Errorf("got %v and %v", fieldsErr, err)
+		}
+	}
+}
+
 // layoutProperty checks a property of sound buffers and structs. It is given
 // their members, and a function that lays out any part of them in the same way.
 func layoutProperty(t *testing.T, check func(g *layoutGen, ms layoutMembers, layOut func([]layout.Member) layout.Layout)) {

@@ -50,7 +50,7 @@ func (e *Error) Error() string {
 	if e.Struct != "" {
 		text += " in " + strconv.Quote(e.Struct)
 	}
-	_, _, reason := e.fault.meaning()
+	_, reason, _ := e.fault.meaning()
 	if e.fault == faultOverlap {
 		reason += " " + strconv.Quote(e.Other.Name)
 	}
@@ -62,7 +62,7 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // Diagnostic gives e as an error at the position of its member.
 func (e *Error) Diagnostic() abi.Diagnostic {
-	_, code, _ := e.fault.meaning()
+	code, _, _ := e.fault.meaning()
 	d := abi.Diagnostic{Code: code, Pos: e.Member.Pos, Message: e.Error()}
 	if e.fault == faultOverlap {
 		d.Notes = []abi.Note{{Pos: e.Other.Pos, Message: strconv.Quote(e.Other.Name) + " is placed here"}}
@@ -125,32 +125,32 @@ var reasons = [...]string{
 	faultTooLarge:         "reaches past 4 GiB, which is the limit",
 }
 
-func (f fault) meaning() (kind error, code abi.Code, reason string) {
+func (f fault) meaning() (code abi.Code, reason string, kind error) {
 	switch {
 	case f == faultFieldCount:
-		return ErrTooLarge, "type-too-large", fmt.Sprintf("makes more than %d members to write out, which is the limit", abi.MaxPrintedFields)
+		return "type-too-large", fmt.Sprintf("makes more than %d members to write out, which is the limit", abi.MaxPrintedFields), ErrTooLarge
 	case f == faultDepth:
-		return ErrTooDeep, "type-too-deep", fmt.Sprintf("nests structs more than %d deep, which is the limit", abi.MaxTypeDepth)
+		return "type-too-deep", fmt.Sprintf("nests structs more than %d deep, which is the limit", abi.MaxTypeDepth), ErrTooDeep
 	case f == faultDims:
-		return ErrTooDeep, "type-too-deep", fmt.Sprintf("has more than %d dimensions, which is the limit", abi.MaxArrayDims)
+		return "type-too-deep", fmt.Sprintf("has more than %d dimensions, which is the limit", abi.MaxArrayDims), ErrTooDeep
 	case f <= faultPlacedInStruct:
-		return ErrInvalid, "invalid-member", reasons[f]
+		return "invalid-member", reasons[f], ErrInvalid
 	case f == faultLength:
-		return ErrArrayLength, "array-length", reasons[f]
+		return "array-length", reasons[f], ErrArrayLength
 	case f <= faultBitfieldWidth:
-		return ErrBitfield, "invalid-bitfield", reasons[f]
+		return "invalid-bitfield", reasons[f], ErrBitfield
 	case f <= faultComponents:
-		return ErrMisaligned, "packoffset-misaligned", reasons[f]
+		return "packoffset-misaligned", reasons[f], ErrMisaligned
 	case f == faultOverlap:
-		return ErrOverlap, "packoffset-overlap", reasons[f]
+		return "packoffset-overlap", reasons[f], ErrOverlap
 	case f <= faultNotClang:
-		return ErrUnsupported, "unsupported-layout", reasons[f]
+		return "unsupported-layout", reasons[f], ErrUnsupported
 	}
-	return ErrTooLarge, "type-too-large", reasons[f]
+	return "type-too-large", reasons[f], ErrTooLarge
 }
 
 func (f fault) at(parent string, member Ref) *Error {
-	kind, _, _ := f.meaning()
+	_, _, kind := f.meaning()
 	return &Error{Err: kind, Struct: parent, Member: member, fault: f}
 }
 

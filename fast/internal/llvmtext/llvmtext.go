@@ -8,16 +8,20 @@ func AppendName(dst []byte, sigil byte, name []byte) []byte {
 	if isPlain(name) {
 		return append(dst, name...)
 	}
+	return append(AppendEscaped(append(dst, '"'), name), '"')
+}
+
+// AppendEscaped appends text as it stands between the quotes of a name or string.
+func AppendEscaped(dst, text []byte) []byte {
 	const digits = "0123456789ABCDEF"
-	dst = append(dst, '"')
-	for _, c := range name {
+	for _, c := range text {
 		if c < ' ' || c > '~' || c == '"' || c == '\\' {
 			dst = append(dst, '\\', digits[c>>4], digits[c&15])
 		} else {
 			dst = append(dst, c)
 		}
 	}
-	return append(dst, '"')
+	return dst
 }
 
 func isPlain(name []byte) bool {

@@ -15,6 +15,11 @@ func Name(name string) string {
 	if plain.MatchString(name) {
 		return name
 	}
+	return `"` + Escaped(name) + `"`
+}
+
+// Escaped gives name as it stands between quotes.
+func Escaped(name string) string {
 	var text strings.Builder
 	for _, c := range []byte(name) {
 		if ' ' <= c && c <= '~' && c != '"' && c != '\\' {
@@ -23,5 +28,5 @@ func Name(name string) string {
 			fmt.Fprintf(&text, `\%02X`, c)
 		}
 	}
-	return `"` + text.String() + `"`
+	return text.String()
 }

@@ -51,10 +51,17 @@ func (a *adviser) orders(sub subject) (found []order) {
 		o.claim = fmt.Sprintf("In this order it would take %d bytes, not %d", o.size, sub.size)
 		found = append(found, o)
 	}
-	return a.within(found, sub.fields, sub.rules)
+	return a.within(found, sub.fields, sub.rules, adviceDepth)
 }
 
-func (a *adviser) within(found []order, fields []abi.Field, rules abi.Rules) []order {
+// adviceDepth is how many levels of structs get advice. Each level imports all
+// that is below it again.
+const adviceDepth = 8
+
+func (a *adviser) within(found []order, fields []abi.Field, rules abi.Rules, levels int) []order {
+	if levels == 0 {
+		return found
+	}
 	for i := range fields {
 		s := fields[i].Type.Struct
 		if s == nil || a.seen[ruledStruct{s, rules}] {
@@ -66,7 +73,7 @@ func (a *adviser) within(found []order, fields []abi.Field, rules abi.Rules) []o
 			name := cmp.Or(s.Name, "of "+fields[i].Name)
 			found = append(found, order{claim: fmt.Sprintf("In this order struct %s would take %d bytes, not %d", clean(name), o.size, size), names: o.names})
 		}
-		found = a.within(found, s.Fields, rules)
+		found = a.within(found, s.Fields, rules, levels-1)
 	}
 	return found
 }
