@@ -1,9 +1,7 @@
 package corpus
 
 import (
-	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/dxabi/dxabi/fast"
@@ -22,16 +20,12 @@ func TestRefAssignsRegistersAsDXCDoes(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			declared, said := new(hlsl.Reflector).Reflect(os.DirFS(folder), path[len(folder)+1:], opts)
+			declared, said := reflectSource(t, new(hlsl.Reflector), path)
 			compiled, err := new(fast.Reflector).Reflect(readFile(t, sibling(path, ".dxil")))
 			if declared == nil || err != nil {
 				t.Fatal(said, err)
 			}
 			resources := declared.Resources
-			used := slices.DeleteFunc(slices.Clone(resources), func(r abi.Resource) bool { return r.Unused })
-			if len(used) != len(compiled.Resources) || strings.Contains(path, "resources_in_") {
-				t.Skip("the optimizer decides which resources there are")
-			}
 			for i := range resources {
 				if b := resources[i].Binding; b == abi.BindingPredicted || b == abi.BindingTable && opts.BindingTable != "" {
 					resources[i].Register = abi.NoRegister
