@@ -47,6 +47,7 @@ func describe(s Signatures) string {
 func TestBuild(t *testing.T) {
 	model := entry(abi.StageVertex).Model
 	mixed := []Value{floats("A", 2), floats("SV_ClipDistance", 1), floats("B", 3), floats("sv_position", 4), uints("C"), floats("D", 1), floats("SV_CullDistance", 2)}
+	distances := []Value{floats("A", 3), floats("SV_ClipDistance", 1), array(floats("SV_CullDistance", 1), 2), floats("B", 2)}
 	for _, c := range []struct {
 		name   string
 		entry  Entry
@@ -60,6 +61,10 @@ func TestBuild(t *testing.T) {
 			"A0=o0.xy SV_ClipDistance0=o1.x B0=o2.xyz SV_Position0=o3.xyzw C0=o4.x D0=o0.z SV_CullDistance0=o1.yz"},
 		{"optimized", Entry{Stage: abi.StageVertex, Model: model, PackOptimized: true}, as(Output, mixed...),
 			"A0=o3.xy SV_ClipDistance0=o4.z B0=o2.xyz SV_Position0=o0.xyzw C0=o1.x D0=o2.w SV_CullDistance0=o4.xy"},
+		{"an array of distances", entry(abi.StageVertex), as(Output, distances...),
+			"A0=o0.xyz SV_ClipDistance0=o1.x SV_CullDistance0=o1.y SV_CullDistance1=o2.y B0=o3.xy"},
+		{"an array of distances, optimized", Entry{Stage: abi.StageVertex, Model: model, PackOptimized: true}, as(Output, distances...),
+			"A0=o0.xyz SV_ClipDistance0=o1.z SV_CullDistance0=o0.w SV_CullDistance1=o1.w B0=o1.xy"},
 		{"modes do not mix, and generated values go right", entry(abi.StagePixel),
 			as(Input, uints("SV_PrimitiveID"), with(floats("A", 1), NoInterpolation), with(floats("B", 1), Centroid), uints("C"), uints("SV_IsFrontFace"), uints("SV_SampleIndex")),
 			"SV_PrimitiveID0=i0.x A0=i1.x B0=i2.x C0=i1.y SV_IsFrontFace0=i0.y SV_SampleIndex0=i-1.x"},
