@@ -200,7 +200,8 @@ func (a *app) readRenames(f *genFlags) error {
 		if err != nil {
 			return err
 		}
-		for i, line := range strings.Split(string(input.Text(data)), "\n") {
+		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(input.Text(data)))
+		for i, line := range strings.Split(text, "\n") {
 			if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" && !add(line) {
 				return usageError{fmt.Errorf("%s:%d: want TYPE=YOURS or TYPE.MEMBER=YOURS", f.renames, i+1)}
 			}
