@@ -88,4 +88,7 @@ type DataType struct {
 	Rules Rules      `json:"rules"`
 	Type  Type       `json:"layout"`
 	Uses  []Position `json:"uses,omitempty"`
+	// Unused is set for a struct that a global wrapper such as
+	// Bindless<StructuredBuffer<T>> declares, and that no reached code uses.
+	Unused bool `json:"unused,omitzero"`
 }

@@ -198,6 +198,9 @@ func describeTypes(s *abi.Shader) (list []string) {
 			lines = append(lines, use.Line)
 		}
 		list = append(list, fmt.Sprint(d.Name, " ", d.Rules, " ", d.Type.Size, " ", lines))
+		if d.Unused {
+			list[len(list)-1] += " unused"
+		}
 	}
 	return list
 }
@@ -205,14 +208,14 @@ func describeTypes(s *abi.Shader) (list []string) {
 func TestDiscoveredTypes(t *testing.T) {
 	const text = `#define VIEW(T, i) ((StructuredBuffer<T>)ResourceDescriptorHeap[i])
 struct Local { float a; }; struct Param { float2 a; }; struct Result { float3 a; }; struct Cast { float4 a; };
-struct Loaded { float a, b[4]; }; struct Stored { uint a; }; struct Both { float a[2]; }; struct Wrapped { uint2 a; }; struct Never { float a; };
+struct Loaded { float a, b[4]; }; struct Stored { uint a; }; struct Both { float a[2]; }; struct Wrapped { uint2 a; }; struct Never { float a; }; struct Idle { float a; };
 typedef RWStructuredBuffer<Local> Locals;
 float param(StructuredBuffer<Param> p) { return p[0].a.x; }
 ConstantBuffer<Result> result() { return ResourceDescriptorHeap[1]; }
 template <typename T> T load(RWByteAddressBuffer raw) { return raw.Load<T>(0); }
 template <typename T> struct Heap { T operator[](uint i) { return (T)ResourceDescriptorHeap[i]; } };
-static const Heap<StructuredBuffer<Wrapped> > wrapped; static const Heap<StructuredBuffer<Never> > never;
-float unreached() { return VIEW(Never, 0)[0].a + never[0][0].a; }
+static const Heap<StructuredBuffer<Wrapped> > wrapped; static const Heap<StructuredBuffer<Idle> > idle;
+float unreached() { return VIEW(Never, 0)[0].a + idle[0][0].a; }
 float main() : SV_Target {
 	Locals locals = ResourceDescriptorHeap[0]; RWByteAddressBuffer raw = ResourceDescriptorHeap[2];
 	Stored s = { 1 }; raw.Store(0, s);
@@ -225,6 +228,7 @@ float main() : SV_Target {
 	want := []string{
 		"Both structured 8 [17]", "Both cbuffer 20 [14]", "Cast structured 16 [16]", "Loaded structured 20 [7]", "Local structured 4 [12]",
 		"Param structured 8 [5]", "Result cbuffer 12 [6]", "Stored structured 4 [13]", "Wrapped structured 8 [8]",
+		"Idle structured 4 [] unused",
 	}
 	if diff := cmp.Diff(want, describeTypes(s)); diff != "" || s.Features != abi.FeatureResourceHeapIndexing {
 		t.Errorf("features %v; types (-want +got):\n%s", s.Features, diff)

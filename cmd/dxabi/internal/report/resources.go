@@ -59,6 +59,9 @@ func (p *page) buffer(r *abi.Resource) {
 
 func (p *page) dataType(d *abi.DataType) {
 	details := fmt.Sprintf("%s by %s rules", byteCount(d.Type.Size), d.Rules)
+	if d.Unused {
+		details += ", unused"
+	}
 	if len(d.Uses) > 0 {
 		details += ", used at " + d.Uses[0].String()
 	}

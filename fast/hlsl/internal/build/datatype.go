@@ -19,9 +19,10 @@ type dataKey struct {
 	rules abi.Rules
 }
 
-// dataTypes lists the types that were asked for, and then by name those that reached code uses.
+// dataTypes lists the types that were asked for, then by name those that reached
+// code uses, and last, as with unused resources, those that are only declared.
 func (b *Builder) dataTypes() {
-	if len(b.opts.Types)+len(b.uses) == 0 {
+	if len(b.opts.Types)+len(b.uses)+len(b.unit.Wrapped) == 0 {
 		return
 	}
 	index := map[dataKey]int{}
@@ -48,6 +49,12 @@ func (b *Builder) dataTypes() {
 		data := entry(use.Type, use.Rules, dataName(use.Type, "struct"), use.Pos)
 		if pos := b.text.Position(use.Pos); len(data.Uses) == 0 || !sameLine(data.Uses[len(data.Uses)-1], pos) {
 			data.Uses = append(data.Uses, pos)
+		}
+	}
+	for _, use := range b.unit.Wrapped {
+		_, listed := index[dataKey{use.Type, use.Rules}]
+		if _, sound := b.unit.Layouts.SizeOf(use.Type); sound && !listed {
+			entry(use.Type, use.Rules, dataName(use.Type, "struct"), use.Pos).Unused = !b.isHeader
 		}
 	}
 }

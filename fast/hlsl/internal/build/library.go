@@ -95,7 +95,11 @@ func (b *Builder) export(fn *parse.Function, stage abi.Stage, names []string) {
 	slices.Sort(f.Dependencies)
 	f.Dependencies = slices.Compact(f.Dependencies)
 	f.PayloadSize, f.AttributeSize = b.raySizes(fn, stage)
-	b.rootSignatureOf(fn) // which DXC checks, and then leaves out
+	// DXC checks a function's root signature, and then leaves it out.
+	if rs := b.rootSignatureOf(fn); rs != nil && stage >= abi.StageRayGeneration && stage <= abi.StageCallable {
+		e := b.text.Error(b.unit.Attribute(fn, "RootSignature").Pos, source.CodeAttribute, "a %s shader cannot have the attribute RootSignature", stage)
+		e.Fix = "declare a GlobalRootSignature or LocalRootSignature subobject"
+	}
 	for _, name := range names {
 		f.Name = plainName(name)
 		b.shader.Functions = append(b.shader.Functions, f)

@@ -288,6 +288,13 @@ func (p *Parser) static(d *declarator) {
 			p.startup = append(p.startup, sym.initial)
 		}
 	}
+	if wrapper := d.Innermost(); wrapper.Kind == types.KindStruct && p.spend(len(wrapper.Record.Args)) {
+		for _, arg := range wrapper.Record.Args {
+			if elem, rules := viewed(arg); elem != nil && elem.Kind == types.KindStruct {
+				p.Wrapped = append(p.Wrapped, Use{elem, rules, p.tokens[d.at].Pos})
+			}
+		}
+	}
 	p.declare(sym)
 }
 

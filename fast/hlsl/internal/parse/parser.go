@@ -27,6 +27,9 @@ type Parser struct {
 	Resources []*Resource
 	// Subobjects are in the order declared.
 	Subobjects []Subobject
+	// Wrapped are the structs in statics such as Bindless<StructuredBuffer<T>>,
+	// which an engine declares in place of unbounded arrays of buffers.
+	Wrapped []Use
 	// Layouts lays out the unit's types.
 	Layouts types.Layouts
 
@@ -164,7 +167,7 @@ func (p *Parser) reset(text *source.Text, tokens []pp.Token, opts Options) {
 	p.names = append(p.names[:0], make([]binding, text.NumSymbols())...)
 	p.Resources, p.Subobjects, p.functions, p.scopes = p.Resources[:0], p.Subobjects[:0], p.functions[:0], p.scopes[:0]
 
-	p.startup = p.startup[:0]
+	p.startup, p.Wrapped = p.startup[:0], p.Wrapped[:0]
 
 	// Index zero stands for none.
 	p.templates = append(p.templates[:0], nil)

@@ -96,11 +96,20 @@ func (p *Parser) effect(value flow.Node) {
 
 // use records that a value of type t is handled here, which matters if it is a view of a struct.
 func (p *Parser) use(t *types.Type, pos pp.Pos) {
-	if t = t.Innermost(); t.IsBufferView() {
-		p.useAs(t.Elem, abi.RulesCBuffer, pos)
-	} else if t.IsStructuredBuffer() {
-		p.useAs(t.Elem, abi.RulesStructured, pos)
+	if elem, rules := viewed(t); elem != nil {
+		p.useAs(elem, rules, pos)
 	}
+}
+
+// viewed gives what t is a view of and by which rules, or nil.
+func viewed(t *types.Type) (*types.Type, abi.Rules) {
+	switch t = t.Innermost(); {
+	case t.IsBufferView():
+		return t.Elem, abi.RulesCBuffer
+	case t.IsStructuredBuffer():
+		return t.Elem, abi.RulesStructured
+	}
+	return nil, 0
 }
 
 func (p *Parser) useAs(t *types.Type, rules abi.Rules, pos pp.Pos) {
