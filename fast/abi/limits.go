@@ -93,12 +93,14 @@ const (
 	// MaxRootEntries is the number of parameters, ranges and static samplers in
 	// one root signature, taken together.
 	MaxRootEntries = 1 << 16
+	// MaxRootTextSize is the size in bytes of a file of root signature text.
+	MaxRootTextSize = 4 << 20
 	// MaxFindings is how many findings of one code and severity a check lists.
 	// The last one listed says that there are more.
 	MaxFindings = 100
 	// MaxCheckSteps bounds the work of checking one ray-tracing state object. A
 	// step follows one association or call, or looks up one register.
-	MaxCheckSteps = 10_000_000
+	MaxCheckSteps = 4_000_000
 
 	// Binding tables and stores.
 

@@ -7,20 +7,17 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-// An unresolved is a reference that only a collection may leave open, and only
-// with a flag in its state object config.
-type unresolved struct {
-	flag   abi.SubobjectFlags
-	report func()
-}
+// maxUnresolved is how many open references that need one flag are kept to report.
+const maxUnresolved = 10 * abi.MaxFindings
 
-// leave notes an unresolved reference. Outside a collection it is reported at
-// once; in one, when the config is known.
+// leave notes a reference that only a collection may leave open, and only with
+// flag in its state object config. Outside a collection it is reported at once;
+// in one, when the config is known.
 func (s *state) leave(flag abi.SubobjectFlags, report func()) {
-	if s.collection {
-		s.unresolved = append(s.unresolved, unresolved{flag, report})
-	} else {
+	if !s.collection {
 		report()
+	} else if len(s.unresolved[flag]) < maxUnresolved {
+		s.unresolved[flag] = append(s.unresolved[flag], report)
 	}
 }
 
@@ -40,24 +37,27 @@ func (s *state) stateConfig() (config *part) {
 // no config, the host is taken to add one.
 func (s *state) reportUnresolved() {
 	config := s.stateConfig()
-	var needed abi.SubobjectFlags
-	for _, u := range s.unresolved {
-		if config == nil || config.Flags&u.flag == 0 {
-			needed |= u.flag
+	var names []string
+	for _, allow := range [...]struct {
+		flag abi.SubobjectFlags
+		name string // as HLSL spells it
+	}{
+		{abi.AllowLocalDependenciesOnExternalDefinitions, "STATE_OBJECT_FLAG_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS"},
+		{abi.AllowExternalDependenciesOnLocalDefinitions, "STATE_OBJECT_FLAG_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS"},
+	} {
+		reports := s.unresolved[allow.flag]
+		if len(reports) == 0 || config != nil && config.Flags&allow.flag != 0 {
+			continue
+		}
+		names = append(names, allow.name)
+		for _, report := range reports {
 			if config != nil {
-				u.report()
+				report()
 			}
 		}
 	}
-	if needed == 0 {
+	if names == nil {
 		return
-	}
-	var names []string
-	if needed&abi.AllowLocalDependenciesOnExternalDefinitions != 0 {
-		names = append(names, "STATE_OBJECT_FLAG_ALLOW_LOCAL_DEPENDENCIES_ON_EXTERNAL_DEFINITONS")
-	}
-	if needed&abi.AllowExternalDependenciesOnLocalDefinitions != 0 {
-		names = append(names, "STATE_OBJECT_FLAG_ALLOW_EXTERNAL_DEPENDENCIES_ON_LOCAL_DEFINITIONS")
 	}
 	if config == nil {
 		s.warn(CodeCollectionFlags, fileOf(s.scopes[1].library), "the collection leaves references unresolved, and has no state object config to allow that").

@@ -142,6 +142,9 @@ func (c *checker) cover(u user, r *abi.Resource, run rootslot.Run, sigs ...*sign
 	if r.Binding == abi.BindingPredicted {
 		f.note(abi.Position{}, "%q has no register of its own; %v is the one that DXC is expected to assign", r.Name, run)
 	}
+	if u.shader.Origin == abi.OriginSource && u.stage != abi.StageNone {
+		f.note(abi.Position{}, "this goes by the source; if DXC optimizes the use away, check the container instead")
+	}
 	if u.function != nil && u.function.Pos.Line != 0 {
 		f.also(u.pos(), "%v is declared here", u)
 	}

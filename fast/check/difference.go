@@ -1,9 +1,12 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/internal/rootslot"
 	"github.com/dxabi/dxabi/fast/rootsig"
 )
 
@@ -12,17 +15,59 @@ func difference(a, b *abi.RootSignature) string {
 	if a.Version != b.Version {
 		return fmt.Sprintf("version %v against %v", a.Version, b.Version)
 	}
-	as, errA := rootsig.Elements(a)
-	bs, errB := rootsig.Elements(b)
-	if errA == nil && errB == nil {
-		as, bs = append(as, "nothing"), append(bs, "nothing")
-		for i := range min(len(as), len(bs)) {
-			if as[i] != bs[i] {
-				return as[i] + " against " + bs[i]
-			}
+	x, y := abi.RootSignature{Version: a.Version}, abi.RootSignature{Version: a.Version}
+	if a.Flags != b.Flags {
+		x.Flags, y.Flags = a.Flags, b.Flags
+	} else if x.Parameters, y.Parameters = firstUnequal(a.Parameters, b.Parameters, equalParameters); x.Parameters == nil && y.Parameters == nil {
+		x.Samplers, y.Samplers = firstUnequal(a.Samplers, b.Samplers, equalSamplers)
+	}
+	if x.Parameters != nil && y.Parameters != nil {
+		p, q := &x.Parameters[0], &y.Parameters[0]
+		if r, s := firstUnequal(p.Ranges, q.Ranges, equalRanges); r != nil && s != nil {
+			p.Ranges, q.Ranges = r, s
 		}
 	}
-	return "in a setting that has no text form"
+	first, errA := brief(&x)
+	second, errB := brief(&y)
+	if errA != nil || errB != nil {
+		return "in a setting that has no text form"
+	}
+	return first + " against " + second
+}
+
+// brief spells a root signature of at most one element, and a long table only in outline.
+func brief(rs *abi.RootSignature) (string, error) {
+	const most = 4
+	if len(rs.Parameters) > 0 && len(rs.Parameters[0].Ranges) > most {
+		count := len(rs.Parameters[0].Ranges)
+		return fmt.Sprintf("a table of %d ranges, visible to %s", count, rootslot.Audience(rs.Parameters[0].Visibility)), nil
+	}
+	text, err := rootsig.Format(rs)
+	return cmp.Or(text, "nothing"), err
+}
+
+// firstUnequal gives copies of the first items in which two lists differ. A list
+// that has ended by then gives nil.
+func firstUnequal[T any](a, b []T, equal func(T, T) bool) (x, y []T) {
+	for len(a) > 0 && len(b) > 0 && equal(a[0], b[0]) {
+		a, b = a[1:], b[1:]
+	}
+	return append(x, a[:min(len(a), 1)]...), append(y, b[:min(len(b), 1)]...)
+}
+
+func equalParameters(a, b abi.RootParameter) bool {
+	return a.Type == b.Type && a.Visibility == b.Visibility && a.Space == b.Space && a.Register == b.Register &&
+		a.Count == b.Count && a.Flags == b.Flags && slices.EqualFunc(a.Ranges, b.Ranges, equalRanges)
+}
+
+func equalRanges(a, b abi.DescriptorRange) bool {
+	a.Pos = b.Pos
+	return a == b
+}
+
+func equalSamplers(a, b abi.StaticSampler) bool {
+	a.Pos = b.Pos
+	return a == b
 }
 
 // layoutHint says where two buffers of one name part ways, if they do.

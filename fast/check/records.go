@@ -196,8 +196,8 @@ func (s *state) localSamplers() {
 			run := rootslot.NewRun(abi.ClassSampler, sampler.Space, sampler.Register, 1)
 			other := cmp.Or(first[run], definition{sampler, p})
 			first[run] = other
-			if a, b := alone(sampler), alone(other.sampler); a.Samplers[0] != b.Samplers[0] {
-				s.fail(CodeLocalSampler, place(sampler.Pos, p.pos), "the local root signatures %q and %q define the static sampler %v differently: %s", p.Name, other.owner.Name, run, difference(a, b)).
+			if !equalSamplers(sampler, other.sampler) {
+				s.fail(CodeLocalSampler, place(sampler.Pos, p.pos), "the local root signatures %q and %q define the static sampler %v differently: %v", p.Name, other.owner.Name, run, samplerContrast{sampler, other.sampler}).
 					also(place(other.sampler.Pos, other.owner.pos), "the other is here").
 					note(abi.Position{}, "they are associated with %v and %v", e, other.owner.user).fix("define it alike in both, or give one another register")
 			}
@@ -205,8 +205,9 @@ func (s *state) localSamplers() {
 	}
 }
 
-// alone gives a root signature of just one sampler, without its position.
-func alone(sampler abi.StaticSampler) *abi.RootSignature {
-	sampler.Pos = abi.Position{}
-	return &abi.RootSignature{Version: abi.RootVersion12, Samplers: []abi.StaticSampler{sampler}}
+// samplerContrast prints two static samplers side by side.
+type samplerContrast [2]abi.StaticSampler
+
+func (c samplerContrast) String() string {
+	return difference(&abi.RootSignature{Version: abi.RootVersion12, Samplers: c[:1]}, &abi.RootSignature{Version: abi.RootVersion12, Samplers: c[1:]})
 }

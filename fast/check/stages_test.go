@@ -71,6 +71,12 @@ func TestRulesAcrossStages(t *testing.T) {
 	other := pixelStage("cbuffer D : register(b0) { float4 tint; }; static const float4 use = tint;", "")
 	runRules(t, setup.together, []rule{
 		{fails, check.CodeRootMismatch, "SRV(t0) against nothing", []string{vertexStage(signed("CBV(b0)"), ""), pixelStage(signed("cbv(b0)<<, SRV(t0)~>>"), "")}},
+		{fails, check.CodeRootMismatch, "DescriptorTable(UAV(u1)) against DescriptorTable(UAV(u0))", []string{
+			vertexStage(signed("DescriptorTable(CBV(b0), UAV(u0))"), ""), pixelStage(signed("DescriptorTable(CBV(b0), UAV(u<<1~0>>))"), "")}},
+		{fails, check.CodeRootMismatch, "a table of 5 ranges", []string{
+			vertexStage(signed("CBV(b0)"), ""), pixelStage(signed("<<DescriptorTable(SRV(t0), SRV(t1), SRV(t2), SRV(t3), ~>>CBV(b0)<<)~>>"), "")}},
+		{fails, check.CodeRootMismatch, "nothing against RootFlags(", []string{
+			vertexStage(signed("CBV(b0), RootFlags(<<ALLOW_STREAM_OUTPUT~0>>)"), ""), pixelStage(signed("CBV(b0)"), "")}},
 		{fails, check.CodeRootMismatch, "differs", []string{vertexStage(signed("CBV(b0)"), ""), pixelStage(signed("CBV(b0), SRV(t0)"), ""), "<<~rootsig: CBV(b0)>>"}},
 		{fails, check.CodeNotCovered, "the vertex shader's root signature", []string{vertexStage(signed("CBV(b0<<, visibility=SHADER_VISIBILITY_VERTEX~>>)"), ""), pixelStage(buffer, "")}},
 		{fails, check.CodeNotCovered, "the host's", []string{vertexStage(buffer, ""), `rootsig_1_1 -E RS: #define RS "CBV(b<<1~0>>)"`}},

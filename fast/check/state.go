@@ -99,7 +99,7 @@ type state struct {
 	parts      map[string]*part
 	// otherStages are the names of entry points that ray tracing does not use.
 	otherStages map[string]bool
-	unresolved  []unresolved
+	unresolved  map[abi.SubobjectFlags][]func() // reports, by the flag that would excuse them
 	steps       int
 }
 
@@ -107,6 +107,7 @@ func (c *checker) stateObject(libraries []*abi.Shader, opts Options) *StateObjec
 	s := &state{
 		checker: c, collection: opts.Collection, functions: map[string][]*export{},
 		groups: map[string]*part{}, parts: map[string]*part{}, otherStages: map[string]bool{},
+		unresolved: map[abi.SubobjectFlags][]func(){},
 	}
 	subobjects := opts.Subobjects
 	if rs := opts.RootSignature; rs != nil {

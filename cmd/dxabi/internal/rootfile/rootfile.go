@@ -4,6 +4,7 @@ package rootfile
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,11 +52,6 @@ func IsBlob(data []byte) bool {
 }
 
 var (
-	// layout matches what a file may have around and within the language: comments,
-	// white space, and the trappings of one HLSL macro.
-	layout = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`//[^\n]*|(?s:/\*.*?\*/)|[\t\r\n"\\]`)
-	})
 	macroHead      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ *# *define +\w+`) })
 	versionComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^\s*// *version (1\.[012])\b`) })
 	textStart      = sync.OnceValue(func() *regexp.Regexp {
@@ -63,29 +59,54 @@ var (
 	})
 )
 
-func blank(text string) string { return strings.Repeat(" ", len(text)) }
+// blankLayout turns comments, white space, quotes and line continuations into
+// spaces, so that offsets stay true.
+func blankLayout(text string) string {
+	out := []byte(text)
+	for i := 0; i < len(text); {
+		rest, n := text[i:], 0
+		switch {
+		case strings.HasPrefix(rest, "//"):
+			line, _, _ := strings.Cut(rest, "\n")
+			n = len(line)
+		case strings.HasPrefix(rest, "/*"):
+			body, _, closed := strings.Cut(rest[2:], "*/")
+			if !closed {
+				return string(out) // for the parser to refuse
+			}
+			n = len(body) + len("/**/")
+		case strings.IndexByte("\t\r\n\"\\", rest[0]) >= 0:
+			n = 1
+		default:
+			i++
+		}
+		for ; n > 0; i, n = i+1, n-1 {
+			out[i] = ' '
+		}
+	}
+	return string(out)
+}
 
-// language blanks all of a file but DXC's language, so that offsets stay true.
+// language blanks all of a file but DXC's language.
 func language(text string) string {
-	return macroHead().ReplaceAllStringFunc(layout().ReplaceAllStringFunc(text, blank), blank)
+	text = blankLayout(text)
+	head := len(macroHead().FindString(text))
+	return strings.Repeat(" ", head) + text[head:]
 }
 
 // IsText reports whether data starts as a root signature's text does, not as HLSL.
 func IsText(data []byte) bool {
 	const enough = 1 << 16
 	start := string(input.Text(data[:min(len(data), enough)]))
-	return textStart().MatchString(layout().ReplaceAllStringFunc(start, blank)) ||
+	return textStart().MatchString(blankLayout(start)) ||
 		versionComment().MatchString(start) && strings.TrimSpace(language(start)) == ""
 }
-
-// maxTextSize is far more than [abi.MaxRootEntries] can take in a tidy file.
-const maxTextSize = 16 << 20
 
 func readText(name, text string, version abi.RootVersion) (*abi.RootSignature, error) {
 	file := abi.Position{File: name}
 	switch {
-	case len(text) > maxTextSize:
-		return nil, abi.Diagnostics{{Code: rootsig.CodeLimit, Pos: file, Message: "the text is larger than 16 MB, which is the limit for a root signature"}}
+	case len(text) > abi.MaxRootTextSize:
+		return nil, abi.Diagnostics{{Code: rootsig.CodeLimit, Pos: file, Message: fmt.Sprintf("the text is larger than %d MB, which is the limit for a root signature", abi.MaxRootTextSize>>20)}}
 	case text == "" || strings.Contains(text, "\x00"):
 		return nil, abi.Diagnostics{{Code: input.CodeUnreadable, Pos: file, Message: "this is not a root signature, as text or serialized"}}
 	}
