@@ -100,7 +100,7 @@ const (
 	MaxFindings = 100
 	// MaxCheckSteps bounds the work of checking one ray-tracing state object. A
 	// step follows one association or call, or looks up one register.
-	MaxCheckSteps = 4_000_000
+	MaxCheckSteps = 2_000_000
 
 	// Binding tables and stores.
 

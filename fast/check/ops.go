@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/dxop"
 )
@@ -9,12 +11,14 @@ import (
 // library's calls are not told apart by function, so there an operation need
 // only suit one of its stages, and a plain function may be called from any.
 func (c *checker) ops(s *abi.Shader) {
-	if len(s.Ops) == 0 {
-		return
-	}
-	stages := map[abi.Stage]bool{s.Stage: s.Stage != abi.StageLibrary || len(s.Functions) == 0}
+	var stages []abi.Stage
 	for _, f := range s.Functions {
-		stages[f.Stage] = true
+		if !slices.Contains(stages, f.Stage) {
+			stages = append(stages, f.Stage)
+		}
+	}
+	if stages == nil {
+		stages = []abi.Stage{s.Stage}
 	}
 	for i, call := range s.Ops {
 		op, known := dxop.Lookup(call.Opcode)
@@ -25,11 +29,7 @@ func (c *checker) ops(s *abi.Shader) {
 			c.warn(CodeOpModel, fileOf(s), "the shader calls %s (opcode %d), which needs shader model %v, but it is compiled for %v", op.Name, op.Opcode, op.Model, s.Model).
 				fix("compile for shader model %v or later", op.Model)
 		}
-		allowed := false
-		for stage, present := range stages {
-			allowed = allowed || present && (stage == abi.StageLibrary || op.Stages.Has(stage))
-		}
-		if !allowed {
+		if !slices.ContainsFunc(stages, op.Stages.Has) && !slices.Contains(stages, abi.StageLibrary) {
 			c.warn(CodeOpStage, fileOf(s), "the %v shader calls %s (opcode %d), which is only for these stages: %v", s.Stage, op.Name, op.Opcode, op.Stages).
 				fix("move the call to one of those stages")
 		}
