@@ -3,6 +3,7 @@ package rootsig
 import (
 	"encoding/binary"
 	"fmt"
+	"math"
 
 	"github.com/dxabi/dxabi/fast/abi"
 )
@@ -33,11 +34,11 @@ type (
 	sampler10 struct {
 		Filter                       abi.Filter
 		AddressU, AddressV, AddressW abi.AddressMode
-		MipLODBias                   float32
+		MipLODBias                   lodBits
 		MaxAnisotropy                uint32
 		ComparisonFunc               abi.ComparisonFunc
 		BorderColor                  abi.BorderColor
-		MinLOD, MaxLOD               float32
+		MinLOD, MaxLOD               lodBits
 		Register, Space              uint32
 		Visibility                   abi.Visibility
 	}
@@ -46,6 +47,11 @@ type (
 		Flags  abi.SamplerFlags
 	}
 )
+
+// lodBits is a float read as a word, since package binary would change a signalling NaN.
+type lodBits uint32
+
+func (b lodBits) value() abi.LOD { return abi.LOD(math.Float32frombits(uint32(b))) }
 
 // A decoder holds a blob and what has been read of it.
 type decoder struct {
@@ -164,7 +170,7 @@ func (d *decoder) samplers(l list) (samplers []abi.StaticSampler, err error) {
 		samplers = append(samplers, abi.StaticSampler{
 			Space: s.Space, Register: s.Register, Visibility: s.Visibility, Filter: s.Filter,
 			AddressU: s.AddressU, AddressV: s.AddressV, AddressW: s.AddressW,
-			MipLODBias: abi.LOD(s.MipLODBias), MinLOD: abi.LOD(s.MinLOD), MaxLOD: abi.LOD(s.MaxLOD),
+			MipLODBias: s.MipLODBias.value(), MinLOD: s.MinLOD.value(), MaxLOD: s.MaxLOD.value(),
 			MaxAnisotropy: s.MaxAnisotropy, ComparisonFunc: s.ComparisonFunc, BorderColor: s.BorderColor,
 			Flags: record.Flags,
 		})
