@@ -89,15 +89,16 @@ func TestEveryFindingIsDocumented(t *testing.T) {
 	for _, m := range regexp.MustCompile("(?m)^\\| `([a-z][a-z-]+)` \\|").FindAllSubmatch(page, -1) {
 		documented[string(m[1])] = true
 	}
-	constant := regexp.MustCompile(`(?:abi\.Code +=|return Err\w+,) "([a-z-]+)"`) // layout pairs its codes with errors
+	constant := regexp.MustCompile(`abi\.Code += "([a-z-]+)"|return "([a-z-]+)", .*, Err\w+`) // layout pairs its codes with errors
 	collect := func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || filepath.Ext(path) != ".go" {
 			return err
 		}
 		source, err := os.ReadFile(path)
 		for _, m := range constant.FindAllSubmatch(source, -1) {
-			if declared[string(m[1])] = true; !documented[string(m[1])] {
-				t.Errorf("%s, of %s, has no row", m[1], path)
+			code := string(m[1]) + string(m[2])
+			if declared[code] = true; !documented[code] {
+				t.Errorf("%s, of %s, has no row", code, path)
 			}
 		}
 		return err
