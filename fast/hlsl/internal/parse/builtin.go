@@ -132,17 +132,17 @@ const (
 func objectTemplate(o types.Object) int32 { return arrayTemplate - int32(o) }
 
 // builtinInstance applies vector, matrix or an object's template to arguments.
-func (p *Parser) builtinInstance(handle int32, args []types.Declared, pos pp.Pos) types.Declared {
+func (p *Parser) builtinInstance(handle int32, args []types.Declared, pos pp.Pos) *types.Type {
 	if handle < arrayTemplate {
-		return types.Declared{Type: p.objectInstance(types.Object(arrayTemplate-handle), args, pos)}
+		return p.objectInstance(types.Object(arrayTemplate-handle), args, pos)
 	}
 	full := [...]*types.Type{p.types.Scalar(types.Float), p.types.Value(4), p.types.Value(4)}
-	list, norm := full[:1-handle], types.Modifiers(0)
+	list := full[:1-handle]
 	for i, arg := range args[:min(len(args), len(list))] {
-		list[i], norm = arg.Type, norm|arg.Modifiers&(types.Unorm|types.Snorm)
+		list[i] = arg.Type
 	}
 	if t := p.dependentInstance(handle, list); t != nil {
-		return types.Declared{Type: t}
+		return t
 	}
 	rows, columns, widest := int64(0), list[len(list)-1], int64(4)
 	switch {
@@ -160,7 +160,7 @@ func (p *Parser) builtinInstance(handle int32, args []types.Declared, pos pp.Pos
 	default:
 		t = p.types.Numeric(t.Scalar, int(rows), int(columns.Length))
 	}
-	return types.Declared{Type: t, Modifiers: norm}
+	return t
 }
 
 func (p *Parser) objectInstance(object types.Object, args []types.Declared, pos pp.Pos) *types.Type {
@@ -186,7 +186,7 @@ func (p *Parser) objectInstance(object types.Object, args []types.Declared, pos 
 	}
 	p.complete(elem)
 	switch t := p.types.Object(object, elem, args[0].Modifiers&(types.Unorm|types.Snorm), full[1].Length); {
-	case elem.Kind == types.KindValue || elem.Kind == types.KindVoid || traits.Arguments == types.TakesFlags:
+	case elem.Kind == types.KindValue || elem.Kind == types.KindVoid || elem.Innermost().Kind == types.KindObject || traits.Arguments == types.TakesFlags:
 		return p.faulty(pos, source.CodeInvalidType, "%s cannot take %s as its argument", traits.Name, elem.AppendName(nil))
 	case t.IsBufferView() && elem.Kind != types.KindStruct:
 		return p.faulty(pos, source.CodeInvalidType, "%s takes a struct, not %s", traits.Name, elem.AppendName(nil))

@@ -173,7 +173,7 @@ func (p *Parser) typedef(d types.Declared) {
 func (p *Parser) alias(name pp.Symbol, at int, d types.Declared) {
 	d = p.ordered(d, at)
 	d.Modifiers &= types.Qualifiers
-	p.declare(symbol{kind: typeSymbol, name: name, at: at, Declared: d})
+	p.declare(symbol{kind: typeSymbol, name: name, at: at, Declared: d, isAlias: true})
 }
 
 func (p *Parser) using() {

@@ -57,7 +57,9 @@ type Parser struct {
 	startup   []*initializer // of statics, that may do more than give a value
 	globals   *Resource      // $Globals
 
+	// What the tokens show without being parsed.
 	surveyed, hasPrecise bool
+	localWrites          map[bodyName]int32
 
 	// What operands refer to.
 	constants  []types.Constant
@@ -161,7 +163,9 @@ func (p *Parser) reset(text *source.Text, tokens []pp.Token, opts Options) {
 	p.Layouts.Reset(text, opts.Native16Bit, opts.RowMajor)
 	if p.members == nil {
 		p.members, p.instances = map[memberKey]*symbol{}, map[instanceKey]*instance{}
+		p.localWrites = map[bodyName]int32{}
 	}
+	clear(p.localWrites)
 	clear(p.members)
 	clear(p.instances)
 	p.names = append(p.names[:0], make([]binding, text.NumSymbols())...)

@@ -117,9 +117,6 @@ func (p *Parser) checkRegisters(d *declarator, letters, what string) {
 // uniform declares a variable that the host supplies.
 func (p *Parser) uniform(d *declarator) {
 	pos := p.tokens[d.at].Pos
-	if old := p.own(p.scope, d.name); old != nil && old.kind == uniformSymbol && old.Type == d.Type && old.Has(types.Extern) {
-		return
-	}
 	if d.Kind == types.KindArray && d.Length == types.Unsized && d.initial != 0 {
 		d.Type = p.evaluate(p.newInitializer(d.initial, p.scope, d.Type)).typ
 	}

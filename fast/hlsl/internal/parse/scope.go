@@ -56,6 +56,8 @@ type symbol struct {
 	at   int // the token that declares it
 	kind symbolKind
 
+	isAlias bool // of a type: it is declared by typedef or using
+
 	scope    *scope       // of a namespace
 	function *function    // of a function
 	origin   *symbol      // what a using declaration names
@@ -167,10 +169,21 @@ func (p *Parser) declare(sym symbol) *symbol {
 		}
 		return p.addLocal(sym)
 	}
-	if old := p.own(p.home(), sym.name); old != nil && old.kind <= fieldSymbol && sym.kind <= fieldSymbol {
+	if old := p.own(p.home(), sym.name); old != nil && clash(old, &sym) {
 		p.redefined(sym.name, p.tokens[sym.at].Pos, p.tokens[old.at].Pos)
 	}
 	return p.add(p.home(), sym)
+}
+
+// clash reports whether one scope cannot declare both. A struct's name, unlike a
+// typedef's, may also be a variable's, and a typedef may be repeated.
+func clash(old, sym *symbol) bool {
+	if old.kind == typeSymbol && sym.kind == typeSymbol {
+		known := old.Fault() == 0 && sym.Fault() == 0 && old.Kind != types.KindUnknown && sym.Kind != types.KindUnknown
+		return known && old.Type != sym.Type && (old.isAlias || sym.isAlias)
+	}
+	exclusive := func(s *symbol) bool { return s.kind != typeSymbol || s.isAlias }
+	return exclusive(old) && exclusive(sym)
 }
 
 // home gives the scope that a declaration here goes to. DXC puts those of a

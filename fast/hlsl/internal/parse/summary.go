@@ -13,6 +13,7 @@ import (
 type frame struct {
 	footprint
 	scope  *scope
+	body   span
 	this   *symbol
 	result *types.Type
 	fields int // where those of the struct being defined start on their stack
@@ -164,6 +165,7 @@ func (p *Parser) walk(fn *Function, known []operand) *summary {
 	outer, base, f := p.enterFrame(), len(p.locals), p.frame
 	p.quiet = fn.broken || slices.ContainsFunc(fn.args, func(t *types.Type) bool { return t.Kind == types.KindUnknown })
 	f.scope, f.result, f.returned.typ = p.scope, fn.Result.Type, types.Unknown
+	f.body = fn.decl.body
 	p.declareParameters(fn, known)
 	p.use(fn.Result.Type, fn.Result.Pos)
 	p.statement()

@@ -231,7 +231,7 @@ func (p *Parser) applyTemplate(handle int32, pos pp.Pos) types.Declared {
 		defer p.dropArguments(args)
 	}
 	if handle < 0 {
-		return p.builtinInstance(handle, args, pos)
+		return types.Declared{Type: p.builtinInstance(handle, args, pos)}
 	}
 	t := p.templates[handle]
 	full := p.typeArena.Make(len(t.params))

@@ -36,7 +36,7 @@ func (p *Parser) this() operand {
 func (p *Parser) readLocal(v *symbol) operand {
 	x := v.known
 	// A loop may write to the variable further on, and come back here.
-	if x.typ == nil || v.loops < p.frame.loops && !v.fixed {
+	if x.typ == nil || v.loops < p.frame.loops && !v.fixed && p.isWrittenAgain(v.name) {
 		x = operand{typ: v.Type, node: v.node}
 	}
 	x.root, x.whole = v, true
@@ -64,6 +64,25 @@ func (p *Parser) mayBeWritten(name pp.Symbol) bool {
 	return p.names[name].writes > 1
 }
 
+// isWrittenAgain is like [Parser.mayBeWritten] for the function being read.
+func (p *Parser) isWrittenAgain(name pp.Symbol) bool {
+	body := p.frame.body
+	if p.localWrites[bodyName{body.start, 0}] == 0 && p.spend(body.end-body.start) {
+		p.localWrites[bodyName{body.start, 0}] = 1 // marks the body as counted
+		for i := body.start + 1; i < body.end; i++ {
+			if p.couldWrite(i) {
+				p.localWrites[bodyName{body.start, p.tokens[i].Sym}]++
+			}
+		}
+	}
+	return p.localWrites[bodyName{body.start, name}] != 1
+}
+
+type bodyName struct {
+	body int
+	name pp.Symbol
+}
+
 // survey looks over all the tokens, once, for what holds of the unit as a whole.
 func (p *Parser) survey() {
 	if p.surveyed {
@@ -72,14 +91,19 @@ func (p *Parser) survey() {
 	p.surveyed, p.hasPrecise = true, p.tokens[0].Sym == kwPrecise
 	for i := 1; i < len(p.tokens)-1; i++ {
 		t := p.tokens[i]
-		if t.Kind == pp.Ident && couldWrite(p.tokens[max(i-2, 0)].Sym, p.tokens[i-1].Kind, p.tokens[i+1].Kind) {
+		if p.couldWrite(i) {
 			p.names[t.Sym].writes = min(p.names[t.Sym].writes+1, 2)
 		}
 		p.hasPrecise = p.hasPrecise || t.Sym == kwPrecise
 	}
 }
 
-func couldWrite(word pp.Symbol, before, after pp.Kind) bool {
+// couldWrite reports whether a token, neither first nor last, is a name that may be written there.
+func (p *Parser) couldWrite(at int) bool {
+	if p.tokens[at].Kind != pp.Ident {
+		return false
+	}
+	word, before, after := p.tokens[max(at-2, 0)].Sym, p.tokens[at-1].Kind, p.tokens[at+1].Kind
 	switch after {
 	case pp.PlusPlus, pp.MinusMinus, pp.Dot, pp.LBracket:
 		return true

@@ -112,8 +112,8 @@ const (
 )
 
 var modifiers = [kwStruct]types.Modifiers{
-	kwConst: types.Const, kwConstexpr: types.Const, kwStatic: types.Static, kwExtern: types.Extern,
-	kwUniform: types.Uniform, kwGroupshared: types.GroupShared, kwExport: types.Export, kwIn: types.In,
+	kwConst: types.Const, kwConstexpr: types.Const, kwStatic: types.Static, kwExtern: types.Ignored,
+	kwUniform: types.Ignored, kwGroupshared: types.GroupShared, kwExport: types.Export, kwIn: types.In,
 	kwOut: types.Out, kwInout: types.In | types.Out, kwRowMajor: types.RowMajor,
 	kwColumnMajor: types.ColumnMajor, kwUnorm: types.Unorm, kwSnorm: types.Snorm, kwInline: types.Inline,
 	kwVolatile: types.Ignored, kwShared: types.Ignored, kwTypename: types.Ignored, kwSigned: types.Ignored,

@@ -7,6 +7,7 @@ package source
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
@@ -139,7 +140,7 @@ func (t *Text) Locate(d abi.Diagnostic, fallback pp.Pos, places []pp.Pos) abi.Di
 		return d
 	}
 	find := func(want abi.Position) pp.Pos {
-		for _, pos := range places {
+		for _, pos := range slices.Backward(places) { // it is most likely a recent one
 			if pos != 0 && t.Position(pos) == want {
 				return pos
 			}

@@ -67,8 +67,6 @@ type Modifiers uint32
 const (
 	Const Modifiers = 1 << iota
 	Static
-	Extern
-	Uniform
 	GroupShared
 	Export
 	Inline
