@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/internal/shape"
 )
 
 // dataTypes compares the structs that are reached without a declared resource.
@@ -23,34 +24,25 @@ func (c *comparison) dataTypes() {
 		c.record(harmless, Removed, d.Name, describe(d), "", "no longer used")
 	}
 	for old, new := range m.pairs {
-		start := len(c.Changes)
 		compare(c, breaks, Changed, new.Name, "layout rules", old.Rules, new.Rules)
-		was, is := hostSize(old), hostSize(new)
+		was, is := shape.OfDataType(old).Size, shape.OfDataType(new).Size
+		var cause string
 		if old.Type.Struct != nil && new.Type.Struct != nil && len(old.Type.Dims)+len(new.Type.Dims) == 0 {
 			if old.Name != new.Name {
 				c.record(harmless, Renamed, new.Name, old.Name, new.Name, "renamed from "+old.Name)
 			}
-			c.members(scope{path: new.Name, room: was}, old.Type.Struct.Fields, new.Type.Struct.Fields)
+			cause = c.members(scope{path: new.Name, room: was}, old.Type.Struct.Fields, new.Type.Struct.Fields)
 		} else {
-			c.value(scope{path: new.Name, room: was}, &old.Type, &new.Type)
+			cause = c.value(scope{path: new.Name, room: was}, &old.Type, &new.Type)
 		}
-		switch cause := c.firstBreaking(start); {
+		switch {
 		case was == is:
 		case new.Rules == abi.RulesCBuffer:
-			c.constantBufferSize(new.Name, was, is, cause)
+			c.constantBufferSize(new.Name, was, is).blame(cause)
 		default:
-			compare(c, breaks, Resized, new.Name, "stride", was, is)
-			c.blameLast(cause)
+			c.stride(new.Name, was, is).blame(cause)
 		}
 	}
-}
-
-// hostSize gives the bytes that a host sets aside for one value of d.
-func hostSize(d *abi.DataType) uint32 {
-	if d.Rules == abi.RulesCBuffer {
-		return (d.Type.Size + 15) &^ 15
-	}
-	return d.Type.Size
 }
 
 // heap compares the views made from the descriptor heaps. They have no names, so

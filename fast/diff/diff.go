@@ -70,16 +70,21 @@ func Shaders(old, new *abi.Shader) (*Report, error) {
 		return nil, fmt.Errorf("new shader: %w", err)
 	}
 	c := &comparison{old: old, new: new}
-	c.stage()
+	entries := hasNoEntry(old) == hasNoEntry(new)
+	if entries {
+		c.stage()
+	}
 	c.resources()
 	c.dataTypes()
 	c.heap()
 	c.signatures()
-	if c.sees(abi.MissingRootSignature) {
+	if entries && c.sees(abi.MissingRootSignature) {
 		c.rootSignature("root signature", old.RootSignature, new.RootSignature)
 	}
-	c.functions()
-	c.subobjects()
+	if entries {
+		c.functions()
+		c.subobjects()
+	}
 	c.noteUnseen()
 	return &c.Report, nil
 }
@@ -120,15 +125,13 @@ func compare[T comparable](c *comparison, v verdict, kind Kind, path, property s
 	return old != new
 }
 
-// firstBreaking gives the path of the first breaking change among c.Changes[from:].
-func (c *comparison) firstBreaking(from int) string {
-	for _, change := range c.Changes[from:] {
-		if change.Breaking {
-			return change.Path
-		}
-	}
-	return ""
-}
+// maxCause is the length of the longest path given as a cause. One path may be the
+// cause of every other change, so a longer one would multiply the report's size.
+const maxCause = 256
 
-// blameLast gives the latest change a cause.
-func (c *comparison) blameLast(cause string) { c.Changes[len(c.Changes)-1].Cause = cause }
+// blame gives c a cause, which may be empty.
+func (c *Change) blame(cause string) {
+	if len(cause) <= maxCause {
+		c.Cause = cause
+	}
+}

@@ -3,6 +3,7 @@ package diff_test
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -68,6 +69,32 @@ func TestChanges(t *testing.T) {
 !C.a: removed, was float4 at offset 0
 !C.b: moved from offset 16 to 0, because of C.a
 C: shrank from 32 to 16 bytes, because of C.a`},
+		{"the earliest cause", "", `struct L { float3 c; <<|float n;>> float r; }; cbuffer C { L l[2]; float <<time|seconds>>; };`, `
+!C.l[].n (in struct L): added as float at offset 12
+!C.l[].r (in struct L): moved from offset 12 to 16, because of C.l[].n
+!C.l: array stride changed from 16 to 32, because of C.l[].n
+!C.time: removed, was float at offset 32
+!C.seconds: added as float at offset 52
+!C: grew from 48 to 64 bytes, because of C.l[].n`},
+		{"a change that shifts nothing is no cause", "", `cbuffer C { <<float|int>> a; <<float b;|>> float4 c; <<|float4 d;>> float e; };`, `
+!C.a: retyped from float to int
+!C.b: removed, was float at offset 4
+!C.d: added as float4 at offset 32
+!C.e: moved from offset 32 to 48, because of C.d
+!C: grew from 48 to 64 bytes, because of C.d`},
+		{"into a ConstantBuffer", "", `struct S { float a, b; }; <<cbuffer C : register(b0) { S s; }|ConstantBuffer<S> s : register(b0)>>;`, `
+s: renamed from C`},
+		{"wrapped in a ConstantBuffer", "", `struct S { float a; }; struct T { S s; }; <<cbuffer C { S s; }|ConstantBuffer<T> C>>;`, ""},
+		{"channels", "", `Buffer<float<<2|4>> > a; Texture2D<float<<4|3>> > b; RWBuffer<uint<<|64_t>> > c;`, `
+!a: number of channels changed from 2 to 4
+b: number of channels changed from 4 to 3
+!c: retyped from RWBuffer<uint> to RWBuffer<uint64_t>`},
+		{"a new dependency", library, `float f(); export float g() { return <<0|f()>>; }`, `
+!export g: now calls f, which another library must define`},
+		{"a vertex shader in a library", library, `[shader("vertex")] float4 v(<<float|int>>4 p : P) : SV_Position { return p; }`, `
+?inputs and outputs of a library's vertex and pixel shaders are unseen: compare them once linked`},
+		{"a node", "-T lib_6_8", `struct R { float<<|4>> a; }; [Shader("node")] [NodeLaunch("thread")] void n(ThreadNodeInputRecord<R> r) {}`, `
+?records and launch modes of work graph nodes are unseen: dxabi does not read them`},
 		{"swapped", "", `cbuffer C { <<float a, b|float b, a>>; };`, `
 !C.b: moved from offset 4 to 0
 !C.a: moved from offset 0 to 4`},
@@ -100,9 +127,9 @@ D.s.b (in struct T): renamed from a`},
 		{"structured padding", "", `struct S { double a; float b; <<|float c;>> }; StructuredBuffer<S> s;`, `
 s[].c (in struct S): added as float at offset 12, in former padding`},
 		{"bitfields", "", `struct S { uint a : <<3|4>>; uint b : 2; <<|uint c : 9;>> }; StructuredBuffer<S> s;`, `
-s[].c (in struct S): added as uint : 9 at offset 0, bit 6, in former padding
 !s[].a (in struct S): retyped from uint : 3 to uint : 4
-!s[].b (in struct S): moved from offset 0, bit 3 to 0, bit 4, because of s[].a`},
+!s[].b (in struct S): moved from offset 0, bit 3 to 0, bit 4, because of s[].a
+s[].c (in struct S): added as uint : 9 at offset 0, bit 6, in former padding`},
 		{"into a base", "", `<<struct S { float a, b; }|struct B { float a; }; struct S : B { float b; }>>; StructuredBuffer<S> s;`, ""},
 		{"bindings", "", `Texture2D a : register(<<t0|t1, space2>>); Texture<<2|3>>D b : register(t5); Texture2D c[<<2|>>] : register(t0, space1);
 			Sampler<<|Comparison>>State s; Buffer< <<float|uint>> > d : register(t9);`, `
@@ -151,7 +178,8 @@ subobject group: added as a HitGroup
 !M.id: added as uint at offset 0
 !M.a: moved from offset 0 to 4, because of M.id
 !M: stride changed from 4 to 8, because of M.id
-O: renamed from N`},
+O: renamed from N
+?the kinds of descriptor heap views are not listed from source; containers would show them`},
 	} {
 		t.Run(c.what, func(t *testing.T) {
 			if c.args == "" {
@@ -182,6 +210,7 @@ func reflectContainer(t *testing.T, name string, options abi.Options) *abi.Shade
 func TestWhatIsUnseenIsSaid(t *testing.T) {
 	full, stripped := reflectContainer(t, "layout/struct_nested", abi.Options{}), reflectContainer(t, "containers/struct_nested_stripped", abi.Options{})
 	const members = "?members of data in descriptor heaps and byte-address buffers are unseen: neither shader holds them; source would show them"
+	const typed = "?element types of textures and typed buffers in descriptor heaps are unseen: a heap view does not hold them"
 	unread, heap := reflectContainer(t, "bindless/heap_scene", abi.Options{}), reflectContainer(t, "bindless/heap_scene", abi.Options{Heap: true})
 	wider := heap.Clone()
 	for i := range wider.Heap {
@@ -195,12 +224,76 @@ func TestWhatIsUnseenIsSaid(t *testing.T) {
 			"?resource names are unseen: the new shader does not hold them, so resources are matched by register",
 			"?buffer members and element types are unseen: the new shader does not hold them; source or unstripped reflection would show them",
 		}},
-		{heap, wider, []string{"!heap StructuredBuffer: stride changed from 32 to 64", members}},
+		{heap, wider, []string{"!heap StructuredBuffer: stride changed from 32 to 64", members, typed}},
 		{unread, heap, []string{members, "?descriptor heap views are unseen: the old shader does not hold them"}},
 	} {
 		if d := cmp.Diff(c.want, lines(t, c.old, c.new)); d != "" {
 			t.Error(d)
 		}
+	}
+}
+
+// Each case edits two copies of one shader into what some producer would give.
+func TestWhatAPartialShaderHoldsIsCompared(t *testing.T) {
+	const text = `struct S { uint a : 3; }; cbuffer C { S s; float4 z; }; SamplerState q; Texture2D maps[3];
+		float4 main() : SV_Target { return maps[s.a].Sample(q, z.xy); }`
+	const c, q, maps = 0, 1, 2
+	strip := func(s *abi.Shader) {
+		s.Missing |= abi.MissingNames | abi.MissingLayouts
+		for i := range s.Resources {
+			s.Resources[i].Name, s.Resources[i].Fields = "", nil
+		}
+	}
+	byElement := func(s *abi.Shader, indexes ...int) {
+		array := s.Resources[maps]
+		s.Origin, s.Model, s.Resources = abi.OriginDXBC, abi.Model{Major: 5}, s.Resources[:maps]
+		for _, i := range indexes {
+			element := array
+			element.Name, element.Register, element.Count = fmt.Sprintf("maps[%d]", i), abi.Register(i), 1
+			s.Resources = append(s.Resources, element)
+		}
+	}
+	for _, test := range []struct {
+		what string
+		edit func(old, new *abi.Shader)
+		want string // the breaking changes
+	}{
+		{"a bitfield's sign", func(_, new *abi.Shader) {
+			new.Resources[c].Fields[0].Type.Struct.Fields[0].Type.Scalar = abi.ScalarInt32
+		},
+			"!C.s.a (in struct S): retyped from uint : 3 to int : 3"},
+		{"a stripped sampler", func(old, new *abi.Shader) { strip(old); strip(new); new.Resources[q].Comparison = true },
+			"!s0: retyped from SamplerState to SamplerComparisonState"},
+		{"a sampler without code", func(old, new *abi.Shader) { strip(new); new.Model, old.Resources[q].Comparison = abi.Model{}, true }, ""},
+		{"another buffer lacks its layout", func(_, new *abi.Shader) {
+			new.Missing |= abi.MissingLayouts
+			new.Resources[c].Fields[0].Type.Struct.Fields, new.Resources[c].Fields[1].Type.Scalar = nil, abi.ScalarInt32
+		}, "!C.z: retyped from float4 to int4"},
+		{"FXC's code reads less than the buffer", func(old, _ *abi.Shader) { strip(old); old.Origin, old.Resources[c].Size = abi.OriginDXBC, 16 }, ""},
+		{"FXC's code reads more", func(_, new *abi.Shader) { strip(new); new.Origin, new.Resources[c].Size = abi.OriginDXBC, 48 },
+			"!b0: grew from 32 to 48 bytes"},
+		{"FXC's elements", func(old, _ *abi.Shader) { byElement(old, 0, 1, 2) }, ""},
+		{"FXC's elements, the last unused", func(old, _ *abi.Shader) { byElement(old, 1) }, "!maps: count changed from 2 to 3"},
+		{"FXC's elements on both sides", func(old, new *abi.Shader) { byElement(old, 0, 2); byElement(new, 0, 1, 2) },
+			"!maps[1]: new Texture2D<float4> at t1, which must be bound"},
+		{"source without a profile", func(_, new *abi.Shader) { *new = *reflectSource(t, text, "") }, ""},
+	} {
+		old := reflectSource(t, text, "-T ps_6_0").Clone()
+		old.Origin = abi.OriginDXIL
+		new := old.Clone()
+		test.edit(old, new)
+		got := slices.DeleteFunc(lines(t, old, new), func(line string) bool { return line[0] != '!' })
+		if strings.Join(got, "\n") != test.want {
+			t.Errorf("%s: got %q, want %q", test.what, got, test.want)
+		}
+	}
+}
+
+func TestALongCauseIsNotRepeated(t *testing.T) {
+	name := strings.Repeat("x", 1000)
+	old, new := sides("cbuffer C { <<|float " + name + ";>> float a; };")
+	if got := lines(t, reflectSource(t, old, ""), reflectSource(t, new, ""))[1]; got != "!C.a: moved from offset 0 to 4" {
+		t.Errorf("got %.80s", got)
 	}
 }
 

@@ -32,13 +32,26 @@ func (c *comparison) functions() {
 		if old.Threads != [3]uint32{} && new.Threads != [3]uint32{} { // older containers do not record it
 			c.threads(path, old.Threads, new.Threads)
 		}
-		before := sortedSet(old.Resources)
-		for _, name := range sortedSet(new.Resources) {
-			if _, used := slices.BinarySearch(before, name); !used && known[name] {
+		for _, name := range gained(old.Resources, new.Resources) {
+			if known[name] {
 				c.record(breaks, Added, path, "", name, "now uses "+name+", which its root signatures must cover")
 			}
 		}
+		if c.old.Origin == c.new.Origin { // or else they are spelled differently
+			for _, name := range gained(old.Dependencies, new.Dependencies) {
+				c.record(breaks, Added, path, "", name, "now calls "+name+", which another library must define")
+			}
+		}
 	}
+}
+
+// gained gives the names that only new has.
+func gained(old, new []string) []string {
+	before := sortedSet(old)
+	return slices.DeleteFunc(sortedSet(new), func(name string) bool {
+		_, found := slices.BinarySearch(before, name)
+		return found
+	})
 }
 
 func sortedSet(names []string) []string { return slices.Compact(slices.Sorted(slices.Values(names))) }

@@ -16,106 +16,134 @@ type scope struct {
 	room       uint32 // the bytes it had in the old layout, up to whatever came next
 }
 
-// members compares the members of a buffer or struct: first what was removed,
-// added and retyped, then the moves that follow from that.
-func (c *comparison) members(in scope, old, new []abi.Field) {
+// members compares the members of a buffer or struct in the order of their
+// offsets, so that a change comes before the moves that follow from it. It gives
+// the path of the change that shifted the end, if there is one.
+func (c *comparison) members(in scope, old, new []abi.Field) (cause string) {
 	old, new = flatten(nil, old, 0), flatten(nil, new, 0)
-	m, before := newMatching(old, new), occupiedBy(old)
-	pairBy(m, func(f *abi.Field) string { return f.Name })
-	pairBy(m, func(f *abi.Field) string { return location(f) + " " + shape(&f.Type) }) // a rename in place
-
+	before := occupiedBy(old)
 	record := func(v verdict, kind Kind, f *abi.Field, was, is, message string) *Change {
 		change := c.record(v, kind, in.path+"."+f.Name, was, is, message)
 		change.Struct = in.structName
 		return change
 	}
-	var causes []cause
-	for f := range m.removed {
-		was := fieldType(f) + " at offset " + location(f)
-		causes = append(causes, cause{extentOf(f).start, record(breaks, Removed, f, was, "", "removed, was "+was).Path})
-	}
-	for f := range m.added {
-		is, e := fieldType(f)+" at offset "+location(f), extentOf(f)
-		if e.end <= 8*uint64(in.room) && !before.overlaps(e) {
-			record(harmless, Added, f, "", is, "added as "+is+", in former padding")
-		} else {
-			causes = append(causes, cause{e.start, record(breaks, Added, f, "", is, "added as "+is).Path})
-		}
-	}
-	for was, is := range m.pairs {
-		if was.Name != is.Name {
-			record(harmless, Renamed, is, was.Name, is.Name, "renamed from "+was.Name)
-		}
-		start := len(c.Changes)
-		c.member(scope{in.path + "." + is.Name, in.structName, before.roomAt(was.Offset, in.room)}, was, is)
-		if path := c.firstBreaking(start); path != "" {
-			causes = append(causes, cause{extentOf(is).start, path})
-		}
-	}
-	slices.SortStableFunc(causes, func(a, b cause) int { return cmp.Compare(a.at, b.at) })
-	for was, is := range m.pairs {
-		if from, to := location(was), location(is); from != to {
-			change := record(breaks, Moved, is, from, to, fmt.Sprintf("moved from offset %s to %s", from, to))
-			if len(causes) > 0 && causes[0].at < max(extentOf(was).start, extentOf(is).start) && causes[0].path != change.Path {
-				change.Cause = causes[0].path
+	for _, p := range pairMembers(old, new) {
+		var shift string
+		switch was, is := p.old, p.new; {
+		case is == nil:
+			what := fieldType(was) + " at offset " + location(was)
+			shift = record(breaks, Removed, was, what, "", "removed, was "+what).Path
+		case was == nil:
+			what := fieldType(is) + " at offset " + location(is)
+			if e := extentOf(is); e.end <= 8*uint64(in.room) && !before.overlaps(e) {
+				record(harmless, Added, is, "", what, "added as "+what+", in former padding")
+			} else {
+				shift = record(breaks, Added, is, "", what, "added as "+what).Path
+			}
+		default:
+			if was.Name != is.Name {
+				record(harmless, Renamed, is, was.Name, is.Name, "renamed from "+was.Name)
+			}
+			shift = c.member(scope{in.path + "." + is.Name, in.structName, before.roomAt(was.Offset, in.room)}, was, is)
+			if from, to := location(was), location(is); from != to {
+				record(breaks, Moved, is, from, to, fmt.Sprintf("moved from offset %s to %s", from, to)).blame(cause)
+			} else if cause = ""; extentOf(was) == extentOf(is) { // what keeps its place absorbs any shift before it
+				shift = ""
 			}
 		}
+		cause = cmp.Or(cause, shift)
 	}
+	return cause
 }
 
-// A cause is a change that can move the members after it.
-type cause struct {
-	at   uint64 // in bits
-	path string
+// A memberPair is a member before and after. One that came or went has a nil side.
+type memberPair struct {
+	old, new *abi.Field
+	at       uint64 // the later of its offsets, in bits
 }
 
-func (c *comparison) member(in scope, old, new *abi.Field) {
+func pairMembers(old, new []abi.Field) (pairs []memberPair) {
+	m := newMatching(old, new)
+	pairBy(m, func(f *abi.Field) string { return f.Name })
+	pairBy(m, func(f *abi.Field) string { return location(f) + " " + shapeOf(&f.Type) }) // a rename in place
+	for f := range m.removed {
+		pairs = append(pairs, memberPair{f, nil, extentOf(f).start})
+	}
+	for f := range m.added {
+		pairs = append(pairs, memberPair{nil, f, extentOf(f).start})
+	}
+	for was, is := range m.pairs {
+		pairs = append(pairs, memberPair{was, is, max(extentOf(was).start, extentOf(is).start)})
+	}
+	slices.SortStableFunc(pairs, func(a, b memberPair) int { return cmp.Compare(a.at, b.at) })
+	return pairs
+}
+
+// member is value for a member, which may be a bitfield.
+func (c *comparison) member(in scope, old, new *abi.Field) (cause string) {
 	switch {
 	case old.BitWidth == 0 && new.BitWidth == 0:
-		c.value(in, &old.Type, &new.Type)
-	case old.BitWidth != new.BitWidth, old.Type.Scalar != new.Type.Scalar && c.both(abi.OriginSource): // containers lose the sign
-		c.retyped(in, fieldType(old), fieldType(new))
+		return c.value(in, &old.Type, &new.Type)
+	case old.BitWidth != new.BitWidth, old.Type.Scalar != new.Type.Scalar:
+		return c.alter(in, Retyped, "retyped", fieldType(old), fieldType(new)).Path
 	}
+	return ""
 }
 
-func (c *comparison) retyped(in scope, was, is string) {
-	c.record(breaks, Retyped, in.path, was, is, fmt.Sprintf("retyped from %s to %s", was, is)).Struct = in.structName
+// alter records a breaking change to the value in scope.
+func (c *comparison) alter(in scope, kind Kind, verb, was, is string) *Change {
+	change := c.record(breaks, kind, in.path, was, is, fmt.Sprintf("%s from %s to %s", verb, was, is))
+	change.Struct = in.structName
+	return change
 }
 
-// value compares the types of one member or element.
-func (c *comparison) value(in scope, old, new *abi.Type) {
-	start := len(c.Changes)
-	own := func(changed bool) {
-		if changed {
-			c.Changes[len(c.Changes)-1].Struct = in.structName
-		}
-	}
+// value compares the types of one member or element. It gives the path of the
+// change that may have altered its size, if there is one.
+func (c *comparison) value(in scope, old, new *abi.Type) (cause string) {
 	switch {
 	case old.Scalar != new.Scalar, old.Rows != new.Rows, max(old.Columns, 1) != max(new.Columns, 1), !sameDims(old, new):
-		c.retyped(in, old.String(), new.String())
+		cause = c.alter(in, Retyped, "retyped", old.String(), new.String()).Path
 	case old.Major != new.Major:
-		own(compare(c, breaks, Retyped, in.path, "matrix order", old.Major.String()+"_major", new.Major.String()+"_major"))
-	case old.Rows != 0:
-		own(compare(c, breaks, Resized, in.path, "matrix stride", old.MatrixStride, new.MatrixStride))
+		cause = c.alter(in, Retyped, "matrix order changed", old.Major.String()+"_major", new.Major.String()+"_major").Path
+	case old.MatrixStride != new.MatrixStride:
+		cause = c.alter(in, Resized, "matrix stride changed", fmt.Sprint(old.MatrixStride), fmt.Sprint(new.MatrixStride)).Path
 	}
 	if old.Struct != nil && new.Struct != nil {
-		if was, is := old.Struct.Name, new.Struct.Name; !alike(was, is) && c.old.Origin == c.new.Origin {
-			c.record(harmless, Renamed, in.path, was, is, fmt.Sprintf("struct renamed from %s to %s", was, is)).Struct = in.structName
-		}
-		inner := scope{in.path, new.Struct.Name, in.room}
-		if len(new.Dims) > 0 {
-			inner.path += "[]"
-		}
-		if old.Elements() > 1 {
-			last := uint64(old.Elements()-1) * uint64(old.Stride) // what follows may be packed into the last element's tail
-			inner.room = uint32(min(uint64(old.Stride), uint64(in.room)-min(last, uint64(in.room))))
-		}
-		c.members(inner, old.Struct.Fields, new.Struct.Fields)
+		cause = cmp.Or(cause, c.structs(in, old, new))
 	}
-	if cause := c.firstBreaking(start); old.Elements() > 1 && new.Elements() > 1 && old.Stride != new.Stride && cause != in.path {
-		own(compare(c, breaks, Resized, in.path, "array stride", old.Stride, new.Stride))
-		c.blameLast(cause)
+	if old.Elements() > 1 && new.Elements() > 1 && old.Stride != new.Stride && cause != in.path {
+		c.alter(in, Resized, "array stride changed", fmt.Sprint(old.Stride), fmt.Sprint(new.Stride)).blame(cause)
+		cause = cmp.Or(cause, in.path)
 	}
+	return cause
+}
+
+// structs compares two structs, or the elements of two arrays of them.
+func (c *comparison) structs(in scope, old, new *abi.Type) (cause string) {
+	if was, is := old.Struct.Name, new.Struct.Name; !alike(was, is) && c.old.Origin == c.new.Origin {
+		c.record(harmless, Renamed, in.path, was, is, fmt.Sprintf("struct renamed from %s to %s", was, is)).Struct = in.structName
+	}
+	if !c.holdsMembers(old.Struct.Fields, new.Struct.Fields) {
+		return ""
+	}
+	inner := scope{in.path, new.Struct.Name, in.room}
+	if len(new.Dims) > 0 {
+		inner.path += "[]"
+	}
+	if old.Elements() > 1 {
+		last := uint64(old.Elements()-1) * uint64(old.Stride) // what follows may be packed into the last element's tail
+		inner.room = uint32(min(uint64(old.Stride), uint64(in.room)-min(last, uint64(in.room))))
+	}
+	return c.members(inner, old.Struct.Fields, new.Struct.Fields)
+}
+
+// holdsMembers reports whether both lists are known. A shader that lacks some
+// layouts may still have others.
+func (c *comparison) holdsMembers(old, new []abi.Field) bool {
+	holds := func(s *abi.Shader, fields []abi.Field) bool {
+		return len(fields) > 0 || s.Missing&abi.MissingLayouts == 0
+	}
+	return holds(c.old, old) && holds(c.new, new)
 }
 
 // sameDims reports whether two types index alike. FXC's containers keep only the
@@ -137,9 +165,9 @@ func flatten(list, fields []abi.Field, offset uint32) []abi.Field {
 	return list
 }
 
-// shape describes a type without the name of its struct.
-func shape(t *abi.Type) string {
-	return fmt.Sprint(t.Scalar, t.Major, t.Rows, t.Columns, t.Elements())
+// shapeOf describes a type without the name of its struct.
+func shapeOf(t *abi.Type) string {
+	return fmt.Sprint(t.Scalar, t.Major, t.Rows, max(t.Columns, 1), t.Elements())
 }
 
 func fieldType(f *abi.Field) string {

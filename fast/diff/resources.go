@@ -3,8 +3,11 @@ package diff
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/internal/shape"
 )
 
 // A slot is where a resource is bound.
@@ -25,6 +28,12 @@ func (s slot) String() string {
 		return first.Registers()
 	}
 	return fmt.Sprintf("%s, space%d", first.Registers(), s.space)
+}
+
+// A named is a slot with the name of what is bound there.
+type named struct {
+	name string
+	slot
 }
 
 func resourcePath(r *abi.Resource) string {
@@ -65,25 +74,35 @@ func (c *comparison) resources() {
 		if c.sees(abi.MissingNames) && old.Name != new.Name {
 			c.record(harmless, Renamed, path, old.Name, new.Name, "renamed from "+old.Name)
 		}
-		if was, is := slotOf(old), slotOf(new); was != is {
+		if was, is := slotOf(old), slotOf(new); was != is && c.holdsSlots(old, new) {
 			change := c.record(breaks, Moved, path, was.String(), is.String(), fmt.Sprintf("moved from %s to %s", was, is))
 			if new.Binding == abi.BindingPredicted && shifted[new.Class] != path {
-				change.Cause = shifted[new.Class]
+				change.blame(shifted[new.Class])
 			}
 		}
-		if c.sameKind(path, old, new) {
-			c.resourceFlags(path, old, new)
+		if !c.sameKind(path, old, new) {
+			continue
+		}
+		c.resourceFlags(path, old, new)
+		if old.Kind == new.Kind && shape.HasLayout(new.Kind) {
 			c.buffer(path, old, new)
 		}
 	}
 }
 
+// holdsSlots reports whether both registers can be compared. Source without a
+// profile has only those that are written in it.
+func (c *comparison) holdsSlots(old, new *abi.Resource) bool {
+	open := func(s *abi.Shader, r *abi.Resource) bool { return hasNoEntry(s) && r.Register == abi.NoRegister }
+	return hasNoEntry(c.old) == hasNoEntry(c.new) || !open(c.old, old) && !open(c.new, new)
+}
+
 func (c *comparison) matchResources() *matching[abi.Resource] {
-	type named struct {
-		name string
-		slot
+	old, new := usedResources(c.old), usedResources(c.new)
+	if listsElements(c.old) != listsElements(c.new) && c.sees(abi.MissingNames) {
+		old, new = joinElements(old), joinElements(new)
 	}
-	m := newMatching(usedResources(c.old), usedResources(c.new))
+	m := newMatching(old, new)
 	if !c.sees(abi.MissingNames) {
 		pairBy(m, slotOf)
 		return m
@@ -111,7 +130,8 @@ func countText(n abi.Count) string {
 // change if not. What a stripped container does not say is not held against it.
 func (c *comparison) sameKind(path string, old, new *abi.Resource) bool {
 	same := old.Class == new.Class && alike(old.Kind, new.Kind) && alike(old.Feedback, new.Feedback) &&
-		alike(old.Component, new.Component) && (old.Comparison == new.Comparison || !c.sees(abi.MissingLayouts))
+		alike(old.Component, new.Component) && alike(scalarSize(old), scalarSize(new)) &&
+		(old.Comparison == new.Comparison || !c.holdsFlags())
 	if !same {
 		was, is := old.TypeName(), new.TypeName()
 		c.record(breaks, Retyped, path, was, is, fmt.Sprintf("retyped from %s to %s", was, is))
@@ -125,54 +145,58 @@ func alike[T comparable](a, b T) bool {
 	return a == b || a == unknown || b == unknown
 }
 
+// scalarSize gives the bytes in a channel of a texture or typed buffer, or zero if
+// that is not known. The component type does not say: it is 32-bit for 64-bit integers.
+func scalarSize(r *abi.Resource) uint32 {
+	if r.Element == nil || r.Kind == abi.KindStructuredBuffer {
+		return 0
+	}
+	return r.Element.Scalar.Size()
+}
+
+// holdsFlags reports whether both shaders have the resources' declarations. A
+// container without code has only what the runtime needs of them.
+func (c *comparison) holdsFlags() bool {
+	holds := func(s *abi.Shader) bool { return s.Origin != abi.OriginDXIL || s.Model != abi.Model{} }
+	return holds(c.old) && holds(c.new)
+}
+
 func (c *comparison) resourceFlags(path string, old, new *abi.Resource) {
 	compare(c, verdict(new.Counter), Changed, path, "use of the counter", old.Counter, new.Counter)
-	if !c.sees(abi.MissingLayouts) {
+	if !c.holdsFlags() {
 		return
 	}
-	compare(c, verdict(new.Samples != 0), Changed, path, "sample count", old.Samples, new.Samples)
+	if new.Class == abi.ClassSRV || c.sees(abi.MissingNames) { // a UAV's is only in the name of its type
+		compare(c, verdict(new.Samples != 0), Changed, path, "sample count", old.Samples, new.Samples)
+	}
 	compare(c, harmless, Changed, path, "globallycoherent", old.GloballyCoherent, new.GloballyCoherent)
 	compare(c, harmless, Changed, path, "rasterizer ordering", old.RasterizerOrdered, new.RasterizerOrdered)
-}
-
-func (c *comparison) buffer(path string, old, new *abi.Resource) {
-	start, layouts := len(c.Changes), c.sees(abi.MissingLayouts)
-	if new.Kind == abi.KindStructuredBuffer {
-		if layouts && old.Element != nil && new.Element != nil {
-			c.value(scope{path: path + "[]", room: old.Stride}, old.Element, new.Element)
-		}
-		if cause := c.firstBreaking(start); !alike(old.Stride, new.Stride) {
-			compare(c, breaks, Resized, path, "stride", old.Stride, new.Stride)
-			c.blameLast(cause)
-		}
-		return
-	}
-	if layouts {
-		was, _ := bufferMembers(old)
-		is, name := bufferMembers(new)
-		c.members(scope{path: path, structName: name, room: old.Size}, was, is)
-	}
-	if !alike(old.Size, new.Size) {
-		c.constantBufferSize(path, old.Size, new.Size, c.firstBreaking(start))
+	if scalarSize(old) != 0 && scalarSize(new) != 0 { // the host's format may lack the channels now used
+		was, is := max(old.Element.Columns, 1), max(new.Element.Columns, 1)
+		compare(c, is > was, Retyped, path, "number of channels", was, is)
 	}
 }
 
-// constantBufferSize records a change of size. A host may bind more than is read.
-func (c *comparison) constantBufferSize(path string, old, new uint32, cause string) {
-	word := "grew"
-	if new < old {
-		word = "shrank"
-	}
-	c.record(new > old, Resized, path, fmt.Sprint(old), fmt.Sprint(new), fmt.Sprintf("%s from %d to %d bytes", word, old, new)).Cause = cause
-}
+// listsElements reports whether s is of a model before 5.1, for which FXC lists
+// each used element of an array as a resource, such as maps[2].
+func listsElements(s *abi.Shader) bool { return s.Origin == abi.OriginDXBC && !s.Model.AtLeast(5, 1) }
 
-// bufferMembers gives the members of a constant or texture buffer. Those of
-// ConstantBuffer<T> x are T's, so that paths read as in HLSL.
-func bufferMembers(r *abi.Resource) (fields []abi.Field, structName string) {
-	if len(r.Fields) == 1 {
-		if f := &r.Fields[0]; f.Name == r.Name && f.Offset == 0 && f.Type.Struct != nil && len(f.Type.Dims) == 0 {
-			return f.Type.Struct.Fields, f.Type.Struct.Name
+// joinElements makes arrays of such elements, each as long as its last one needs.
+func joinElements(resources []abi.Resource) (joined []abi.Resource) {
+	arrays := map[named]int{}
+	for _, r := range resources {
+		name, subscript, _ := strings.Cut(r.Name, "[")
+		index, err := strconv.ParseUint(strings.TrimSuffix(subscript, "]"), 10, 16)
+		if err != nil || r.Count != 1 || abi.Register(index) > r.Register {
+			joined = append(joined, r)
+			continue
+		}
+		r.Name, r.Register, r.Count = name, r.Register-abi.Register(index), abi.Count(index)+1
+		if i, found := arrays[named{name, slotOf(&r)}]; found {
+			joined[i].Count, joined[i].Counter = max(joined[i].Count, r.Count), joined[i].Counter || r.Counter
+		} else {
+			arrays[named{name, slotOf(&r)}], joined = len(joined), append(joined, r)
 		}
 	}
-	return r.Fields, ""
+	return joined
 }

@@ -33,7 +33,27 @@ func (c *comparison) noteUnseen() {
 	note(abi.MissingTypes, hasUndeclaredData, "members of data in descriptor heaps and byte-address buffers", "; source would show them")
 	if !c.both(abi.OriginSource) { // where the types say more than the views would
 		note(abi.MissingHeap, indexesHeap, "descriptor heap views", "")
+	} else if indexesHeap(c.old) || indexesHeap(c.new) {
+		c.Unseen = append(c.Unseen, "the kinds of descriptor heap views are not listed from source; containers would show them")
 	}
+	if c.sees(abi.MissingHeap) && (hasTypedView(c.old) || hasTypedView(c.new)) {
+		c.Unseen = append(c.Unseen, "element types of textures and typed buffers in descriptor heaps are unseen: a heap view does not hold them")
+	}
+	if exports(c.new, abi.StageNode) {
+		c.Unseen = append(c.Unseen, "records and launch modes of work graph nodes are unseen: dxabi does not read them")
+	}
+	if exports(c.new, abi.StageVertex, abi.StagePixel) {
+		c.Unseen = append(c.Unseen, "inputs and outputs of a library's vertex and pixel shaders are unseen: compare them once linked")
+	}
+}
+
+func hasTypedView(s *abi.Shader) bool {
+	return slices.ContainsFunc(s.Heap, func(v abi.HeapView) bool { return v.Kind >= abi.KindTexture1D && v.Kind <= abi.KindTypedBuffer })
+}
+
+// exports reports whether s is a library with a function of one of the stages.
+func exports(s *abi.Shader, stages ...abi.Stage) bool {
+	return slices.ContainsFunc(s.Functions, func(f abi.Function) bool { return slices.Contains(stages, f.Stage) })
 }
 
 func hasNoEntry(s *abi.Shader) bool {
