@@ -52,6 +52,9 @@ shaders are paired by the ends of their paths.
 				a.stderr.Diagnostics(r.Diagnostics)
 			}
 		}
+		if loader.OneReflection() && sides[0].compiled() && sides[1].compiled() {
+			return usageError{errors.New("one --reflection file would give OLD and NEW the same members; give the extension of the file beside each, such as .refl")}
+		}
 		return a.diff(sides[0], sides[1], *asJSON)
 	}
 	return cmd
@@ -65,6 +68,12 @@ type diffSide struct {
 }
 
 func (s diffSide) single() bool { return len(s.results) == 1 && !s.Batch }
+
+// compiled reports whether the side is a container that was read as such.
+func (s diffSide) compiled() bool {
+	r := s.results[0]
+	return !r.Saved && r.Shader != nil && r.Shader.Origin != abi.OriginSource
+}
 
 func (s diffSide) names() (names []pairing.Name) {
 	for _, r := range s.results {

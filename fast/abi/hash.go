@@ -20,7 +20,7 @@ func (r *Resource) LayoutHash() LayoutHash {
 	switch {
 	case len(r.Fields) > 0:
 		return structHashes{}.ofFields(r.Size, r.Fields)
-	case r.Kind == KindStructuredBuffer && r.Element != nil:
+	case r.Kind == KindStructuredBuffer && r.Element != nil && (r.Element.Struct != nil || r.Element.Scalar != ScalarNone):
 		return structHashes{}.ofElement(r.Stride, *r.Element)
 	}
 	return 0
@@ -64,8 +64,11 @@ func (m structHashes) ofFields(size uint32, fields []Field) LayoutHash {
 		switch {
 		case t.Struct != nil:
 			name = m.ofStruct(t.Struct).String()
-		case f.BitWidth != 0: // a container does not keep a bitfield's sign
+		case f.BitWidth != 0:
 			name = fmt.Sprintf("bits%d:%d", f.BitOffset, f.BitWidth)
+			if t.Scalar == ScalarInt16 || t.Scalar == ScalarInt32 || t.Scalar == ScalarInt64 {
+				name = "s" + name
+			}
 		default:
 			name = t.Name()
 		}

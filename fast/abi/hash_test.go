@@ -33,6 +33,7 @@ func TestLayoutHashCoversTheLayoutAndNothingElse(t *testing.T) {
 		"count":      {func(r *Resource) { r.Fields[1].Type.Dims[0]-- }, false},
 		"stride":     {func(r *Resource) { r.Fields[1].Type.Stride *= 2 }, false},
 		"bit offset": {func(r *Resource) { inner(r, 1).BitOffset++ }, false},
+		"bit sign":   {func(r *Resource) { inner(r, 1).Type.Scalar = ScalarInt32 }, false},
 		"bit width":  {func(r *Resource) { inner(r, 1).BitWidth++ }, false},
 	} {
 		r := hashedBuffer()
@@ -40,6 +41,12 @@ func TestLayoutHashCoversTheLayoutAndNothingElse(t *testing.T) {
 		if got := r.LayoutHash(); (got == hashOfBuffer) != c.same {
 			t.Errorf("after changing %s the hash is %v; it was %v", name, got, hashOfBuffer)
 		}
+	}
+}
+
+func TestAnUnknownElementHasNoHash(t *testing.T) {
+	if got := (&Resource{Kind: KindStructuredBuffer, Stride: 8, Element: &Type{Size: 8}}).LayoutHash(); got != 0 {
+		t.Errorf("got %v", got)
 	}
 }
 

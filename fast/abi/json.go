@@ -19,15 +19,25 @@ func (s Shader) MarshalJSON() ([]byte, error) {
 		return nil, err
 	}
 	type plain Shader
-	return json.Marshal(struct {
+	data, err := json.Marshal(struct {
 		Version int `json:"version"`
 		*plain
 	}{FormatVersion, (*plain)(&s)})
+	if err == nil {
+		err = checkItems(data) // so that whatever is written reads back
+	}
+	if err != nil {
+		return nil, err
+	}
+	return data, nil
 }
 
 // UnmarshalJSON reads what [Shader.MarshalJSON] wrote, in this release or an
 // earlier one. JSON without a format version or with a later one is refused.
 func (s *Shader) UnmarshalJSON(data []byte) error {
+	if err := checkItems(data); err != nil {
+		return err
+	}
 	var head struct {
 		Version int `json:"version"`
 	}
@@ -48,11 +58,43 @@ func (s *Shader) UnmarshalJSON(data []byte) error {
 	for _, f := range s.Functions {
 		for _, i := range f.ResourceIndexes {
 			if uint64(i) >= uint64(len(s.Resources)) {
-				return fmt.Errorf("function %q uses resource %d, but there are %d", f.Name, i, len(s.Resources))
+				return fmt.Errorf("function %.200q uses resource %d, but there are %d", f.Name, i, len(s.Resources))
 			}
 		}
 	}
 	return s.Printable()
+}
+
+// checkItems refuses JSON with too many items in its lists. An item of two bytes
+// takes a hundred times that once decoded, so they are counted first.
+func checkItems(data []byte) error {
+	if len(data) <= MaxSavedItems {
+		return nil
+	}
+	var open []byte // the brackets and braces around the place
+	items, quoted := 0, false
+	for i := 0; i < len(data) && items <= MaxSavedItems; i++ {
+		switch c := data[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '[':
+			open, items = append(open, c), items+1
+		case c == '{':
+			open = append(open, c)
+		case len(open) == 0:
+		case c == ']', c == '}':
+			open = open[:len(open)-1]
+		case c == ',' && open[len(open)-1] == '[':
+			items++
+		}
+	}
+	if items > MaxSavedItems {
+		return fmt.Errorf("the JSON of one shader has more than %d items in its lists, which is the limit", MaxSavedItems)
+	}
+	return nil
 }
 
 // MarshalJSON adds "layoutHash" to the fields of r.

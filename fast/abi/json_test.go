@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -189,5 +190,54 @@ func TestOnlyPrintingIsBounded(t *testing.T) {
 	}
 	if _, err := json.Marshal(nested(MaxTypeDepth, 1)); err != nil {
 		t.Errorf("at the limit: %v", err)
+	}
+}
+
+// One long name, used in many places, makes as much to print as many names do.
+func TestRepeatedNamesAreBounded(t *testing.T) {
+	long := strings.Repeat("x", MaxPrintedText/500)
+	many := slices.Repeat([]string{long}, 1000)
+	innermost := func(s *Shader) *Struct {
+		inner := s.Resources[0].Element.Struct
+		for inner.Fields[0].Type.Struct != nil {
+			inner = inner.Fields[0].Type.Struct
+		}
+		return inner
+	}
+	for what, edit := range map[string]func(*Shader){
+		"a member":      func(s *Shader) { innermost(s).Fields[0].Name = long },
+		"a struct":      func(s *Shader) { innermost(s).Name = long },
+		"a file":        func(s *Shader) { innermost(s).Fields[0].Pos.File = long },
+		"a path's head": func(s *Shader) { s.Resources[0].Name = long },
+		"a semantic":    func(s *Shader) { s.Inputs = slices.Repeat([]SignatureElement{{Semantic: long}}, 1000) },
+		"a resource":    func(s *Shader) { s.Functions = []Function{{Resources: many}} },
+		"a function":    func(s *Shader) { s.Functions = []Function{{Name: long, Dependencies: make([]string, 1000)}} },
+		"an export":     func(s *Shader) { s.Subobjects = []Subobject{{Exports: many}} },
+		"a subobject": func(s *Shader) {
+			s.Subobjects = []Subobject{{Name: long, RootSignature: &RootSignature{Samplers: make([]StaticSampler, 1000)}}}
+		},
+	} {
+		s := nested(11, 2)
+		if err := s.Printable(); err != nil {
+			t.Fatal(err)
+		}
+		edit(s)
+		if err := s.Printable(); err == nil || !strings.Contains(err.Error(), "32 MB of names") {
+			t.Errorf("%s: got %v", what, err)
+		}
+	}
+}
+
+func TestSavedJSONIsBounded(t *testing.T) {
+	const depth = 4000
+	for _, c := range []struct{ what, lists, want string }{
+		{"items", `"resources":[` + strings.Repeat("{},", MaxSavedItems) + "{}]", "1048576 items"},
+		{"depth", `"resources":[{` + strings.Repeat(`"fields":[{`, depth) + strings.Repeat("}]", depth) + "}]", "128 deep"},
+		{"commas in a name", `"resources":[{"name":"\"[` + strings.Repeat(",", MaxSavedItems) + `"}]`, "<nil>"},
+	} {
+		err := new(Shader).UnmarshalJSON([]byte(`{"version":1,` + c.lists + "}"))
+		if got := fmt.Sprint(err); !strings.Contains(got, c.want) || len(got) > 2000 {
+			t.Errorf("%s: got %.200s", c.what, got)
+		}
 	}
 }

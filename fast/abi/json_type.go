@@ -48,7 +48,7 @@ func (t Type) MarshalJSON() ([]byte, error) {
 func (t *Type) UnmarshalJSON(data []byte) (err error) {
 	var j jsonType
 	if err = json.Unmarshal(data, &j); err == nil {
-		*t, err = j.toType()
+		*t, err = j.toType(0)
 	}
 	return err
 }
@@ -65,7 +65,7 @@ func (f Field) MarshalJSON() ([]byte, error) {
 func (f *Field) UnmarshalJSON(data []byte) (err error) {
 	var j jsonField
 	if err = json.Unmarshal(data, &j); err == nil {
-		*f, err = j.toField()
+		*f, err = j.toField(0)
 	}
 	return err
 }
@@ -93,30 +93,34 @@ func (t Type) counted() uint32 {
 	return t.Elements()
 }
 
-func (j *jsonField) toField() (Field, error) {
-	t, err := j.toType()
+func (j *jsonField) toField(level int) (Field, error) {
+	t, err := j.toType(level)
 	if err != nil {
-		err = fmt.Errorf("in %q: %w", j.Name, err)
+		err = fmt.Errorf("in %.64q: %w", j.Name, err)
 	}
 	return Field{j.Name, j.Offset, j.BitOffset, j.BitWidth, j.Base, j.Placed, t, j.Pos}, err
 }
 
-func (j *jsonType) toType() (t Type, err error) {
+// toType converts j, which is inside level structs.
+func (j *jsonType) toType(level int) (t Type, err error) {
 	t = Type{Major: j.Major, Size: j.Size, Dims: j.Dims, Stride: j.Stride, MatrixStride: j.MatrixStride}
+	if len(t.Dims) > MaxArrayDims {
+		return t, fmt.Errorf("an array has more than %d dimensions, which is the limit", MaxArrayDims)
+	}
 	for t.Major != MajorNone && t.Uncounted < 2 && j.Elements != t.counted() {
 		t.Uncounted++
 	}
 	switch {
-	case len(t.Dims) > MaxArrayDims:
-		return t, fmt.Errorf("an array has more than %d dimensions, which is the limit", MaxArrayDims)
 	case j.Elements != t.counted():
 		return t, fmt.Errorf(`"elements" is %d, but "dims" is %v`, j.Elements, j.Dims)
 	case j.Fields == nil:
 		return t, t.parseName(j.Type)
+	case level == MaxTypeDepth:
+		return t, errTooDeep(j.Struct)
 	}
 	t.Struct = &Struct{Name: j.Struct, Size: j.StructSize, Fields: make([]Field, len(j.Fields))}
 	for i := range j.Fields {
-		if t.Struct.Fields[i], err = j.Fields[i].toField(); err != nil {
+		if t.Struct.Fields[i], err = j.Fields[i].toField(level + 1); err != nil {
 			break
 		}
 	}
@@ -133,7 +137,7 @@ func (t *Type) parseName(name string) error {
 	}
 	t.Scalar, t.Columns = Scalar(scalar), parseExtent(columns)
 	if scalar < 0 || t.Name() != name {
-		return fmt.Errorf("unknown type %q", name)
+		return fmt.Errorf("unknown type %.64q", name)
 	}
 	return nil
 }

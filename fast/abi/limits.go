@@ -7,6 +7,10 @@ const (
 
 	// MaxFileSize is the size in bytes of one input file.
 	MaxFileSize = 256 << 20
+	// MaxShadersInFile is the number of shaders in one list, C header or file of saved JSON.
+	MaxShadersInFile = 250_000
+	// MaxSavedItems is the number of items in all the lists of one shader's JSON.
+	MaxSavedItems = 1 << 20
 
 	// Types.
 
@@ -123,6 +127,9 @@ const (
 	// MaxPrintedFields is how many members of one shader are printed, compared or
 	// written as JSON, counting those of a struct again wherever it is used.
 	MaxPrintedFields = 250_000
+	// MaxPrintedText is how many bytes of names and paths of one shader are printed,
+	// compared or written as JSON, counting each again wherever it is used.
+	MaxPrintedText = 32 << 20
 	// MaxGeneratedFields is how many struct members one generated file may have.
 	MaxGeneratedFields = 50_000
 	// MaxGeneratedTypes is how many distinct array, vector and matrix types one

@@ -2,45 +2,114 @@ package abi
 
 import "fmt"
 
-// Printable returns an error if the types in s, written out as a tree, pass
-// [MaxPrintedFields] or [MaxTypeDepth]. It takes time linear in the size of the
-// graph. Call it before a walk that visits a struct again wherever it is used.
+// Printable returns an error if s, with its types written out as a tree, passes
+// [MaxPrintedFields], [MaxPrintedText] or [MaxTypeDepth]. It takes time linear in the
+// size of the graph. Call it before a walk that visits a struct again wherever it is used.
 func (s *Shader) Printable() error {
-	trees, total := treeSizes{}, 0
-	add := func(name string, size treeSize) error {
-		total += size.fields
-		return treeSize{total, size.depth}.check(name)
-	}
+	trees, total := treeSizes{}, treeSize{text: s.listedText()}
 	for i := range s.Resources {
 		r := &s.Resources[i]
-		size := trees.ofFields(r.Fields, 0)
+		total.add(r.Name, r.Pos, trees.ofFields(r.Fields, 0))
 		if r.Element != nil {
-			size = trees.ofStruct(r.Element.Struct, 0)
+			total.add(r.Name, r.Pos, trees.ofStruct(r.Element.Struct, 0))
 		}
-		if err := add(r.Name, size); err != nil {
+		if err := total.check(r.Name); err != nil {
 			return err
 		}
 	}
 	for i := range s.Types {
-		if err := add(s.Types[i].Name, trees.ofStruct(s.Types[i].Type.Struct, 0)); err != nil {
+		d := &s.Types[i]
+		total.add(d.Name, Position{}, trees.ofStruct(d.Type.Struct, 0))
+		if err := total.check(d.Name); err != nil {
 			return err
 		}
 	}
-	return nil
+	return total.check(s.File)
 }
 
-// A treeSize measures members written out in full. Both numbers stop growing
-// just past their limits.
-type treeSize struct{ fields, depth int }
+// listedText gives the bytes of the names in s other than those of resources and
+// types. An export's or subobject's name counts again with each thing it lists.
+func (s *Shader) listedText() (text int64) {
+	add := func(owner, name string, pos Position) {
+		text += int64(len(owner)) + int64(len(name)) + int64(len(pos.File))
+	}
+	addNames := func(owner string, names ...string) {
+		for _, name := range names {
+			add(owner, name, Position{})
+		}
+	}
+	addRoot := func(owner string, rs *RootSignature) {
+		if rs == nil {
+			return
+		}
+		for i := range rs.Parameters {
+			add(owner, "", rs.Parameters[i].Pos)
+			for _, r := range rs.Parameters[i].Ranges {
+				add(owner, "", r.Pos)
+			}
+		}
+		for i := range rs.Samplers {
+			add(owner, "", rs.Samplers[i].Pos)
+		}
+	}
+	for _, signature := range [...][]SignatureElement{s.Inputs, s.Outputs, s.PatchConstants} {
+		for i := range signature {
+			add("", signature[i].Semantic, signature[i].Pos)
+		}
+	}
+	addRoot("", s.RootSignature)
+	for i := range s.Functions {
+		f := &s.Functions[i]
+		add(f.Name, f.MangledName, f.Pos)
+		addNames(f.Name, f.Resources...)
+		addNames(f.Name, f.Dependencies...)
+	}
+	for i := range s.Subobjects {
+		o := &s.Subobjects[i]
+		add(o.Name, o.Subobject, o.Pos)
+		addNames("", o.AnyHit, o.ClosestHit, o.Intersection)
+		addNames("", o.Exports...)
+		addRoot(o.Name, o.RootSignature)
+	}
+	for i := range s.Types {
+		for _, use := range s.Types[i].Uses {
+			add("", "", use)
+		}
+	}
+	for _, op := range s.Ops {
+		addNames("", op.Function)
+	}
+	return text
+}
+
+// A treeSize measures members written out in full: each with its whole path, the
+// name of its struct and its file. The numbers stop growing just past their limits.
+type treeSize struct {
+	fields, text int64
+	depth        int
+}
+
+// add counts the members of inner, as those of something with a name.
+func (t *treeSize) add(name string, pos Position, inner treeSize) {
+	t.fields = min(t.fields+inner.fields, MaxPrintedFields+1)
+	t.text = min(t.text+inner.text+int64(len(name))*(1+inner.fields)+int64(len(pos.File)), MaxPrintedText+1)
+	t.depth = max(t.depth, inner.depth)
+}
 
 func (t treeSize) check(name string) error {
 	switch {
 	case t.depth > MaxTypeDepth:
-		return fmt.Errorf("%q nests structs more than %d deep, which is the limit", name, MaxTypeDepth)
+		return errTooDeep(name)
 	case t.fields > MaxPrintedFields:
-		return fmt.Errorf("with %q there are more than %d members to write out, which is the limit", name, MaxPrintedFields)
+		return fmt.Errorf("with %.200q there are more than %d members to write out, which is the limit", name, MaxPrintedFields)
+	case t.text > MaxPrintedText:
+		return fmt.Errorf("there are more than %d MB of names to write out, which is the limit", MaxPrintedText>>20)
 	}
 	return nil
+}
+
+func errTooDeep(name string) error {
+	return fmt.Errorf("%.200q nests structs more than %d deep, which is the limit", name, MaxTypeDepth)
 }
 
 type treeSizes map[*Struct]treeSize
@@ -57,6 +126,7 @@ func (m treeSizes) ofStruct(s *Struct, level int) treeSize {
 		if level < MaxTypeDepth {
 			size = m.ofFields(s.Fields, level+1)
 			size.depth++
+			size.text += int64(len(s.Name)) * int64(1+len(s.Fields))
 			m[s] = size
 		}
 	}
@@ -65,9 +135,8 @@ func (m treeSizes) ofStruct(s *Struct, level int) treeSize {
 
 func (m treeSizes) ofFields(fields []Field, level int) (size treeSize) {
 	for i := range fields {
-		inner := m.ofStruct(fields[i].Type.Struct, level)
-		size.fields = min(size.fields+1+inner.fields, MaxPrintedFields+1)
-		size.depth = max(size.depth, inner.depth)
+		size.fields++
+		size.add(fields[i].Name, fields[i].Pos, m.ofStruct(fields[i].Type.Struct, level))
 	}
 	return size
 }

@@ -16,7 +16,10 @@ import (
 // StdinName stands for standard input in results and messages.
 const StdinName = "<stdin>"
 
-var errTooLarge = fmt.Errorf("larger than %d MB, which is the limit", abi.MaxFileSize>>20)
+var (
+	errTooLarge = fmt.Errorf("larger than %d MB, which is the limit", abi.MaxFileSize>>20)
+	errTooMany  = fmt.Errorf("more than %d shaders in one file, which is the limit", abi.MaxShadersInFile)
+)
 
 // ReadFile reads the file at path, or stdin if path is "-", up to
 // [abi.MaxFileSize]. Its error is an [abi.Diagnostics] that names the file.

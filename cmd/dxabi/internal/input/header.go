@@ -43,6 +43,9 @@ func arraysIn(file string, text []byte) (arrays []array) {
 				a.name = variable
 				arrays = append(arrays, a)
 			}
+			if len(arrays) > abi.MaxShadersInFile {
+				return []array{{err: errTooMany}}
+			}
 			braced = false
 			continue
 		case s.token == scanner.Ident && depth == 0:

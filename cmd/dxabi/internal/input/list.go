@@ -23,10 +23,15 @@ func (p *plan) addList(path string) {
 		return
 	}
 	pos := abi.Position{File: DisplayName(path), Column: 1}
+	start := len(p.jobs)
 	for line := range strings.Lines(string(Text(data))) {
 		pos.Line++
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
+		}
+		if len(p.jobs)-start == abi.MaxShadersInFile {
+			p.jobs = append(p.jobs[:start], job{path: path, err: errTooMany})
+			return
 		}
 		words, closed := splitWords(line)
 		j := job{path: strings.ReplaceAll(words[0], `\`, "/"), line: &listLine{pos, words[1:]}}

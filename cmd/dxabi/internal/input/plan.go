@@ -50,7 +50,7 @@ func (l *Loader) plan(paths []string) (*plan, error) {
 			p.jobs = append(p.jobs, job{path: path})
 		}
 	}
-	if l.Reflection != "" && !l.reflectionIsExtension() && len(p.jobs) > 1 {
+	if l.OneReflection() && len(p.jobs) > 1 {
 		return nil, fmt.Errorf("%w: --reflection %s goes with one container; for several, give the extension of the file beside each, such as .refl", ErrUsage, l.Reflection)
 	}
 	if len(p.jobs) > 1 {
@@ -78,6 +78,9 @@ func (p *plan) addFolder(root string) {
 		return nil
 	})
 }
+
+// OneReflection reports whether l.Reflection names one file rather than an extension.
+func (l *Loader) OneReflection() bool { return l.Reflection != "" && !l.reflectionIsExtension() }
 
 func (l *Loader) reflectionIsExtension() bool {
 	return l.Reflection != "" && l.Reflection == filepath.Ext(l.Reflection)

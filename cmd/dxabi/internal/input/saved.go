@@ -2,6 +2,7 @@ package input
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -20,36 +21,58 @@ func isSaved(text []byte) bool {
 	return savedStart().Match(text) && bytes.Contains(text, []byte(`"version"`)) && bytes.Contains(text, []byte(`"origin"`))
 }
 
-// readSaved yields the shaders in the output of reflect --json: objects one
-// after another, however indented, or gathered in a list.
+// readSaved yields the shaders in the output of reflect --json. One that is
+// refused does not stop the rest.
 func readSaved(name string, text []byte, yield func(Result)) {
+	line, counted := 1, 0
+	refuse := func(offset int, err error) {
+		line, counted = line+bytes.Count(text[counted:offset], []byte("\n")), offset
+		list := refusal(name, CodeUnreadable, fmt.Errorf("saved reflection: %w", err))
+		list[0].Pos.Line = int32(line)
+		yield(Result{Name: name, Diagnostics: list})
+	}
+	values, stop, err := splitSaved(text)
+	for _, v := range values {
+		shader := new(abi.Shader)
+		if err := shader.UnmarshalJSON(text[v.start:v.end]); err != nil {
+			refuse(v.start, err)
+			continue
+		}
+		shader.File = cmp.Or(shader.File, name)
+		yield(Result{Name: name, Shader: shader, Saved: true})
+	}
+	if err != nil {
+		refuse(stop, err)
+	}
+}
+
+// A span is a range of offsets in a text.
+type span struct{ start, end int }
+
+// splitSaved finds JSON values one after another, however indented, or gathered
+// in a list. With an error it gives the offset at which it stopped.
+func splitSaved(text []byte) (values []span, stop int, err error) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	listed := bytes.TrimSpace(text)[0] == '['
 	if listed {
 		decoder.Token()
 	}
-	refuse := func(offset int64, err error) {
-		rest := bytes.TrimLeft(text[offset:], ", \t\r\n")
-		line := 1 + bytes.Count(text[:len(text)-len(rest)], []byte("\n"))
-		list := refusal(name, CodeUnreadable, fmt.Errorf("saved reflection: %w", err))
-		list[0].Pos.Line = int32(line)
-		yield(Result{Name: name, Diagnostics: list})
-	}
+	next := func() int { return len(text) - len(bytes.TrimLeft(text[decoder.InputOffset():], ", \t\r\n")) }
+	var value json.RawMessage
 	for decoder.More() {
-		start, shader := decoder.InputOffset(), new(abi.Shader)
-		if err := decoder.Decode(shader); err != nil {
-			refuse(start, err)
-			return
+		start := next()
+		if len(values) == abi.MaxShadersInFile {
+			return nil, start, errTooMany
 		}
-		if shader.File == "" {
-			shader.File = name
+		if err := decoder.Decode(&value); err != nil {
+			return values, start, err
 		}
-		yield(Result{Name: name, Shader: shader, Saved: true})
+		values = append(values, span{start, int(decoder.InputOffset())})
 	}
-	end := decoder.InputOffset()
-	if rest := string(bytes.TrimSpace(text[end:])); listed && rest == "" {
-		refuse(end, io.ErrUnexpectedEOF)
-	} else if listed && rest != "]" || !listed && rest != "" {
-		refuse(end, fmt.Errorf("unexpected %.20q", rest))
+	if rest := bytes.TrimSpace(text[decoder.InputOffset():]); listed && len(rest) == 0 {
+		err = io.ErrUnexpectedEOF
+	} else if listed && string(rest) != "]" || !listed && len(rest) > 0 {
+		err = fmt.Errorf("unexpected %.20q", rest)
 	}
+	return values, next(), err
 }

@@ -25,18 +25,20 @@ func Sets(old, new []Name) []Pair {
 	m := matcher{partner: slices.Repeat([]int{-1}, len(new))}
 	depth := 0
 	for side, names := range [...][]Name{old, new} {
+		seen := map[Name]int{}
 		for i, n := range names {
-			parts := strings.Split(path.Clean(strings.ReplaceAll(n.File, `\`, "/")), "/")
-			m.alone[side] = append(m.alone[side], shader{i, n, parts})
-			depth = max(depth, len(parts))
+			file := path.Clean(strings.ReplaceAll(n.File, `\`, "/"))
+			m.alone[side] = append(m.alone[side], shader{i, n, file, seen[n]})
+			seen[n]++
+			depth = min(max(depth, 1+strings.Count(file, "/")), maxDepth)
 		}
 	}
-	m.pair(true, func(s shader) Name { return s.Name })
+	m.pair(func(s shader) Name { return s.Name })
 	for n := depth; n > 0; n-- {
 		for _, end := range [...]func(shader, int) string{shader.end, shader.endWithoutExtension} {
-			m.pair(false, func(s shader) Name { return Name{end(s, n), s.Arguments, s.Entry} })
-			m.pair(false, func(s shader) Name { return Name{end(s, n), s.Arguments, ""} })
-			m.pair(false, func(s shader) Name { return Name{File: end(s, n)} })
+			m.pair(func(s shader) Name { return Name{end(s, n), s.Arguments, s.Entry} })
+			m.pair(func(s shader) Name { return Name{end(s, n), s.Arguments, ""} })
+			m.pair(func(s shader) Name { return Name{File: end(s, n)} })
 		}
 	}
 	var pairs []Pair
@@ -49,14 +51,24 @@ func Sets(old, new []Name) []Pair {
 	return pairs
 }
 
+// maxDepth is the most parts of a path that are compared, unless all of it is equal.
+const maxDepth = 16
+
 type shader struct {
 	index int
 	Name
-	parts []string
+	path   string // File, cleaned and with slashes
+	repeat int    // how many before it in its set have the same Name
 }
 
 // end gives the last n parts of the path.
-func (s shader) end(n int) string { return strings.Join(s.parts[max(0, len(s.parts)-n):], "/") }
+func (s shader) end(n int) string {
+	start := len(s.path)
+	for ; n > 0 && start >= 0; n-- {
+		start = strings.LastIndexByte(s.path[:start], '/')
+	}
+	return s.path[start+1:]
+}
 
 func (s shader) endWithoutExtension(n int) string {
 	file, array, _ := strings.Cut(s.end(n), "#")
@@ -68,16 +80,20 @@ type matcher struct {
 	partner []int       // for each new shader
 }
 
-// pair joins the shaders that have equal keys. Several with one key are joined
-// in order if repeats is set, and otherwise left for a later key.
-func (m *matcher) pair(repeats bool, key func(shader) Name) {
+// pair joins the shaders that have equal keys, and those of one Name in order.
+// Others that share a key are left for a later one.
+func (m *matcher) pair(key func(shader) Name) {
 	if len(m.alone[0]) == 0 || len(m.alone[1]) == 0 {
 		return
 	}
-	groups := map[Name][2][]int{}
+	type numbered struct {
+		Name
+		repeat int
+	}
+	groups := map[numbered][2][]int{}
 	for side, shaders := range m.alone {
 		for _, s := range shaders {
-			k := key(s)
+			k := numbered{key(s), s.repeat}
 			group := groups[k]
 			group[side] = append(group[side], s.index)
 			groups[k] = group
@@ -85,10 +101,8 @@ func (m *matcher) pair(repeats bool, key func(shader) Name) {
 	}
 	taken := map[int]bool{}
 	for _, group := range groups {
-		if old, new := group[0], group[1]; repeats || len(old) == 1 && len(new) == 1 {
-			for i := range min(len(old), len(new)) {
-				m.partner[new[i]], taken[old[i]] = old[i], true
-			}
+		if old, new := group[0], group[1]; len(old) == 1 && len(new) == 1 {
+			m.partner[new[0]], taken[old[0]] = old[0], true
 		}
 	}
 	m.alone[0] = slices.DeleteFunc(m.alone[0], func(s shader) bool { return taken[s.index] })

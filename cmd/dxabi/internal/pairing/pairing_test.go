@@ -23,6 +23,8 @@ func TestSets(t *testing.T) {
 		{"a permutation added", "a.hlsl,-DX", "a.hlsl,-DY a.hlsl,-DX", "[{-1 0} {0 1}]"},
 		{"arrays of a header", "o/s.h#vs o/s.h#ps", "n/s.inc#ps n/s.inc#vs", "[{1 0} {0 1}]"},
 		{"repeats", "a.dxil a.dxil", "a.dxil a.dxil", "[{0 0} {1 1}]"},
+		{"one array under two #ifs", "o/s.h#vs o/s.h#vs", "n/s.h#vs n/s.h#vs", "[{0 0} {1 1}]"},
+		{"a path without end", strings.Repeat("a/", 1e5) + "x y", "z " + strings.Repeat("b/", 1e5) + "x", "[{-1 0} {0 1} {1 -1}]"},
 		{"ambiguous", "a/x.dxil b/x.dxil", "c/x.dxil", "[{-1 0} {0 -1} {1 -1}]"},
 	} {
 		if got := fmt.Sprint(Sets(names(c.old), names(c.new))); got != c.want {
