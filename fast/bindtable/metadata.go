@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/internal/llvmtext"
 )
 
 const metadataName = "!dx.binding.table"
@@ -72,7 +73,7 @@ func (t *Table) appendNodes(dst []byte, first uint64) []byte {
 	for n, i := range t.order {
 		r := &t.rows[i]
 		dst = strconv.AppendUint(append(dst, '!'), first+uint64(n), 10)
-		dst = append(appendEscaped(append(dst, ` = !{!"`...), t.names.Bytes(r.name)), '"')
+		dst = append(llvmtext.AppendEscaped(append(dst, ` = !{!"`...), t.names.Bytes(r.name)), '"')
 		for _, v := range [...]int32{int32(r.class), int32(r.register), int32(r.space)} {
 			dst = strconv.AppendInt(append(dst, ", i32 "...), int64(v), 10)
 		}

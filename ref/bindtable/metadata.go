@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/ref/internal/llvmtext"
 )
 
 // syntax compiles a pattern in which _ stands for any spaces.
@@ -81,22 +82,10 @@ func (t *Table) WithMetadata(text string) string {
 	for _, e := range entries {
 		list = append(list, fmt.Sprint("!", id))
 		nodes = append(nodes, fmt.Sprintf("!%d = !{!\"%s\", i32 %d, i32 %d, i32 %d}\n",
-			id, escaped(e.Name), int32(e.Class), int32(e.Register), int32(e.Space)))
+			id, llvmtext.Escaped(e.Name), int32(e.Class), int32(e.Register), int32(e.Space)))
 		id++
 	}
 	return text + "!dx.binding.table = !{" + strings.Join(list, ", ") + "}\n" + strings.Join(nodes, "")
-}
-
-func escaped(name string) string {
-	var text strings.Builder
-	for _, c := range []byte(name) {
-		if ' ' <= c && c <= '~' && c != '"' && c != '\\' {
-			text.WriteByte(c)
-		} else {
-			fmt.Fprintf(&text, `\%02X`, c)
-		}
-	}
-	return text.String()
 }
 
 // ParseMetadata reads the !dx.binding.table of a module in LLVM text.

@@ -79,21 +79,8 @@ func (c cursor) isNodeList() bool {
 	}
 }
 
-// appendEscaped writes text as it stands between the quotes of an LLVM string.
-func appendEscaped(dst, text []byte) []byte {
-	const hex = "0123456789ABCDEF"
-	for _, c := range text {
-		if c < ' ' || c > '~' || c == '"' || c == '\\' {
-			dst = append(dst, '\\', hex[c>>4], hex[c&15])
-		} else {
-			dst = append(dst, c)
-		}
-	}
-	return dst
-}
-
-// appendUnescaped is the inverse of appendEscaped. As in LLVM, two backslashes
-// are one, and a backslash that starts no escape stands for itself.
+// appendUnescaped is the inverse of llvmtext.AppendEscaped. As in LLVM, two
+// backslashes are one, and a backslash that starts no escape stands for itself.
 func appendUnescaped(dst, text []byte) []byte {
 	for i := 0; i < len(text); i++ {
 		c := text[i]
