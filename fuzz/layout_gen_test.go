@@ -43,7 +43,7 @@ type layoutGen struct {
 
 func newLayoutGen(t *rapid.T, types *layout.Types, faulty bool, rules ...layout.Rules) *layoutGen {
 	g := &layoutGen{t: t, types: types, faulty: faulty}
-	g.opts = layout.Options{Rules: layoutPick(g, rules...), Native16Bit: g.oneIn(2), RowMajor: g.oneIn(3)}
+	g.opts = layout.Options{Rules: layoutPick(g, rules...), Native16Bit: g.oneIn(2), RowMajor: g.oneIn(3), TrustOffsets: faulty && g.oneIn(3)}
 	for range g.between(0, 4) {
 		g.structure()
 	}
@@ -51,7 +51,9 @@ func newLayoutGen(t *rapid.T, types *layout.Types, faulty bool, rules ...layout.
 }
 
 func (g *layoutGen) refOptions() reflayout.Options {
-	return reflayout.Options{Rules: reflayout.Rules(g.opts.Rules), Native16Bit: g.opts.Native16Bit, RowMajor: g.opts.RowMajor}
+	return reflayout.Options{
+		Rules: reflayout.Rules(g.opts.Rules), Native16Bit: g.opts.Native16Bit, RowMajor: g.opts.RowMajor, TrustOffsets: g.opts.TrustOffsets,
+	}
 }
 
 // between is close to uniform, where rapid's ranges favour their ends.
@@ -163,9 +165,13 @@ func (g *layoutGen) structure() layoutPair {
 
 func (g *layoutGen) bitfields(ms *layoutMembers) {
 	for range g.between(1, 5) {
-		s := layoutPick(g, abi.ScalarUint32, abi.ScalarUint32, abi.ScalarInt32, abi.ScalarBool, abi.ScalarUint16, abi.ScalarInt64)
+		s := layoutPick(g, abi.ScalarUint32, abi.ScalarUint32, abi.ScalarInt32, abi.ScalarBool, abi.ScalarUint16, abi.ScalarInt64, abi.ScalarPackedUint8)
+		bits := 8 * s.Size()
+		if g.oneIn(4) {
+			s, bits = abi.ScalarMin16Uint, 16
+		}
 		m := g.member()
-		m.Bitfield, m.Bits = true, layoutPick(g, 0, 1, 3, 4*s.Size(), 4*s.Size()+1, 8*s.Size()-1, 8*s.Size())
+		m.Bitfield, m.Bits = true, layoutPick(g, 0, 1, 3, bits/2, bits/2+1, bits-1, bits)
 		if g.errs() {
 			m.Bits, s = m.Bits+1, g.scalar()
 		} else if m.Bits == 0 {

@@ -17,9 +17,21 @@ func (l layoutCheck) fields(buffer *abi.Resource, fields []abi.Field, depth int)
 			l.seen[inner] = true
 			l.fields(buffer, inner.Fields, depth+1)
 		}
-		if f.Type.Scalar.Size() == 8 && f.Type.Major != abi.MajorNone && l.s.Origin != abi.OriginDXBC {
+		switch {
+		case f.Type.Scalar.Size() != 8 || l.s.Origin == abi.OriginDXBC:
+		case f.Type.Major != abi.MajorNone:
 			l.wideMatrix(buffer, f)
+		default:
+			l.wideNumber(buffer, f)
 		}
+	}
+}
+
+// wideNumber checks a scalar or vector of 64 bits, which DXC lets a packoffset put anywhere.
+func (l layoutCheck) wideNumber(buffer *abi.Resource, f *abi.Field) {
+	if inRow := f.Offset % 16; inRow%8 != 0 || inRow != 0 && f.Type.Columns > 1 {
+		l.warn(CodeMisalignedMember, in(l.s, place(f.Pos, buffer.Pos)), "%v %q in %q is at offset %d, where DXC's code does not load it whole",
+			f.Type, f.Name, buffer.Name, f.Offset).fix("place a 64-bit scalar at component x or z, and a vector at x")
 	}
 }
 

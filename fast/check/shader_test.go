@@ -28,6 +28,8 @@ func TestResourceRules(t *testing.T) {
 		{warns, check.CodeUnboundResource, `"b"`, []string{"lib_6_3 <<~-auto-binding-space 0>>: Buffer<float> b; export float f() { return b[0]; }"}},
 		{warns, check.CodeMatrixMiscompiled, "to a column", pixel("struct S { <<~row_major>> double2x3 m; }; ConstantBuffer<S> c;", "", "(float)c.m._m00")},
 		{warns, check.CodeMatrixMiscompiled, "to a row", pixel("cbuffer C { row_major int64_t<<3~1>>x2 m; };", "", "(float)m._m00")},
+		{warns, check.CodeMisalignedMember, "offset 4", pixel("cbuffer C { double d : packoffset(c0.<<y~z>>); };", "", "(float)d")},
+		{warns, check.CodeMisalignedMember, "offset 8", pixel("cbuffer C { double2 d : packoffset(c0.<<z~x>>); };", "", "(float)d.y")},
 		{warns, check.CodeMisalignedMember, "offset 4", pixel("cbuffer C { float<<~2>> a; double1x1 m; };", "", "(float)m._m00")},
 	})
 }

@@ -86,7 +86,7 @@ func (l *Layouter) placeAnnotated(members []Member) (end uint64, err error) {
 		}
 		l.buffer[i].set(uint64(m.Offset), s)
 		end = max(end, uint64(m.Offset+s.size))
-		if s.size != 0 {
+		if s.size != 0 && !l.opts.TrustOffsets {
 			l.placed = append(l.placed, span{m.Offset, m.Offset + s.extent(), i})
 		}
 	}
@@ -99,7 +99,7 @@ func (l *Layouter) offsetFault(m *Member, s *shape) fault {
 	switch {
 	case uint64(m.Offset)+uint64(s.size) > maxSize:
 		return faultTooLarge
-	case inRow == 0:
+	case inRow == 0, l.opts.TrustOffsets:
 		return faultNone
 	case n.kind > kindVector:
 		return faultMidRow

@@ -20,6 +20,18 @@ var (
 	ErrTooDeep     = errors.New("nested too deeply")
 )
 
+// The codes of [Error.Diagnostic], one for each kind.
+const (
+	CodeInvalid     abi.Code = "invalid-member"
+	CodeArrayLength abi.Code = "array-length"
+	CodeBitfield    abi.Code = "invalid-bitfield"
+	CodeMisaligned  abi.Code = "packoffset-misaligned"
+	CodeOverlap     abi.Code = "packoffset-overlap"
+	CodeUnsupported abi.Code = "unsupported-layout"
+	CodeTooLarge    abi.Code = "type-too-large"
+	CodeTooDeep     abi.Code = "type-too-deep"
+)
+
 // An Error is why a type or buffer has no layout: the first fault in the order
 // of declaration, looking into each member's type before the member itself.
 type Error struct {
@@ -108,7 +120,7 @@ var reasons = [...]string{
 	faultNotInStruct:      "is a base or bitfield, which only a struct can have",
 	faultPlacedInStruct:   "has a packoffset, which only a member of a constant buffer can have",
 	faultLength:           "is an array whose length is not positive",
-	faultBitfieldType:     "is a bitfield whose type is not bool or an integer of 16, 32 or 64 bits",
+	faultBitfieldType:     "is a bitfield whose type is not bool, an integer or an enum",
 	faultBitfieldWidth:    "is a bitfield that is wider than its type, or has a name and no bits",
 	faultMidRow:           "is an array, struct or matrix, so it must be placed at component x",
 	faultUnaligned:        "is placed at an offset that is not a multiple of 4 and of its scalar's size",
@@ -128,25 +140,25 @@ var reasons = [...]string{
 func (f fault) meaning() (code abi.Code, reason string, kind error) {
 	switch {
 	case f == faultFieldCount:
-		return "type-too-large", fmt.Sprintf("makes more than %d members to write out, which is the limit", abi.MaxPrintedFields), ErrTooLarge
+		return CodeTooLarge, fmt.Sprintf("makes more than %d members to write out, which is the limit", abi.MaxPrintedFields), ErrTooLarge
 	case f == faultDepth:
-		return "type-too-deep", fmt.Sprintf("nests structs more than %d deep, which is the limit", abi.MaxTypeDepth), ErrTooDeep
+		return CodeTooDeep, fmt.Sprintf("nests structs more than %d deep, which is the limit", abi.MaxTypeDepth), ErrTooDeep
 	case f == faultDims:
-		return "type-too-deep", fmt.Sprintf("has more than %d dimensions, which is the limit", abi.MaxArrayDims), ErrTooDeep
+		return CodeTooDeep, fmt.Sprintf("has more than %d dimensions, which is the limit", abi.MaxArrayDims), ErrTooDeep
 	case f <= faultPlacedInStruct:
-		return "invalid-member", reasons[f], ErrInvalid
+		return CodeInvalid, reasons[f], ErrInvalid
 	case f == faultLength:
-		return "array-length", reasons[f], ErrArrayLength
+		return CodeArrayLength, reasons[f], ErrArrayLength
 	case f <= faultBitfieldWidth:
-		return "invalid-bitfield", reasons[f], ErrBitfield
+		return CodeBitfield, reasons[f], ErrBitfield
 	case f <= faultComponents:
-		return "packoffset-misaligned", reasons[f], ErrMisaligned
+		return CodeMisaligned, reasons[f], ErrMisaligned
 	case f == faultOverlap:
-		return "packoffset-overlap", reasons[f], ErrOverlap
+		return CodeOverlap, reasons[f], ErrOverlap
 	case f <= faultNotClang:
-		return "unsupported-layout", reasons[f], ErrUnsupported
+		return CodeUnsupported, reasons[f], ErrUnsupported
 	}
-	return "type-too-large", reasons[f], ErrTooLarge
+	return CodeTooLarge, reasons[f], ErrTooLarge
 }
 
 func (f fault) at(parent string, member Ref) *Error {

@@ -21,6 +21,9 @@ type Options struct {
 	// RowMajor is -Zpr. It does not set a matrix's order, which is part of its
 	// type, but under [CBuffer] it bears on where a matrix starts in a struct.
 	RowMajor bool
+	// TrustOffsets puts each placed member at its offset even if that is misaligned
+	// or overlaps another, to follow a compiler that lets it through.
+	TrustOffsets bool
 }
 
 // A Layout is the size of a type or buffer, and where its members are.

@@ -190,11 +190,11 @@ func joinUnit(slots []slot, places []Placement, size uint32, end uint64) bool {
 		places[i] = Placement{Offset: uint32(end)}
 		return true
 	}
-	if i == 0 || !slots[i-1].bitfield || places[i-1].Size != size {
+	if i == 0 || !slots[i-1].bitfield || slots[i-1].capacity != slots[i].capacity || places[i-1].Size != size {
 		return false
 	}
 	used := places[i-1].BitOffset + slots[i-1].bits
-	if uint32(used)+uint32(slots[i].bits) > 8*size {
+	if used+slots[i].bits > slots[i].capacity {
 		return false
 	}
 	places[i] = Placement{Offset: places[i-1].Offset, Size: size, BitOffset: used}

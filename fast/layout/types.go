@@ -90,6 +90,7 @@ type slot struct {
 	typ      Type
 	bitfield bool
 	bits     uint8
+	capacity uint8 // the bits that its type has for bitfields
 	fault    fault // of the member itself, whatever its type's layout
 }
 
@@ -184,7 +185,7 @@ func (ts *Types) Struct(name string, members []Member) Type {
 		m.Type, part = ts.lookup(m.Type)
 		n.depth, n.hasResource = max(n.depth, part.depth), n.hasResource || part.hasResource
 		ts.members = append(ts.members, m)
-		ts.slots = append(ts.slots, slot{m.Type, m.Bitfield, uint8(m.Bits), memberFault(&m, i, part)})
+		ts.slots = append(ts.slots, slot{m.Type, m.Bitfield, uint8(m.Bits), part.bitCapacity(), memberFault(&m, i, part)})
 	}
 	n.depth = increment(n.depth)
 	ts.records = append(ts.records, record{name, first, uint32(len(ts.members))})
@@ -205,12 +206,22 @@ func memberFault(m *Member, i int, n node) fault {
 		return faultBase
 	case !m.Bitfield:
 		return faultNone
-	case n.kind != kindScalar && n.kind != kindEnum || n.scalar > abi.ScalarUint64:
+	case n.bitCapacity() == 0:
 		return faultBitfieldType
-	case m.Bits > 8*n.scalar.Size() || m.Bits == 0 && m.Name != "":
+	case m.Bits > uint32(n.bitCapacity()) || m.Bits == 0 && m.Name != "":
 		return faultBitfieldWidth
 	}
 	return faultNone
+}
+
+// bitCapacity gives how many bits of bitfields n holds. A minimum-precision
+// integer has 16, in however many bytes it is stored.
+func (n *node) bitCapacity() uint8 {
+	s := narrowed(n.scalar)
+	if n.kind != kindScalar && n.kind != kindEnum || abi.ScalarFloat16 <= s && s <= abi.ScalarFloat64 {
+		return 0
+	}
+	return uint8(8 * s.Size())
 }
 
 // start makes the zero value, or one that was reset, ready.

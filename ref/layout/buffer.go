@@ -32,7 +32,7 @@ func (l *Layouter) Buffer(members []Member) (Layout, error) {
 			places[i], end = part.at(uint64(m.Offset)), max(end, uint64(m.Offset)+part.room)
 		}
 	}
-	if err := checkOverlap(members, places); err != nil {
+	if err := checkOverlap(members, places); err != nil && !l.opts.TrustOffsets {
 		return Layout{}, err
 	}
 	minimum := false
@@ -90,6 +90,8 @@ func (l *Layouter) checkInBuffer(m Member, part *laid) error {
 		return nil
 	case uint64(m.Offset)+part.room > maxSize:
 		return ErrTooLarge
+	case l.opts.TrustOffsets:
+		return nil
 	case within == 0: // Anything may start a row.
 		return nil
 	case t.Kind == Matrix, !t.isNumeric(): // These must (DXC: DiagnosePackingOffset).

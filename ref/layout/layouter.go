@@ -16,10 +16,11 @@ const (
 	Clang                   // Clang's, for constant buffers
 )
 
-// Options are the rules, and the flags -enable-16bit-types and -Zpr.
+// Options are the rules, the flags -enable-16bit-types and -Zpr, and whether
+// placed members may be misaligned or overlap.
 type Options struct {
-	Rules                 Rules
-	Native16Bit, RowMajor bool
+	Rules                               Rules
+	Native16Bit, RowMajor, TrustOffsets bool
 }
 
 // A Layout is the size of a type or buffer, and where its members are.

@@ -26,7 +26,7 @@ func (l *Layouter) layStruct(t *Type) (*laid, error) {
 		case m.Bitfield && m.Bits == 0: // It ends the unit, and aligns nothing.
 			unit = bitUnit{}
 			s.members = append(s.members, Placement{Offset: uint32(end)})
-		case m.Bitfield && unit.size == part.size && unit.used+uint64(m.Bits) <= 8*unit.size:
+		case m.Bitfield && unit.size == part.size && unit.bits == bitsOf(m.Type) && unit.used+uint64(m.Bits) <= unit.bits:
 			// As in MSVC, bitfields share an integer if their types are of one size.
 			s.members = append(s.members, Placement{Offset: uint32(unit.offset), Size: uint32(unit.size), BitOffset: uint8(unit.used)})
 			unit.used += uint64(m.Bits)
@@ -35,7 +35,7 @@ func (l *Layouter) layStruct(t *Type) (*laid, error) {
 			s.members = append(s.members, part.at(offset))
 			s.alignment, end, unit = max(s.alignment, part.alignment), offset+part.room, bitUnit{}
 			if m.Bitfield {
-				unit = bitUnit{offset, part.size, uint64(m.Bits)}
+				unit = bitUnit{offset, part.size, bitsOf(m.Type), uint64(m.Bits)}
 			}
 		}
 		if end > maxSize {
@@ -51,7 +51,7 @@ func (l *Layouter) layStruct(t *Type) (*laid, error) {
 }
 
 // A bitUnit is the integer that the latest bitfields share.
-type bitUnit struct{ offset, size, used uint64 }
+type bitUnit struct{ offset, size, bits, used uint64 }
 
 func (l *Layouter) checkInStruct(m Member, index int, part *laid) error {
 	switch {
@@ -61,9 +61,9 @@ func (l *Layouter) checkInStruct(m Member, index int, part *laid) error {
 		return ErrInvalid
 	case m.Base && (index != 0 || m.Type.Kind != Struct):
 		return ErrInvalid
-	case m.Bitfield && !holdsBits(m.Type):
+	case m.Bitfield && bitsOf(m.Type) == 0:
 		return ErrBitfield
-	case m.Bitfield && (uint64(m.Bits) > 8*part.size || m.Bits == 0 && m.Name != ""):
+	case m.Bitfield && (uint64(m.Bits) > bitsOf(m.Type) || m.Bits == 0 && m.Name != ""):
 		return ErrBitfield
 	case m.Bitfield && l.opts.Rules == Clang: // Its builder has none.
 		return ErrUnsupported
@@ -71,12 +71,19 @@ func (l *Layouter) checkInStruct(m Member, index int, part *laid) error {
 	return nil
 }
 
-func holdsBits(t *Type) bool {
-	switch t.Scalar {
-	case abi.ScalarBool, abi.ScalarInt16, abi.ScalarUint16, abi.ScalarInt32, abi.ScalarUint32, abi.ScalarInt64, abi.ScalarUint64:
-		return t.Kind == Scalar || t.Kind == Enum
+// bitsOf gives how many bits of bitfields a type holds.
+func bitsOf(t *Type) uint64 {
+	if t.Kind != Scalar && t.Kind != Enum {
+		return 0
 	}
-	return false
+	switch t.Scalar {
+	case abi.ScalarFloat16, abi.ScalarFloat32, abi.ScalarFloat64, abi.ScalarMin16Float:
+		return 0
+	case abi.ScalarMin16Int, abi.ScalarMin16Uint:
+		// Quirk, half-empty integer: it is 16 bits to LLVM, even where it takes 4 bytes.
+		return 16
+	}
+	return 8 * t.scalarSize()
 }
 
 // placeInStruct gives where a member goes after end (DXC: AlignBaseOffset).

@@ -2,87 +2,91 @@ package build
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 	"github.com/dxabi/dxabi/fast/layout"
 )
 
-// describeBuffer lays out a constant or texture buffer.
+// describeBuffer lays out a constant or texture buffer. DXC lets through many
+// offsets that the engine would refuse, so its own checks are made here.
 func (b *Builder) describeBuffer(out *abi.Resource, r *parse.Resource) {
 	layouts := &b.unit.Layouts
 	b.members = b.members[:0]
-	for _, m := range r.Members {
+	placed := 0
+	for i := range r.Members {
+		m := &r.Members[i]
 		member := layouts.Member(m.Field, m.FullName)
-		member.Placed, member.Offset = m.PlacedAt != 0, m.Offset
+		if member.Placed, member.Offset = m.PlacedAt != 0, m.Offset; member.Placed {
+			b.checkComponent(m)
+			placed++
+		}
 		b.members = append(b.members, member)
 	}
 	var err error
-	out.Fields, out.Size, err = layouts.Buffer(b.members)
-	if errors.Is(err, layout.ErrOverlap) && !b.refusesOverlap(r) {
-		d := layouts.Explain(err, r.Pos)
-		d.Severity, d.Code = abi.SeverityWarning, source.CodeMembersOverlap
-		b.text.Add(d)
-		out.Fields, out.Size, err = b.overlapping(b.members)
-	}
-	if err != nil {
+	if out.Fields, out.Size, err = layouts.Buffer(b.members); err != nil {
 		b.text.Add(layouts.Explain(err, r.Pos))
+	} else if placed > 1 {
+		b.checkOverlap(r, out.Fields, placed == len(r.Members))
 	}
 }
 
-// refusesOverlap reports whether DXC notices that members overlap. It looks only
-// at a named buffer whose members all have a packoffset, for one that starts
-// after another does and before its sizeof is over.
-func (b *Builder) refusesOverlap(r *parse.Resource) bool {
-	if r == b.unit.Resources[0] || slices.ContainsFunc(r.Members, func(m parse.Member) bool { return m.PlacedAt == 0 }) {
-		return false
+// checkComponent refuses a packoffset as DXC's DiagnosePackingOffset does, which
+// counts a vector's components whatever their size, and overlooks a class.
+func (b *Builder) checkComponent(m *parse.Member) {
+	left := 4 - m.Offset%16/4
+	switch {
+	case left == 4:
+	case m.Kind == types.KindArray, m.Kind == types.KindMatrix, m.Kind == types.KindStruct && !m.Record.Class:
+		b.text.Error(m.Pos, layout.CodeMisaligned, "%q is an array, struct or matrix, so it must be placed at component x", m.FullName)
+	case m.Kind == types.KindVector && uint32(m.Columns) > left:
+		b.text.Error(m.Pos, layout.CodeMisaligned, "%q has %d components, but is placed where the row has %d left", m.FullName, m.Columns, left)
 	}
-	byOffset := slices.SortedStableFunc(slices.Values(r.Members), func(x, y parse.Member) int { return cmp.Compare(x.Offset, y.Offset) })
-	var end, endBefore uint64 // of the members so far, and of those that start lower
-	for i, m := range byOffset {
-		if i > 0 && m.Offset > byOffset[i-1].Offset {
-			endBefore = end
-		}
-		if uint64(m.Offset) < endBefore {
-			return true
-		}
-		size, _ := b.unit.Layouts.SizeOf(m.Type)
-		end = max(end, uint64(m.Offset)+uint64(size))
-	}
-	return false
 }
 
-// overlapping lays out members that share bytes, which the engine refuses to do
-// at once: each placed member alone, and the rest after the one that ends highest.
-func (b *Builder) overlapping(members []layout.Member) (fields []abi.Field, size uint32, err error) {
-	rest := []layout.Member{{}}
-	byName, highest := map[string]abi.Field{}, uint32(0)
-	for i, m := range members {
-		if !m.Placed {
-			rest = append(rest, m)
-			continue
-		}
-		alone, _, err := b.unit.Layouts.Buffer(members[i : i+1])
-		if err != nil {
-			return nil, 0, err
-		}
-		for _, f := range alone {
-			if byName[f.Name] = f; f.Offset+f.Type.Size >= highest {
-				rest[0], highest = m, f.Offset+f.Type.Size
-			}
+// checkOverlap reports two members that overlap. DXC looks only at a named buffer
+// whose variables all have a packoffset, for one that starts after another does
+// and before its sizeof is over. What it misses is a warning.
+func (b *Builder) checkOverlap(r *parse.Resource, fields []abi.Field, allPlaced bool) {
+	var placed []*parse.Member
+	for i := range r.Members {
+		if m := &r.Members[i]; m.PlacedAt != 0 {
+			placed = append(placed, m)
 		}
 	}
-	others, size, err := b.unit.Layouts.Buffer(rest)
-	for _, f := range others {
-		byName[f.Name] = f
+	slices.SortStableFunc(placed, func(x, y *parse.Member) int { return cmp.Compare(x.Offset, y.Offset) })
+	const overlaps, note = "%q overlaps %q", "%q is placed here"
+	if allPlaced && !r.HasStatic && r != b.unit.Resources[0] {
+		sizeOf := func(m *parse.Member) uint32 { size, _ := b.unit.Layouts.SizeOf(m.Type); return size }
+		if low, high := firstOverlap(placed, sizeOf, false); low != nil {
+			b.text.Also(b.text.Error(high.Pos, layout.CodeOverlap, overlaps, high.FullName, low.FullName), low.Pos, note, low.FullName)
+			return
+		}
 	}
+	sizes := make(map[string]uint32, len(fields))
+	for i := range fields {
+		sizes[fields[i].Name] = fields[i].Type.Size
+	}
+	if low, high := firstOverlap(placed, func(m *parse.Member) uint32 { return sizes[m.FullName] }, true); low != nil {
+		b.text.Also(b.text.Warn(high.Pos, source.CodeMembersOverlap, overlaps, high.FullName, low.FullName), low.Pos, note, low.FullName)
+	}
+}
+
+// firstOverlap finds, among members in the order of their offsets, the first that
+// starts within another. Two that start together count only if together is set.
+func firstOverlap(members []*parse.Member, sizeOf func(*parse.Member) uint32, together bool) (low, high *parse.Member) {
+	var end uint64 // of low, which ends highest
 	for _, m := range members {
-		if f, ok := byName[m.Name]; ok {
-			fields = append(fields, f)
+		start, size := uint64(m.Offset), uint64(sizeOf(m))
+		if size != 0 && start < end && (together || m.Offset != low.Offset) {
+			return low, m
+		}
+		if start+size > end {
+			low, end = m, start+size
 		}
 	}
-	return fields, size, err
+	return nil, nil
 }

@@ -278,7 +278,9 @@ func (p *Parser) variable(d *declarator, e entity) {
 }
 
 func (p *Parser) static(d *declarator) {
-	if d.packoffset.pos != 0 && p.buffer == nil {
+	if p.buffer != nil {
+		p.buffer.HasStatic = true
+	} else if d.packoffset.pos != 0 {
 		p.text.Error(d.packoffset.pos, source.CodePackoffset, "packoffset is only allowed in a cbuffer or tbuffer")
 	}
 	sym := symbol{kind: staticSymbol, name: d.name, at: d.at, Declared: d.Declared, shared: true}

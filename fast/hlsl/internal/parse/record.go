@@ -17,7 +17,7 @@ func (p *Parser) newRecord(in *scope, name string, pos pp.Pos) *types.Type {
 
 // record reads what starts with struct, class or interface.
 func (p *Parser) record() *types.Type {
-	isInterface, pos := p.sym == kwInterface, p.pos()
+	keyword, pos := p.sym, p.pos()
 	p.next()
 	p.skipAttributes()
 	var t *types.Type
@@ -33,7 +33,7 @@ func (p *Parser) record() *types.Type {
 	}
 	p.acceptWord(kwFinal)
 	if p.tok != pp.Semicolon {
-		t.Record.Interface = isInterface
+		t.Record.Interface, t.Record.Class = keyword == kwInterface, keyword == kwClass
 		p.define(t)
 	}
 	return t

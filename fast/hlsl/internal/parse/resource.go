@@ -15,18 +15,19 @@ import (
 
 // A Resource is something that takes registers.
 type Resource struct {
-	Name     string
-	Pos      pp.Pos
-	Class    abi.Class
-	Space    abi.Space    // as written, or NoSpace
-	Register abi.Register // as written, or NoRegister
-	Count    abi.Count
-	Type     *types.Type // of one element; nil for a cbuffer, a tbuffer and $Globals
-	Members  []Member    // of a constant or texture buffer
-	Coherent bool
-	Buffer   *Resource // what it was declared in and split off from, or nil
-	Nested   bool      // it was in a struct or array there
-	Index    int       // for the caller's use
+	Name      string
+	Pos       pp.Pos
+	Class     abi.Class
+	Space     abi.Space    // as written, or NoSpace
+	Register  abi.Register // as written, or NoRegister
+	Count     abi.Count
+	Type      *types.Type // of one element; nil for a cbuffer, a tbuffer and $Globals
+	Members   []Member    // of a constant or texture buffer
+	Coherent  bool
+	HasStatic bool      // a buffer in which a static variable is declared
+	Buffer    *Resource // what it was declared in and split off from, or nil
+	Nested    bool      // it was in a struct or array there
+	Index     int       // for the caller's use
 
 	node flow.Node
 }

@@ -37,7 +37,7 @@ type Layouts struct {
 func (l *Layouts) Reset(text *source.Text, native16Bit, rowMajor bool) {
 	l.text, l.native16Bit, l.rowMajor, l.places = text, native16Bit, rowMajor, l.places[:0]
 	l.types.Reset()
-	l.cbuffer.Reset(&l.types, layout.Options{Rules: layout.CBuffer, Native16Bit: native16Bit, RowMajor: rowMajor})
+	l.cbuffer.Reset(&l.types, layout.Options{Rules: layout.CBuffer, Native16Bit: native16Bit, RowMajor: rowMajor, TrustOffsets: true})
 	l.structured.Reset(&l.types, layout.Options{Rules: layout.Structured, Native16Bit: native16Bit})
 }
 
@@ -157,7 +157,7 @@ func (l *Layouts) Describe(t *Type, rules abi.Rules, pos pp.Pos) (abi.Type, bool
 	return described, err == nil
 }
 
-// Buffer lays out the members of a constant or texture buffer.
+// Buffer lays out the members of a constant or texture buffer, at whatever offsets they are given.
 func (l *Layouts) Buffer(members []layout.Member) (fields []abi.Field, size uint32, err error) {
 	return l.cbuffer.Fields(members)
 }

@@ -127,6 +127,7 @@ type Record struct {
 
 	Complete  bool
 	Interface bool
+	Class     bool // it was defined with the keyword class
 	Unsigned  bool // an enum that is an int in expressions, but is stored as a uint
 
 	hasObjects bool
