@@ -85,6 +85,9 @@ const (
 	// MaxParseSteps is the work, in tokens read, that templates, overloads and
 	// constants may take beyond a few passes over the source.
 	MaxParseSteps = 1 << 23
+	// MaxSourceNames is how many names a translation unit may declare, counting
+	// those in templates and functions each time that they are read.
+	MaxSourceNames = 1 << 20
 	// MaxSourceResources is how many resources a shader may come to when those
 	// inside structs and buffers are split off, an array's one by one.
 	MaxSourceResources = 1 << 16

@@ -39,6 +39,7 @@ func TestLimitsAreRefused(t *testing.T) {
 		"endless function": {"template <int N> float f() { return f<N + 1>(); }" + returning("f<0>()"), "instantiated more than"},
 		"branching templates": {"template <int N, int M> struct S { static const int v = S<N - 1, 2 * M>::v + S<N - 1, 2 * M + 1>::v; };" +
 			"template <int M> struct S<0, M> { static const int v = 1; }; float a[S<30, 1>::v];", "steps"},
+		"locals":             {"float4 main() : SV_Target { int " + repeat("a, ", 1<<20) + "a; }", "names are declared"},
 		"doubling resources": {"struct S0 { Texture2D t; };" + numbered(40, "struct S%d { S%d a, b; };") + "S40 s;", "resources"},
 		"resource array":     {"struct S { Texture2D t[4000000000]; }; S s;", "resources"},
 		"doubling struct":    {"struct S0 { float a; };" + numbered(60, "struct S%d { S%d a, b; };") + "S60 s;" + pixel, "4 GiB"},

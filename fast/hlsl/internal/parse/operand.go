@@ -27,6 +27,9 @@ type aggregate struct {
 // maxConstant is how many components a value may have and still be folded.
 const maxConstant = 1024
 
+// componentSteps is what each counts for, given the memory that it keeps.
+const componentSteps = 4
+
 func unknown() operand { return operand{typ: types.Unknown} }
 
 func (x operand) isKnown() bool { return x.value != 0 || x.parts != 0 }
@@ -75,7 +78,7 @@ func (p *Parser) truth(x operand) (truth, known bool) {
 func (p *Parser) fold(fallback operand, component func(i int) types.Constant) operand {
 	t, start := fallback.typ, len(p.constants)
 	n := t.Components()
-	if n == 0 || n > maxConstant || !p.spend(int(n)) {
+	if n == 0 || n > maxConstant || !p.spend(int(n)*componentSteps) {
 		return fallback
 	}
 	p.scalars = t.AppendScalars(p.scalars[:0])

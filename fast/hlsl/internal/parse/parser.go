@@ -43,6 +43,7 @@ type Parser struct {
 	// Limits.
 	depth, templateDepth int
 	steps, maxSteps      int
+	declared             int
 	halted               bool
 
 	// Names.
@@ -180,7 +181,7 @@ func (p *Parser) reset(text *source.Text, tokens []pp.Token, opts Options) {
 	p.facts = append(p.facts[:0], fact{})
 
 	p.steps, p.maxSteps, p.halted = 0, abi.MaxParseSteps+4*len(tokens), false
-	p.regions, p.owners, p.surveyed = 0, 0, false
+	p.declared, p.regions, p.owners, p.surveyed = 0, 0, 0, false
 	p.nowhere = p.newScope(namespaceScope, nil, "")
 	p.global = p.newScope(namespaceScope, nil, "")
 	p.globals = p.newBuffer("$Globals", 0, abi.ClassCBV)

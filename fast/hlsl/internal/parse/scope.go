@@ -3,6 +3,7 @@ package parse
 import (
 	"slices"
 
+	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/flow"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
@@ -146,10 +147,17 @@ func (p *Parser) own(in *scope, name pp.Symbol) *symbol {
 	return nil
 }
 
+func (p *Parser) newSymbol(sym symbol) *symbol {
+	if p.declared++; p.declared > abi.MaxSourceNames {
+		p.halt("more than %d names are declared, which is the limit", abi.MaxSourceNames)
+	}
+	return p.symbolArena.New(sym)
+}
+
 // add puts a symbol in a scope.
 func (p *Parser) add(in *scope, sym symbol) *symbol {
 	sym.next = p.own(in, sym.name)
-	s, b := p.symbolArena.New(sym), &p.names[sym.name]
+	s, b := p.newSymbol(sym), &p.names[sym.name]
 	switch {
 	case sym.name == 0 || in == p.nowhere:
 	case in == p.global:
@@ -203,7 +211,7 @@ func (p *Parser) redefined(name pp.Symbol, pos, earlier pp.Pos) {
 func (p *Parser) addLocal(sym symbol) *symbol {
 	b := &p.names[sym.name]
 	sym.next, sym.frame, sym.region, sym.loops = b.local, p.frame, p.frame.region, p.frame.loops
-	b.local = p.symbolArena.New(sym)
+	b.local = p.newSymbol(sym)
 	p.locals = append(p.locals, b.local)
 	return b.local
 }
