@@ -24,7 +24,7 @@ func (s Shader) MarshalJSON() ([]byte, error) {
 		*plain
 	}{FormatVersion, (*plain)(&s)})
 	if err == nil {
-		err = checkItems(data) // so that whatever is written reads back
+		err = checkSize(data) // so that whatever is written reads back
 	}
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func (s Shader) MarshalJSON() ([]byte, error) {
 // UnmarshalJSON reads what [Shader.MarshalJSON] wrote, in this release or an
 // earlier one. JSON without a format version or with a later one is refused.
 func (s *Shader) UnmarshalJSON(data []byte) error {
-	if err := checkItems(data); err != nil {
+	if err := checkSize(data); err != nil {
 		return err
 	}
 	var head struct {
@@ -65,11 +65,14 @@ func (s *Shader) UnmarshalJSON(data []byte) error {
 	return s.Printable()
 }
 
-// checkItems refuses JSON with too many items in its lists. An item of two bytes
-// takes a hundred times that once decoded, so they are counted first.
-func checkItems(data []byte) error {
-	if len(data) <= MaxSavedItems {
+// checkSize refuses JSON that is too long or has too many items in its lists. An
+// item of two bytes takes a hundred times that once decoded, so they are counted first.
+func checkSize(data []byte) error {
+	switch {
+	case len(data) <= MaxSavedItems:
 		return nil
+	case len(data) > MaxSavedSize:
+		return fmt.Errorf("the JSON of one shader is larger than %d MB, which is the limit", MaxSavedSize>>20)
 	}
 	var open []byte // the brackets and braces around the place
 	items, quoted := 0, false

@@ -231,7 +231,8 @@ func TestRepeatedNamesAreBounded(t *testing.T) {
 func TestSavedJSONIsBounded(t *testing.T) {
 	const depth = 4000
 	for _, c := range []struct{ what, lists, want string }{
-		{"items", `"resources":[` + strings.Repeat("{},", MaxSavedItems) + "{}]", "1048576 items"},
+		{"items", `"resources":[` + strings.Repeat("{},", MaxSavedItems) + "{}]", "524288 items"},
+		{"size", `"file":"` + strings.Repeat("x", MaxSavedSize) + `"`, "64 MB"},
 		{"depth", `"resources":[{` + strings.Repeat(`"fields":[{`, depth) + strings.Repeat("}]", depth) + "}]", "128 deep"},
 		{"commas in a name", `"resources":[{"name":"\"[` + strings.Repeat(",", MaxSavedItems) + `"}]`, "<nil>"},
 	} {

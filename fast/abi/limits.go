@@ -10,7 +10,9 @@ const (
 	// MaxShadersInFile is the number of shaders in one list, C header or file of saved JSON.
 	MaxShadersInFile = 250_000
 	// MaxSavedItems is the number of items in all the lists of one shader's JSON.
-	MaxSavedItems = 1 << 20
+	MaxSavedItems = 1 << 19
+	// MaxSavedSize is the size in bytes of one shader's JSON.
+	MaxSavedSize = 64 << 20
 
 	// Types.
 

@@ -41,7 +41,7 @@ func DisplayName(path string) string {
 
 // Text gives a text file as UTF-8, whichever byte order mark it starts with.
 func Text(data []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // neither decoder fails
+	text, _, _ := transform.Append(unicode.BOMOverride(transform.Nop), make([]byte, 0, len(data)), data) // neither decoder fails
 	return text
 }
 

@@ -27,3 +27,11 @@ func TestAFileOfTooManyShadersIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSizeOfSavedJSONIsBoundedByTheShader(t *testing.T) {
+	text := append([]byte(`{"a":1} {"b":"`), bytes.Repeat([]byte("x"), abi.MaxSavedSize)...)
+	values, stop, err := splitSaved(append(text, `"}`...))
+	if len(values) != 1 || stop != 8 || err != errSavedTooLarge {
+		t.Errorf("got %v, %v, %v", values, stop, err)
+	}
+}

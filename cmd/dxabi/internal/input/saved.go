@@ -12,6 +12,8 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
+var errSavedTooLarge = fmt.Errorf("the JSON of one shader is larger than %d MB, which is the limit", abi.MaxSavedSize>>20)
+
 // savedStart matches the start of a JSON object, or of a list of them, which no HLSL has.
 var savedStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`) })
 
@@ -52,7 +54,9 @@ type span struct{ start, end int }
 // splitSaved finds JSON values one after another, however indented, or gathered
 // in a list. With an error it gives the offset at which it stopped.
 func splitSaved(text []byte) (values []span, stop int, err error) {
-	decoder := json.NewDecoder(bytes.NewReader(text))
+	unread := bytes.NewReader(text)
+	window := &io.LimitedReader{R: unread, N: abi.MaxSavedSize + 1} // how far the decoder may look for one value
+	decoder := json.NewDecoder(window)
 	listed := bytes.TrimSpace(text)[0] == '['
 	if listed {
 		decoder.Token()
@@ -64,10 +68,14 @@ func splitSaved(text []byte) (values []span, stop int, err error) {
 		if len(values) == abi.MaxShadersInFile {
 			return nil, start, errTooMany
 		}
-		if err := decoder.Decode(&value); err != nil {
+		switch err := decoder.Decode(&value); {
+		case err != nil && window.N == 0:
+			return values, start, errSavedTooLarge
+		case err != nil:
 			return values, start, err
 		}
 		values = append(values, span{start, int(decoder.InputOffset())})
+		window.N = int64(next()) + abi.MaxSavedSize + 1 - int64(len(text)-unread.Len())
 	}
 	if rest := bytes.TrimSpace(text[decoder.InputOffset():]); listed && len(rest) == 0 {
 		err = io.ErrUnexpectedEOF
