@@ -140,18 +140,35 @@ func (p *program) tabulate(valueSize int) {
 		case !fits:
 			p.ops = append(p.ops, o)
 		case last >= 0 && p.ops[last].kind == opMasked:
-			p.ops[last].masked = append(p.ops[last].masked, rows...)
+			p.ops[last].addRows(rows, o.dst+o.total)
 		default:
-			p.ops = append(p.ops, op{kind: opMasked, masked: rows})
+			p.ops = append(p.ops, op{kind: opMasked, dst: o.dst, masked: rows})
 		}
 	}
 }
 
-// asRows gives rows that do what o does, or nil if o is long or of another kind.
+// addRows appends rows, whose work is done at the offset end. One that falls
+// within the row before it, on both sides, only widens that row's masks.
+func (o *op) addRows(rows []maskedRow, end int) {
+	last, next := &o.masked[len(o.masked)-1], rows[0]
+	shift := next.dst - last.dst
+	switch {
+	case end > last.dst+shape.Row || next.src-last.src != shift && next.low|next.high != 0:
+		o.masked = append(o.masked, rows...)
+	case shift >= 8:
+		last.high |= next.low << (8 * (shift - 8))
+	default:
+		last.low |= next.low << (8 * shift)
+		last.high |= next.high<<(8*shift) | next.low>>(64-8*shift)
+	}
+}
+
+// asRows gives rows that do what o does, or nil if o is long, repeats
+// often or is of another kind.
 func (o op) asRows() (rows []maskedRow) {
 	var data int // of each piece, before its zeros
 	switch {
-	case o.total > blockSize:
+	case o.total > blockSize || o.count >= 4:
 		return nil
 	case o.kind <= maxPadded:
 		data = 4 * int(o.kind)
@@ -169,6 +186,20 @@ func (o op) asRows() (rows []maskedRow) {
 		}
 	}
 	return rows
+}
+
+// link tells each operation and masked row where the next one writes.
+func (p *program) link() {
+	for i := range slices.Backward(p.ops) {
+		o := &p.ops[i]
+		if p.first != nil {
+			o.next, o.nextDst = p.first, p.first.dst
+		}
+		for j := 1; j < len(o.masked); j++ {
+			o.masked[j-1].dst = o.masked[j].dst
+		}
+		p.first = o
+	}
 }
 
 // forSlice gives one operation that writes count values which lie step apart, if

@@ -99,7 +99,11 @@ func (p *program) compile(buffer shape.Buffer, t reflect.Type) error {
 	if buffer.Rules == abi.RulesCBuffer {
 		p.stride = (p.size + constantAlignment - 1) &^ (constantAlignment - 1)
 	}
-	return p.assemble(moves, int(t.Size()))
+	if err := p.assemble(moves, int(t.Size())); err != nil {
+		return err
+	}
+	p.link()
+	return nil
 }
 
 // Size gives the number of bytes that [Plan.Write] writes.
@@ -116,7 +120,7 @@ func (p *Plan[T]) Write(dst []byte, v *T) error {
 	if len(dst) < p.program.size {
 		return p.program.short(len(dst), 1, p.program.size)
 	}
-	run(p.program.ops, unsafe.Pointer(unsafe.SliceData(dst)), unsafe.Pointer(v))
+	run(p.program.first, unsafe.Pointer(unsafe.SliceData(dst)), unsafe.Pointer(v))
 	return nil
 }
 
@@ -131,12 +135,12 @@ func (p *Plan[T]) WriteSlice(dst []byte, values []T) error {
 		return p.program.short(len(dst), len(values), stride)
 	}
 	if o, ok := p.program.forSlice(len(values), int(unsafe.Sizeof(values[0]))); ok {
-		run([]op{o}, unsafe.Pointer(&dst[0]), unsafe.Pointer(&values[0]))
+		run(&o, unsafe.Pointer(&dst[0]), unsafe.Pointer(&values[0]))
 		return nil
 	}
 	for i := range values {
 		slot := dst[i*stride:][:stride]
-		run(p.program.ops, unsafe.Pointer(&slot[0]), unsafe.Pointer(&values[i]))
+		run(p.program.first, unsafe.Pointer(&slot[0]), unsafe.Pointer(&values[i]))
 		if size < stride {
 			clear(slot[size:])
 		}

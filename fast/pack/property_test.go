@@ -218,7 +218,7 @@ func checkAgainstNaiveWriter(t *testing.T, seed uint64) {
 	want := bytes.Join([][]byte{guard, make([]byte, buffer.Size), guard}, nil)
 	root.write(want[len(guard):], v.Elem())
 	got := bytes.Repeat(guard[:1], len(want))
-	run(p.ops, unsafe.Pointer(&got[len(guard)]), v.UnsafePointer())
+	run(p.first, unsafe.Pointer(&got[len(guard)]), v.UnsafePointer())
 	if !bytes.Equal(got, want) {
 		t.Fatalf("seed %d, %v:\n got %x\nwant %x", seed, root.typ, got, want)
 	}

@@ -14,6 +14,7 @@ type program struct {
 	name         string
 	size, stride int
 	ops          []op
+	first        *op // of ops, or nil if the buffer has no bytes
 }
 
 // An op writes count pieces of size bytes, back to back from dst. They come from
@@ -25,6 +26,8 @@ type op struct {
 	total          int         // count times size
 	bitfields      []bitfield  // of opBits
 	masked         []maskedRow // of opMasked
+	next           *op
+	nextDst        int // next.dst
 }
 
 type opKind uint8
@@ -49,7 +52,8 @@ func (k opKind) repeats() bool { return k < opMasked }
 const blockSize = 4 * shape.Row
 
 // A maskedRow writes 16 bytes at dst: those at src that its masks keep, and zeros.
-// Whatever comes next in the buffer may write over the zeros.
+// Whatever comes next in the buffer may write over the zeros. Once the program is
+// linked, dst is that of the next row.
 type maskedRow struct {
 	dst, src  int
 	low, high uint64
@@ -65,24 +69,48 @@ type bitfield struct {
 
 type (
 	row    = [shape.Row]byte
+	halves = struct{ low, high uint64 } // of a row
 	block  = [4]row
 	matrix = [4][4]uint32
 )
 
 func bytesAt(p unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n) }
 
-// run writes the value at src to dst. Blocks and transpositions are spelled out
-// because a call costs as much as they do (BenchmarkPack).
-func run(ops []op, dst, src unsafe.Pointer) {
-	for i := range ops {
-		o := &ops[i]
-		d, s := unsafe.Add(dst, o.dst), unsafe.Add(src, o.src)
+// run does next and the operations after it, from the value at src to dst.
+//
+// BenchmarkPack pays for two things here. The common kinds make no call, which
+// costs as much as they do. And each offset in dst is read one step ahead, since
+// a processor may hold back every load until it knows where earlier stores go.
+func run(next *op, dst, src unsafe.Pointer) {
+	// padded copies count pieces, each of some whole rows and then a row of 1 to
+	// 4 words. As a closure it is inlined, so each call is a loop without branches.
+	padded := func(d, s unsafe.Pointer, count, step, rows, words int) {
+		for ; ; d, s = unsafe.Add(d, (rows+1)*shape.Row), unsafe.Add(s, step) {
+			if rows > 0 {
+				*(*row)(d) = *(*row)(s)
+			}
+			if rows > 1 {
+				(*[2]row)(d)[1] = (*[2]row)(s)[1]
+			}
+			if rows > 2 {
+				(*[3]row)(d)[2] = (*[3]row)(s)[2]
+			}
+			padRow(unsafe.Add(d, rows*shape.Row), unsafe.Add(s, rows*shape.Row), words)
+			if count--; count == 0 {
+				return // before a pointer leaves its object
+			}
+		}
+	}
+	for at := 0; next != nil; {
+		o := next
+		d, s := unsafe.Add(dst, at), unsafe.Add(src, o.src)
+		next, at = o.next, o.nextDst
 		switch o.kind {
 		case opMasked:
 			for _, m := range o.masked {
-				d, s := (*[2]uint64)(unsafe.Add(dst, m.dst)), (*[2]uint64)(unsafe.Add(src, m.src))
-				d[0] = s[0] & m.low
-				d[1] = s[1] & m.high
+				s := (*halves)(unsafe.Add(src, m.src))
+				*(*halves)(d) = halves{s.low & m.low, s.high & m.high}
+				d = unsafe.Add(dst, m.dst)
 			}
 		case opBlocks:
 			for left := o.size; ; d, s = unsafe.Add(d, blockSize), unsafe.Add(s, blockSize) {
@@ -95,45 +123,48 @@ func run(ops []op, dst, src unsafe.Pointer) {
 				}
 			}
 		case opTranspose:
-			for at, from := 0, 0; at < o.total; at, from = at+blockSize, from+o.step {
-				d, s := (*matrix)(unsafe.Add(d, at)), (*matrix)(unsafe.Add(s, from))
-				d[0][0], d[0][1], d[0][2], d[0][3] = s[0][0], s[1][0], s[2][0], s[3][0]
-				d[1][0], d[1][1], d[1][2], d[1][3] = s[0][1], s[1][1], s[2][1], s[3][1]
-				d[2][0], d[2][1], d[2][2], d[2][3] = s[0][2], s[1][2], s[2][2], s[3][2]
-				d[3][0], d[3][1], d[3][2], d[3][3] = s[0][3], s[1][3], s[2][3], s[3][3]
+			for left := o.count; ; d, s = unsafe.Add(d, blockSize), unsafe.Add(s, o.step) {
+				to, m := (*[4]halves)(d), (*matrix)(s)
+				to[0] = halves{join(m[0][0], m[1][0]), join(m[2][0], m[3][0])}
+				to[1] = halves{join(m[0][1], m[1][1]), join(m[2][1], m[3][1])}
+				to[2] = halves{join(m[0][2], m[1][2]), join(m[2][2], m[3][2])}
+				to[3] = halves{join(m[0][3], m[1][3]), join(m[2][3], m[3][3])}
+				if left--; left == 0 {
+					break
+				}
 			}
 		case 1:
-			padded[[1]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 0, 1)
 		case 2:
-			padded[[2]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 0, 2)
 		case 3:
-			padded[[3]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 0, 3)
 		case 4:
-			padded[[4]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 0, 4)
 		case 5:
-			padded[[5]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 1, 1)
 		case 6:
-			padded[[6]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 1, 2)
 		case 7:
-			padded[[7]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 1, 3)
 		case 8:
-			padded[[8]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 1, 4)
 		case 9:
-			padded[[9]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 2, 1)
 		case 10:
-			padded[[10]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 2, 2)
 		case 11:
-			padded[[11]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 2, 3)
 		case 12:
-			padded[[12]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 2, 4)
 		case 13:
-			padded[[13]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 3, 1)
 		case 14:
-			padded[[14]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 3, 2)
 		case 15:
-			padded[[15]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 3, 3)
 		case maxPadded:
-			padded[[maxPadded]uint32](d, s, o.count, o.step)
+			padded(d, s, o.count, o.step, 3, 4)
 		case opHalf:
 			for i := range o.count {
 				*(*uint16)(unsafe.Add(d, 2*i)) = toHalf(*(*uint32)(unsafe.Add(s, i*o.step)))
@@ -150,40 +181,19 @@ func run(ops []op, dst, src unsafe.Pointer) {
 	}
 }
 
-// padded copies count values of type P, which lie step apart, and fills the last
-// row of each with zeros. The compiler makes one loop without branches for each
-// size of P, which BenchmarkPack and BenchmarkPackSlice pay for.
-func padded[P any](dst, src unsafe.Pointer, count, step int) {
-	var piece P
-	size := int(unsafe.Sizeof(piece))
-	whole := size &^ (shape.Row - 1)
-	for {
-		if size >= 16 {
-			*(*row)(dst) = *(*row)(src)
-		}
-		if size >= 32 {
-			*(*row)(unsafe.Add(dst, 16)) = *(*row)(unsafe.Add(src, 16))
-		}
-		if size >= 48 {
-			*(*row)(unsafe.Add(dst, 32)) = *(*row)(unsafe.Add(src, 32))
-		}
-		switch tail := size - whole; {
-		case size == 64:
-			*(*row)(unsafe.Add(dst, 48)) = *(*row)(unsafe.Add(src, 48))
-		case tail == 4:
-			*(*uint64)(unsafe.Add(dst, whole)) = uint64(*(*uint32)(unsafe.Add(src, whole)))
-			*(*uint64)(unsafe.Add(dst, whole+8)) = 0
-		case tail == 8:
-			*(*uint64)(unsafe.Add(dst, whole)) = *(*uint64)(unsafe.Add(src, whole))
-			*(*uint64)(unsafe.Add(dst, whole+8)) = 0
-		case tail == 12:
-			*(*uint64)(unsafe.Add(dst, whole)) = *(*uint64)(unsafe.Add(src, whole))
-			*(*uint64)(unsafe.Add(dst, whole+8)) = uint64(*(*uint32)(unsafe.Add(src, whole+8)))
-		}
-		if count--; count == 0 {
-			return // before a pointer leaves its object
-		}
-		dst, src = unsafe.Add(dst, (size+shape.Row-1)&^(shape.Row-1)), unsafe.Add(src, step)
+func join(low, high uint32) uint64 { return uint64(low) | uint64(high)<<32 }
+
+// padRow writes a row of 1 to 4 words from src, and then zeros.
+func padRow(dst, src unsafe.Pointer, words int) {
+	switch words {
+	case 1:
+		*(*halves)(dst) = halves{uint64(*(*uint32)(src)), 0}
+	case 2:
+		*(*halves)(dst) = halves{*(*uint64)(src), 0}
+	case 3:
+		*(*halves)(dst) = halves{*(*uint64)(src), uint64((*[3]uint32)(src)[2])}
+	default:
+		*(*row)(dst) = *(*row)(src)
 	}
 }
 
