@@ -36,6 +36,7 @@ func layoutJobs(t testing.TB) (jobs []*layoutJob, fields int) {
 			t.Fatal(err, sourceErr, reflectErr)
 		}
 		constant := &layoutJob{importer: reflayout.Importer{}, opts: layout.Options{
+			Rules:       layout.CBuffer,
 			Native16Bit: strings.Contains(string(source), "-enable-16bit-types"), RowMajor: strings.Contains(string(source), "-Zpr"),
 		}}
 		structured := &layoutJob{importer: reflayout.Importer{}, opts: layout.Options{Rules: layout.Structured}}

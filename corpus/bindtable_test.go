@@ -36,7 +36,8 @@ func eachTableReader(t *testing.T, path string, dialect bindtable.Dialect, test 
 	check("ref", rows, said)
 
 	var table bindtable.Table
-	rows, said = nil, table.Parse(filepath.Base(path), readFile(t, path), dialect)
+	rows = nil
+	said, _ = table.Parse(filepath.Base(path), readFile(t, path), dialect)
 	for e := range table.All() {
 		rows = append(rows, tableRow{string(e.Name), e.Class, uint32(e.Register), uint32(e.Space)})
 	}
@@ -69,7 +70,8 @@ func TestStrictTables(t *testing.T) {
 
 func TestSavedTables(t *testing.T) {
 	eachCase(t, "csv_saved/*.csv", func(t *testing.T, path string) {
-		refused := new(bindtable.Table).Parse(path, readFile(t, path), bindtable.Strict).Err() != nil
+		_, err := new(bindtable.Table).Parse(path, readFile(t, path), bindtable.Strict)
+		refused := err != nil
 		eachTableReader(t, path, bindtable.Spreadsheet, func(t *testing.T, said abi.Diagnostics) {
 			others := slices.ContainsFunc(said, func(d abi.Diagnostic) bool { return d.Code != bindtable.CodeNotForDXC })
 			if others || refused != (len(said) == 1) {

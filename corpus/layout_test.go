@@ -49,10 +49,10 @@ type layoutSource struct {
 func layoutSourceOf(t *testing.T, path string) layoutSource {
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return layoutSource{}
+		return layoutSource{opts: layout.Options{Rules: layout.CBuffer}}
 	}
 	args := dxcArgs(t, path)
-	return layoutSource{layout.Options{Native16Bit: slices.Contains(args, "-enable-16bit-types"), RowMajor: slices.Contains(args, "-Zpr")}, text}
+	return layoutSource{layout.Options{Rules: layout.CBuffer, Native16Bit: slices.Contains(args, "-enable-16bit-types"), RowMajor: slices.Contains(args, "-Zpr")}, text}
 }
 
 func (s layoutSource) isPlaced(buffer, member string) bool {
@@ -130,7 +130,7 @@ func (s layoutSource) checkBuffer(t *testing.T, r *abi.Resource) {
 	for _, imported := range importer {
 		s.restoreResources(t, imported)
 	}
-	fields, size, err := reflayout.New(reflayout.Options{Native16Bit: s.opts.Native16Bit, RowMajor: s.opts.RowMajor}).Fields(members)
+	fields, size, err := reflayout.New(reflayout.Options{Rules: reflayout.CBuffer, Native16Bit: s.opts.Native16Bit, RowMajor: s.opts.RowMajor}).Fields(members)
 	layoutExpect(t, "ref: "+r.Name, want, fields, r.Size, size, err)
 
 	var types layout.Types

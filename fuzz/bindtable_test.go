@@ -51,9 +51,9 @@ func tablesAgree(t failer, want *refbindtable.Table, got *bindtable.Table, wantS
 // tableAgrees compares the twins on one file, and reads back what they write.
 func tableAgrees(t failer, used *bindtable.Table, data []byte) {
 	strict, strictSaid := refbindtable.Parse("t.csv", data, refbindtable.Strict)
-	tablesAgree(t, strict, used, strictSaid, used.Parse("t.csv", data, bindtable.Strict))
+	tablesAgree(t, strict, used, strictSaid, tableSaid(used.Parse("t.csv", data, bindtable.Strict)))
 	want, wantSaid := refbindtable.Parse("t.csv", data, refbindtable.Spreadsheet)
-	tablesAgree(t, want, used, wantSaid, used.Parse("t.csv", data, bindtable.Spreadsheet))
+	tablesAgree(t, want, used, wantSaid, tableSaid(used.Parse("t.csv", data, bindtable.Spreadsheet)))
 	if strictSaid.Err() == nil {
 		tablesAgree(t, strict, used, strictSaid, wantSaid) // What DXC accepts means what it means to DXC.
 		tableExtends(t, data, strict.Entries())
@@ -69,13 +69,13 @@ func tableWritesAgree(t failer, want *refbindtable.Table, got *bindtable.Table) 
 		t.Fatalf("ref writes %q, %v; fast writes %q, %v", wantText, wantErr, text, err)
 	}
 	if err == nil {
-		agree(t, abi.Diagnostics{}, back.Parse("", text, bindtable.Strict))
+		agree(t, abi.Diagnostics{}, tableSaid(back.Parse("", text, bindtable.Strict)))
 		agree(t, want.Entries(), tableEntries(&back), tablePositions)
 	}
 	module := got.AppendMetadata(nil)
 	agree(t, want.WithMetadata(""), string(module))
 	agree(t, string(module), string(got.AppendMetadata(module)))
-	agree(t, abi.Diagnostics{}, back.ParseMetadata("", module))
+	agree(t, abi.Diagnostics{}, tableErrors(back.ParseMetadata("", module)))
 	agree(t, want.Entries(), tableEntries(&back), tablePositions, cmpopts.SortSlices(func(a, b refbindtable.Entry) bool {
 		return a.Name < b.Name || a.Name == b.Name && a.Class < b.Class
 	}))
@@ -118,7 +118,7 @@ func FuzzBindingMetadata(f *testing.F) {
 	var used bindtable.Table
 	f.Fuzz(func(t *testing.T, module string) {
 		want, said := refbindtable.ParseMetadata("m.ll", module)
-		tablesAgree(t, want, &used, said, used.ParseMetadata("m.ll", []byte(module)))
+		tablesAgree(t, want, &used, said, tableErrors(used.ParseMetadata("m.ll", []byte(module))))
 		want.Set(refbindtable.Entry{Name: "added", Register: 1})
 		agree(t, nil, used.Set("added", abi.ClassSRV, 1, 0))
 		agree(t, want.WithMetadata(module), string(used.AppendMetadata([]byte(module))))
@@ -168,8 +168,11 @@ var tableEntry = rapid.Custom(func(t *rapid.T) refbindtable.Entry {
 func tableTwins(t *rapid.T) (*refbindtable.Table, *bindtable.Table) {
 	want, got := new(refbindtable.Table), new(bindtable.Table)
 	for _, e := range rapid.SliceOfN(tableEntry, 0, 12).Draw(t, "entries") {
-		want.Set(e)
-		agree(t, nil, got.Set(e.Name, e.Class, e.Register, e.Space))
+		valid := e.Register != abi.NoRegister && e.Space != abi.NoSpace
+		if valid {
+			want.Set(e)
+		}
+		agree(t, valid, got.Set(e.Name, e.Class, e.Register, e.Space) == nil)
 	}
 	return want, got
 }
@@ -188,7 +191,7 @@ func TestBindingTableSurvivesASpreadsheet(t *testing.T) {
 		if rapid.Bool().Draw(t, "UTF-16") {
 			text, _ = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(text)
 		}
-		said := got.Parse("t.csv", []byte(text), bindtable.Spreadsheet)
+		said := tableSaid(got.Parse("t.csv", []byte(text), bindtable.Spreadsheet))
 		if len(said) != 1 || said[0].Code != bindtable.CodeNotForDXC {
 			t.Fatalf("want one warning, got %v", said)
 		}
@@ -234,9 +237,22 @@ func TestBindingTablePlainRows(t *testing.T) {
 		data := []byte(text)
 		for range 12 {
 			want, said := refbindtable.Parse("t.csv", data, refbindtable.Strict)
-			tablesAgree(t, want, &used, said, used.Parse("t.csv", data, bindtable.Strict))
+			tablesAgree(t, want, &used, said, tableSaid(used.Parse("t.csv", data, bindtable.Strict)))
 			data = []byte(text)
 			data[rapid.IntRange(27, len(data)-1).Draw(t, "at")] = rapid.SampledFrom([]byte("0:/;,\" \t\r\n\x00-\xbb\xac\xb0\xff")).Draw(t, "byte")
 		}
 	})
+}
+
+// tableSaid gives what Parse says, or nothing if its error does not go with that.
+func tableSaid(said abi.Diagnostics, err error) abi.Diagnostics {
+	if err != nil || said.Err() != nil {
+		return tableErrors(err)
+	}
+	return said
+}
+
+func tableErrors(err error) abi.Diagnostics {
+	list, _ := errors.AsType[abi.Diagnostics](err)
+	return list
 }

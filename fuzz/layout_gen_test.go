@@ -192,6 +192,9 @@ func (g *layoutGen) buffer(placing bool) (ms layoutMembers) {
 				m.Offset = layoutPick[uint32](g, 2, 1<<32-32, 1<<32-16, 1<<32-1)
 			}
 		}
+		if g.errs() {
+			m.Bits, m.Offset = uint32(g.between(0, 1)), m.Offset+4
+		}
 		ms.add(m, g.anyType())
 	}
 	return ms

@@ -79,6 +79,7 @@ func assignInput(data []byte) (resources []abi.Resource, opts resource.Options) 
 	}
 	for rest := data[1:min(len(data), 1000)]; len(rest) >= 4; rest = rest[4:] {
 		r := abi.Resource{
+			Pos:     abi.Position{Line: int32(len(resources) % 2)},
 			Class:   [...]abi.Class{5: abi.ClassUAV, abi.ClassCBV, abi.ClassSampler}[rest[0]&7],
 			Space:   spaces[rest[0]>>3&3],
 			Unused:  rest[0]>>5 > 5,
@@ -126,7 +127,7 @@ func assignAgrees(t failer, used *resource.Assigner, data []byte) ([]abi.Resourc
 		}
 	}
 	for _, c := range conflicts {
-		if d := c.Diagnostic(got); d.Message == "" || (len(d.Notes) == 1) != (c.Other >= 0) {
+		if d := c.Diagnostic(got); d.Message == "" || (len(d.Notes) == 1) != (c.Other >= 0 && got[c.Other].Pos != abi.Position{}) {
 			t.Fatalf("%v is worded as %+v", c, d)
 		}
 	}

@@ -55,7 +55,10 @@ func storeFaults(err error) (faults []string) {
 		all = joined.Unwrap()
 	}
 	for _, err := range all {
-		text := fmt.Sprint(err != nil)
+		text := "none"
+		if err != nil {
+			text = "error"
+		}
 		if format, ok := errors.AsType[*abi.FormatError](err); ok {
 			text = fmt.Sprintf("%v+%d %v", format.Part, format.Offset, format.Fault)
 		}
@@ -150,7 +153,7 @@ func TestStoreKeepsGoodRecordsAndReportsBadOnes(t *testing.T) {
 		[6]uint32{11, 5, 1, 3}, // a hit group, c
 	))
 	agree(t, []string{
-		"RDAT+72 corrupt: the name is in use",
+		"error: the name is in use",
 		"RDAT+96 corrupt: a subobject needs a name",
 		"RDAT+120 corrupt: unknown flags",
 		"RDAT+144 corrupt: unknown flags",

@@ -1,13 +1,19 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
 
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/atomicfile"
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/report"
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/bindtable"
+	"github.com/dxabi/dxabi/fast/container"
 	"github.com/spf13/cobra"
 )
 
@@ -28,8 +34,10 @@ read too, and --csv rewrites it for dxc. "-" is standard input.`,
 	asCSV := cmd.Flags().Bool("csv", false, "print a clean table that dxc accepts")
 	strict := cmd.Flags().Bool("strict", false, "refuse whatever dxc refuses")
 	output := cmd.Flags().StringP("output", "o", "", "write to `FILE`")
-	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		if *asJSON && *asCSV {
+			return usageError{errors.New("give --json or --csv, not both")}
+		}
 		data, err := input.ReadFile(args[0], a.stdin)
 		if err != nil {
 			return err
@@ -40,11 +48,22 @@ read too, and --csv rewrites it for dxc. "-" is standard input.`,
 		}
 		var table bindtable.Table
 		file := input.DisplayName(args[0])
-		said := table.Parse(file, data, dialect)
-		if err := said.Err(); err != nil {
+		said, err := parseTable(&table, file, data, dialect)
+		if err != nil {
 			return err
 		}
 		a.stderr.Diagnostics(said)
+		if sameFile(args[0], *output) {
+			if !*asCSV {
+				return usageError{errors.New("-o would replace the table with a listing of it; add --csv to rewrite it")}
+			}
+			if clean, err := table.AppendCSV(nil); err != nil || bytes.Equal(clean, data) {
+				return err
+			}
+			if err := a.backUpTable(*output, data); err != nil {
+				return err
+			}
+		}
 		return a.withOutput(*output, func(out *term.Writer) error {
 			var text []byte
 			switch {
@@ -61,6 +80,50 @@ read too, and --csv rewrites it for dxc. "-" is standard input.`,
 	}
 	cmd.AddCommand(a.lockCommand())
 	return cmd
+}
+
+// parseTable is Table.Parse, with plain words for a file that is no CSV at all,
+// and a warning of names that look right and cannot match.
+func parseTable(table *bindtable.Table, file string, data []byte, dialect bindtable.Dialect) (abi.Diagnostics, error) {
+	said, err := table.Parse(file, data, dialect)
+	refuse := func(message string) error {
+		return abi.Diagnostics{{Code: bindtable.CodeSyntax, Pos: abi.Position{File: file}, Message: message}}
+	}
+	switch {
+	case err == nil:
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")), bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+		return nil, refuse("this is a workbook or an archive; save the sheet as CSV")
+	case container.Detect(data):
+		return nil, refuse("this is a compiled shader, not a binding table; dxabi reflect lists its registers")
+	default:
+		return nil, err
+	}
+	warned := 0
+	for e := range table.All() {
+		if len(bytes.TrimSpace(e.Name)) < len(e.Name) && warned < abi.MaxTableDiagnostics {
+			warned++
+			said = append(said, abi.Diagnostic{
+				Severity: abi.SeverityWarning, Code: bindtable.CodeUnmatchedRow, Pos: e.Pos,
+				Message: fmt.Sprintf("%+.80q starts or ends with a space, so it can match no resource", e.Name),
+			})
+		}
+	}
+	return said, nil
+}
+
+func sameFile(a, b string) bool {
+	x, errX := os.Stat(a)
+	y, errY := os.Stat(b)
+	return errX == nil && errY == nil && os.SameFile(x, y)
+}
+
+// backUpTable keeps the text of a table that is about to be rewritten.
+func (a *app) backUpTable(path string, text []byte) error {
+	if err := atomicfile.Write(path+".bak", text); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stderr, "%s: rewriting it without titles or other columns; the old file is %[1]s.bak\n", term.Safe(path))
+	return nil
 }
 
 func tableJSON(file string, table *bindtable.Table) ([]byte, error) {

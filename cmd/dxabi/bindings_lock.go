@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/atomicfile"
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/lock"
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
@@ -96,15 +96,15 @@ type lockFile struct {
 // readLockFile reads the table at path, which need not exist if it is the output.
 func (a *app) readLockFile(path, output string) (*lockFile, error) {
 	info, err := os.Stat(path)
-	if path == "" || path == output && (errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0) {
+	if path == "" || filepath.Clean(path) == filepath.Clean(output) && (errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0) {
 		return &lockFile{}, nil
 	}
 	f := &lockFile{path: path}
 	if f.text, err = input.ReadFile(path, a.stdin); err != nil {
 		return nil, err
 	}
-	said := f.table.Parse(path, f.text, bindtable.Spreadsheet)
-	if err := said.Err(); err != nil {
+	said, err := parseTable(&f.table, path, f.text, bindtable.Spreadsheet)
+	if err != nil {
 		return nil, err
 	}
 	if f.spreadsheet = len(said) > 0 && said[0].Code == bindtable.CodeNotForDXC; f.spreadsheet {
@@ -169,11 +169,10 @@ func (a *app) writeLockFile(f *lockFile, output string) (err error) {
 	if err != nil {
 		return err
 	}
-	if f.spreadsheet && output == f.path {
-		if err := atomicfile.Write(f.path+".bak", f.text); err != nil {
+	if f.spreadsheet && sameFile(f.path, output) {
+		if err := a.backUpTable(output, f.text); err != nil {
 			return err
 		}
-		fmt.Fprintf(a.stderr, "%s: rewriting it without titles or other columns; the old file is %[1]s.bak\n", term.Safe(f.path))
 	}
 	return a.withOutput(output, func(out *term.Writer) error {
 		_, err := out.Write(text)

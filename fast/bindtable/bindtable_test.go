@@ -38,7 +38,7 @@ func TestMessagesNameTheCause(t *testing.T) {
 		{Strict, strings.Repeat(" ", abi.MaxTableSize+1), "at most 32 MiB"},
 	} {
 		var table Table
-		said := table.Parse("t.csv", []byte(test.text), test.dialect)
+		said, _ := table.Parse("t.csv", []byte(test.text), test.dialect)
 		if !strings.Contains(said.Error(), test.want) {
 			t.Errorf("%.80q gives\n%v\nwant %s", test.text, said, test.want)
 		}
@@ -49,7 +49,7 @@ func TestMessagesNameTheCause(t *testing.T) {
 }
 
 func TestDiagnosticsShowTheLineAndTheOtherRow(t *testing.T) {
-	said := new(Table).Parse("t.csv", []byte(header+"a,t1,0\r\n  a,t3,0\r\n"), Strict)
+	said, _ := new(Table).Parse("t.csv", []byte(header+"a,t1,0\r\n  a,t3,0\r\n"), Strict)
 	note := abi.Note{Pos: abi.Position{File: "t.csv", Line: 2, Column: 1}, Message: "the earlier row gave it t1, space 0"}
 	if len(said) != 1 || said[0].Excerpt != "  a,t3,0" || said[0].Pos.Column != 3 || !slices.Equal(said[0].Notes, []abi.Note{note}) {
 		t.Errorf("got %#v", said)
@@ -79,7 +79,12 @@ func TestHostileNamesStayText(t *testing.T) {
 
 func TestMisuse(t *testing.T) {
 	var table Table
-	if err := table.Set("a", 4, 0, 0); !errors.Is(err, ErrInvalidClass) || table.Len() != 0 {
+	for _, err := range []error{table.Set("", abi.ClassSRV, 0, 0), table.Set("a", abi.ClassSRV, abi.NoRegister, 0), table.Set("a", abi.ClassSRV, 0, abi.NoSpace)} {
+		if !errors.Is(err, ErrInvalidEntry) {
+			t.Errorf("got %v", err)
+		}
+	}
+	if err := table.Set("a", 4, 0, 0); !errors.Is(err, ErrInvalidEntry) || table.Len() != 0 {
 		t.Errorf("Set gives %v and leaves %d rows", err, table.Len())
 	}
 	if _, err := table.ExtendCSV("t.csv", nil); !errors.As(err, new(abi.Diagnostics)) {

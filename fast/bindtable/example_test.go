@@ -10,7 +10,7 @@ import (
 
 func ExampleTable_Parse() {
 	var table bindtable.Table
-	said := table.Parse("t.csv", []byte("ResourceName,Binding,Space\nFrame,b0,0\nalbedo,t010,1\n"), bindtable.Strict)
+	said, _ := table.Parse("t.csv", []byte("ResourceName,Binding,Space\nFrame,b0,0\nalbedo,t010,1\n"), bindtable.Strict)
 	if err := said.Err(); err != nil {
 		log.Fatal(err)
 	}
@@ -25,7 +25,7 @@ func ExampleTable_Parse() {
 func ExampleTable_AppendCSV() {
 	var table bindtable.Table
 	saved := "Resource Name;Binding;Space\r\n;;\r\nalbedo;T3;space1\r\nfar;U100000000;0\r\n"
-	if err := table.Parse("saved.csv", []byte(saved), bindtable.Spreadsheet).Err(); err != nil {
+	if _, err := table.Parse("saved.csv", []byte(saved), bindtable.Spreadsheet); err != nil {
 		log.Fatal(err)
 	}
 	clean, err := table.AppendCSV(nil)
@@ -58,7 +58,7 @@ func ExampleTable_ExtendCSV() {
 func ExampleTable_Apply() {
 	var table bindtable.Table
 	text := "ResourceName,Binding,Space\nalbedo,t3,1\nnormal,t4,1\nnormal,u0,0\nAlbedo,t5,1\n"
-	if err := table.Parse("t.csv", []byte(text), bindtable.Strict).Err(); err != nil {
+	if _, err := table.Parse("t.csv", []byte(text), bindtable.Strict); err != nil {
 		log.Fatal(err)
 	}
 	resources := []abi.Resource{
@@ -79,7 +79,7 @@ func ExampleTable_Apply() {
 func ExampleTable_AppendMetadata() {
 	var table bindtable.Table
 	text := "ResourceName,Binding,Space\nalbedo,t3,1\nFrame,b0,0xFFFFFFF0\n"
-	if err := table.Parse("t.csv", []byte(text), bindtable.Strict).Err(); err != nil {
+	if _, err := table.Parse("t.csv", []byte(text), bindtable.Strict); err != nil {
 		log.Fatal(err)
 	}
 	fmt.Print(string(table.AppendMetadata([]byte(`!0 = !{!"dxc"}`))))
@@ -96,7 +96,7 @@ func ExampleTable_ParseMetadata() {
 !5 = !{!"output", i32 1, i32 2, i32 0}
 `
 	var table bindtable.Table
-	if err := table.ParseMetadata("shader.ll", []byte(module)).Err(); err != nil {
+	if err := table.ParseMetadata("shader.ll", []byte(module)); err != nil {
 		log.Fatal(err)
 	}
 	for e := range table.All() {

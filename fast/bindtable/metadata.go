@@ -85,8 +85,9 @@ func (t *Table) appendNodes(dst []byte, first uint64) []byte {
 // ParseMetadata replaces the table's entries with the !dx.binding.table of a
 // module in LLVM text, which has one definition to a line. A module without one
 // gives an empty table, and so does an error. Of entries with one name and class,
-// the first holds, as it does when DXC applies them.
-func (t *Table) ParseMetadata(file string, module []byte) abi.Diagnostics {
+// the first holds, as it does when DXC applies them. The error is an
+// [abi.Diagnostics].
+func (t *Table) ParseMetadata(file string, module []byte) error {
 	f := t.newFiller(file, module)
 	if len(module) > abi.MaxFileSize {
 		return abi.Diagnostics{tooLarge(file, "a module", abi.MaxFileSize)}
@@ -97,7 +98,7 @@ func (t *Table) ParseMetadata(file string, module []byte) abi.Diagnostics {
 	if f.failed() {
 		t.Reset()
 	}
-	return f.diagnostics()
+	return f.diagnostics().Err()
 }
 
 // indexNodes sorts the module's nodes by number, and gives what follows

@@ -21,9 +21,14 @@ const (
 )
 
 // Parse replaces the table's entries with those in data. The file name is for
-// positions. It returns warnings and errors, or nil; if [abi.Diagnostics.Err]
-// finds an error among them, the table is empty.
-func (t *Table) Parse(file string, data []byte, dialect Dialect) abi.Diagnostics {
+// positions. It gives all that there is to say of the file. If any of that is an
+// error, err is the same list and the table is empty.
+func (t *Table) Parse(file string, data []byte, dialect Dialect) (said abi.Diagnostics, err error) {
+	said = t.parse(file, data, dialect)
+	return said, said.Err()
+}
+
+func (t *Table) parse(file string, data []byte, dialect Dialect) abi.Diagnostics {
 	if len(data) > abi.MaxTableSize {
 		t.Reset()
 		return abi.Diagnostics{tooLarge(file, "a binding table", abi.MaxTableSize)}

@@ -9,8 +9,9 @@ import (
 	"github.com/dxabi/dxabi/fast/intern"
 )
 
-// ErrInvalidClass is the error for a class other than the four.
-var ErrInvalidClass = errors.New("invalid resource class")
+// ErrInvalidEntry is the error for an entry that could bind nothing: one with no
+// name, an unknown class, [abi.NoRegister] or [abi.NoSpace].
+var ErrInvalidEntry = errors.New("invalid entry")
 
 // An Entry is one row of a table.
 type Entry struct {
@@ -59,10 +60,16 @@ func (t *Table) Reset() {
 	t.file, t.rows, t.latest = "", t.rows[:0], t.latest[:0]
 }
 
-// Set adds an entry, or replaces the one with the same name and class.
+// Set adds an entry, or replaces the one with the same name and class. The error
+// is [ErrInvalidEntry].
 func (t *Table) Set(name string, class abi.Class, register abi.Register, space abi.Space) error {
-	if class > abi.ClassSampler {
-		return fmt.Errorf("%q: %w %d", name, ErrInvalidClass, uint8(class))
+	switch {
+	case name == "":
+		return fmt.Errorf("%w: it has no name", ErrInvalidEntry)
+	case class > abi.ClassSampler:
+		return fmt.Errorf("%w: %.80q has the unknown class %d", ErrInvalidEntry, name, uint8(class))
+	case register == abi.NoRegister || space == abi.NoSpace:
+		return fmt.Errorf("%w: %.80q has no register or no space", ErrInvalidEntry, name)
 	}
 	r, _ := t.slot(t.names.InternString(name), class)
 	r.register, r.space, r.line, r.column = register, space, 0, 0

@@ -35,7 +35,7 @@ func (t *Table) AppendCSV(dst []byte) ([]byte, error) {
 // the [abi.Diagnostics] of text.
 func (t *Table) ExtendCSV(file string, text []byte) ([]byte, error) {
 	var old Table
-	if err := old.Parse(file, text, Strict).Err(); err != nil {
+	if _, err := old.Parse(file, text, Strict); err != nil {
 		return nil, err
 	}
 	newline := "\n"

@@ -30,7 +30,7 @@ func (l layoutCheck) fields(buffer *abi.Resource, fields []abi.Field, depth int)
 // wideNumber checks a scalar or vector of 64 bits, which DXC lets a packoffset put anywhere.
 func (l layoutCheck) wideNumber(buffer *abi.Resource, f *abi.Field) {
 	if inRow := f.Offset % 16; inRow%8 != 0 || inRow != 0 && f.Type.Columns > 1 {
-		l.warn(CodeMisalignedMember, in(l.s, place(f.Pos, buffer.Pos)), "%v %q in %q is at offset %d, where DXC's code does not load it whole",
+		l.warn(CodeMisalignedMember, in(l.s, place(f.Pos, buffer.Pos)), "%v %q in %q is at offset %d, from where DXC cannot load it correctly",
 			f.Type, f.Name, buffer.Name, f.Offset).fix("place a 64-bit scalar at component x or z, and a vector at x")
 	}
 }

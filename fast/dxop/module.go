@@ -110,8 +110,14 @@ func (m *Module) Declare(opcode abi.Opcode, overload Type) (Func, error) {
 }
 
 // DeclareName is [Module.Declare] by the name of an operation, such as "Sin", or
-// of a function without its suffix, such as "dx.op.unary".
+// of a function, such as "dx.op.unary". That may have the overload's suffix too.
 func (m *Module) DeclareName(name string, overload Type) (Func, error) {
+	if overload != Void && m.isOverload(overload) {
+		m.name = m.appendSuffix(m.name[:0], m.suffixOf(overload))
+		if base := len(name) - len(m.name); base > 0 && strings.HasPrefix(name, "dx.op.") && name[base:] == string(m.name) {
+			name = name[:base]
+		}
+	}
 	known := false
 	for opcode := range table {
 		if r := &table[opcode]; r.name != "" && (r.name == name || r.function == name) {

@@ -59,3 +59,14 @@ func TestOneNameHasOneAddressSpace(t *testing.T) {
 		t.Errorf("%s, then %v", got, err)
 	}
 }
+
+func TestDeclareNameTakesAWholeName(t *testing.T) {
+	var m Module
+	short, _ := m.DeclareName("dx.op.unary", F32)
+	if whole, err := m.DeclareName("dx.op.unary.f32", F32); err != nil || whole != short {
+		t.Errorf("got %d (%v), want %d", whole, err, short)
+	}
+	if _, err := m.DeclareName("dx.op.unary.f16", F32); !errors.Is(err, ErrUnknown) {
+		t.Errorf("with another overload's suffix: %v", err)
+	}
+}

@@ -18,11 +18,8 @@ type span struct {
 //
 // The result lasts until the next call on l.
 func (l *Layouter) Buffer(members []Member) (Layout, error) {
-	switch {
-	case l.opts.Rules > Clang:
-		return Layout{}, faultRules.at("", Ref{Index: -1})
-	case l.opts.Rules == Structured:
-		return Layout{}, faultStructuredBuffer.at("", Ref{Index: -1})
+	if l.types == nil || l.opts.Rules != CBuffer && l.opts.Rules != Clang {
+		return Layout{}, l.unready()
 	}
 	l.catchUp()
 	l.buffer = resize(l.buffer[:0], len(members))
@@ -50,7 +47,7 @@ func (l *Layouter) placeRest(members []Member, end uint64, othersPlaced bool) (_
 		if m.Placed && othersPlaced {
 			continue
 		}
-		if m.Placed || m.Base || m.Bitfield || uint64(m.Type) >= uint64(len(shapes)) || shapes[m.Type].fault != faultNone {
+		if m.Placed || m.Base || m.Bitfield || m.Bits|m.Offset != 0 || uint64(m.Type) >= uint64(len(shapes)) || shapes[m.Type].fault != faultNone {
 			return end, i
 		}
 		s := &shapes[m.Type]
@@ -78,6 +75,8 @@ func (l *Layouter) placeAnnotated(members []Member) (end uint64, err error) {
 			return 0, l.explain(m.Type, "", refTo(members, i))
 		case m.Base || m.Bitfield:
 			return 0, faultNotInStruct.at("", refTo(members, i))
+		case m.unmarked():
+			return 0, faultUnmarked.at("", refTo(members, i))
 		case !m.Placed:
 			continue
 		}

@@ -88,6 +88,12 @@ type fault uint8
 const (
 	faultNone fault = iota
 	faultNoType
+	faultNoTypes
+	faultScalar
+	faultVectorLength
+	faultMatrixSize
+	faultMajor
+	faultUnmarked
 	faultRules
 	faultBase
 	faultNotInStruct
@@ -115,6 +121,12 @@ const (
 
 var reasons = [...]string{
 	faultNoType:           "has no valid type",
+	faultNoTypes:          "cannot be laid out until Reset has given the Layouter its Types",
+	faultScalar:           "is made of an unknown scalar",
+	faultVectorLength:     "is a vector whose length is not from 1 to 1024",
+	faultMatrixSize:       "is a matrix whose rows or columns are not from 1 to 4",
+	faultMajor:            "is a matrix that is neither row-major nor column-major",
+	faultUnmarked:         "has Bits without Bitfield, or an Offset without Placed",
 	faultRules:            "cannot be laid out under unknown rules",
 	faultBase:             "cannot be a base: that is a struct, and the first member",
 	faultNotInStruct:      "is a base or bitfield, which only a struct can have",
@@ -132,7 +144,7 @@ var reasons = [...]string{
 	faultResource:         "is a resource, which cannot be stored in this data",
 	faultMatrix:           "is a matrix, which Clang's rules do not cover",
 	faultBitfieldInClang:  "is a bitfield, which Clang's rules do not cover",
-	faultStructuredBuffer: "is a constant buffer, which structured rules do not cover",
+	faultStructuredBuffer: "is a constant buffer, which structured rules do not cover; choose CBuffer or Clang",
 	faultNotClang:         "has an LLVM layout type only as a struct or buffer under Clang's rules",
 	faultTooLarge:         "reaches past 4 GiB, which is the limit",
 }

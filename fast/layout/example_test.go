@@ -56,7 +56,7 @@ func ExampleLayouter_Type() {
 func ExampleLayouter_Fields() {
 	var types layout.Types
 	var l layout.Layouter
-	l.Reset(&types, layout.Options{})
+	l.Reset(&types, layout.Options{Rules: layout.CBuffer})
 	fields, size, err := l.Fields([]layout.Member{
 		{Name: "exposure", Type: types.Scalar(abi.ScalarFloat32)},
 		{Name: "world", Type: types.Matrix(abi.ScalarFloat32, 3, 4, abi.MajorRow), Placed: true, Offset: 32}, // packoffset(c2)
@@ -116,7 +116,7 @@ func ExampleLayouter_AppendBufferLLVM() {
 func ExampleError() {
 	var types layout.Types
 	var l layout.Layouter
-	l.Reset(&types, layout.Options{})
+	l.Reset(&types, layout.Options{Rules: layout.CBuffer})
 	_, err := l.Buffer([]layout.Member{
 		{Name: "tint", Type: types.Vector(abi.ScalarFloat32, 4), Placed: true, Offset: 0},
 		{Name: "tiling", Type: types.Vector(abi.ScalarFloat32, 2), Placed: true, Offset: 8},

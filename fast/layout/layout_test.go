@@ -34,14 +34,14 @@ func TestQuirksThatOnlySourceShows(t *testing.T) {
 		members []Member
 		want    []uint32
 	}{
-		"16-bit enum": {Options{Native16Bit: true}, named(half, ts.Enum(abi.ScalarUint16)), []uint32{0, 4}},
+		"16-bit enum": {Options{Rules: CBuffer, Native16Bit: true}, named(half, ts.Enum(abi.ScalarUint16)), []uint32{0, 4}},
 		"narrowed min16": {
-			Options{Native16Bit: true},
+			Options{Rules: CBuffer, Native16Bit: true},
 			named(half, ts.Scalar(abi.ScalarMin16Float), half, ts.Scalar(abi.ScalarMin16Int), half, ts.Vector(abi.ScalarMin16Float, 3)),
 			[]uint32{0, 4, 6, 8, 10, 16},
 		},
-		"order forgotten":           {Options{}, rowMajor, []uint32{0, 4, 24, 32}},
-		"order forgotten with -Zpr": {Options{RowMajor: true}, rowMajor, []uint32{0, 16, 36, 40}},
+		"order forgotten":           {Options{Rules: CBuffer}, rowMajor, []uint32{0, 4, 24, 32}},
+		"order forgotten with -Zpr": {Options{Rules: CBuffer, RowMajor: true}, rowMajor, []uint32{0, 16, 36, 40}},
 	} {
 		var l Layouter
 		l.Reset(&ts, c.opts)
@@ -111,6 +111,12 @@ func TestErrorsNameTheMember(t *testing.T) {
 		{CBuffer, inStruct(plain(ts.Array(float, -1))), ErrArrayLength, "array-length", `"x" in "S" is an array whose length`},
 		{CBuffer, inStruct(placed(float, 0)), ErrInvalid, "invalid-member", `"x" in "S" has a packoffset`},
 		{CBuffer, inStruct(Member{Type: uint, Bitfield: true, Bits: 33}), ErrBitfield, "invalid-bitfield", `unnamed member 0 in "S" is a bitfield that is wider`},
+		{CBuffer, Member{Name: "x", Type: float, Offset: 32}, ErrInvalid, "invalid-member", `"x" has Bits without Bitfield, or an Offset`},
+		{CBuffer, inStruct(Member{Name: "x", Type: uint, Bits: 4}), ErrInvalid, "invalid-member", `"x" in "S" has Bits without`},
+		{CBuffer, plain(ts.Scalar(abi.ScalarNone)), ErrInvalid, "invalid-member", `"x" is made of an unknown scalar`},
+		{CBuffer, plain(ts.Vector(abi.ScalarFloat32, 0)), ErrInvalid, "invalid-member", `"x" is a vector whose length`},
+		{CBuffer, inStruct(plain(ts.Matrix(abi.ScalarFloat32, 5, 4, abi.MajorRow))), ErrInvalid, "invalid-member", `"x" in "S" is a matrix whose rows`},
+		{CBuffer, plain(ts.Matrix(abi.ScalarFloat32, 4, 4, abi.MajorNone)), ErrInvalid, "invalid-member", `"x" is a matrix that is neither`},
 		{CBuffer, plain(1 << 30), ErrInvalid, "invalid-member", `"x" has no valid type`},
 		{CBuffer, plain(ts.Resource(1 << 30)), ErrInvalid, "invalid-member", `"x" has no valid type`},
 		{CBuffer, inStruct(plain(1 << 30)), ErrInvalid, "invalid-member", `"x" in "S" has no valid type`},
@@ -157,10 +163,10 @@ func TestEqualDescriptionsHaveEqualHandles(t *testing.T) {
 func TestLayouterFollowsItsTypes(t *testing.T) {
 	var ts Types
 	var l Layouter
-	if _, err := l.Type(1); !errors.Is(err, ErrInvalid) {
+	if _, err := l.Type(1); !errors.Is(err, ErrInvalid) || !strings.Contains(err.Error(), "until Reset") {
 		t.Errorf("without types: %v", err)
 	}
-	l.Reset(&ts, Options{})
+	l.Reset(&ts, Options{Rules: CBuffer})
 	for _, s := range []abi.Scalar{abi.ScalarFloat32, abi.ScalarFloat64} {
 		ts.Reset()
 		if got, err := l.Describe(ts.Struct("S", named(ts.Scalar(s)))); err != nil || got.Size != s.Size() || got.Struct.Fields[0].Type.Scalar != s {
@@ -174,7 +180,7 @@ func TestImportRefusesAStructThatContainsItself(t *testing.T) {
 	loop.Fields = []abi.Field{{Name: "again", Type: abi.Type{Struct: loop}}}
 	var ts Types
 	var l Layouter
-	l.Reset(&ts, Options{})
+	l.Reset(&ts, Options{Rules: CBuffer})
 	if _, err := l.Type(ts.Import(abi.Type{Struct: loop})); !errors.Is(err, ErrInvalid) {
 		t.Errorf("got %v", err)
 	}

@@ -2,17 +2,17 @@ package layout
 
 import "github.com/dxabi/dxabi/fast/abi"
 
-// Rules is a set of layout rules.
+// Rules is a set of layout rules. An [abi.Rules] converts to the same set.
 type Rules uint8
 
 // The rule sets.
 const (
-	CBuffer    Rules = iota // DXC's, for constant and texture buffers
-	Structured              // DXC's, for structured buffers, Load<T> and Store<T>
-	Clang                   // Clang's, for constant buffers
+	Structured = Rules(abi.RulesStructured) // DXC's, for structured buffers, Load<T> and Store<T>
+	CBuffer    = Rules(abi.RulesCBuffer)    // DXC's, for constant and texture buffers
+	Clang      = CBuffer + 1                // Clang's, for constant buffers
 )
 
-// Options choose the rules. The zero value is DXC's default for constant buffers.
+// Options choose the rules. The zero value is [Structured] with no flags.
 type Options struct {
 	Rules Rules
 	// Native16Bit is -enable-16bit-types, which turns the minimum-precision scalars
@@ -74,10 +74,21 @@ func (l *Layouter) Reset(types *Types, opts Options) {
 	}
 }
 
+// unready says why l cannot lay out what it is asked for, whatever the types.
+func (l *Layouter) unready() error {
+	f := faultStructuredBuffer
+	if l.types == nil {
+		f = faultNoTypes
+	} else if l.opts.Rules > Clang {
+		f = faultRules
+	}
+	return f.at("", Ref{Index: -1})
+}
+
 // Type lays out t. The result lasts until l or its types are reset.
 func (l *Layouter) Type(t Type) (Layout, error) {
-	if l.opts.Rules > Clang {
-		return Layout{}, faultRules.at("", Ref{Index: -1})
+	if l.types == nil || l.opts.Rules > Clang {
+		return Layout{}, l.unready()
 	}
 	l.catchUp()
 	s := l.shapeOf(t)

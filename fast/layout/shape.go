@@ -61,15 +61,12 @@ func (l *Layouter) shapeOf(t Type) *shape {
 
 // catchUp lays out the types that were added since the last call.
 func (l *Layouter) catchUp() {
-	if l.types == nil || l.resets != l.types.resets || len(l.shapes) < max(len(l.types.nodes), 1) {
+	if l.resets != l.types.resets || len(l.shapes) < max(len(l.types.nodes), 1) {
 		l.forwardPass()
 	}
 }
 
 func (l *Layouter) forwardPass() {
-	if l.types == nil {
-		l.types = new(Types)
-	}
 	if l.resets != l.types.resets {
 		l.Reset(l.types, l.opts)
 	}
@@ -88,8 +85,10 @@ func (l *Layouter) forwardPass() {
 			l.shapeStruct(s, &ts.records[n.n])
 		case kindArray:
 			l.shapeArray(s, n)
-		default:
+		case kindResource:
 			l.shapeResource(s, n)
+		default:
+			s.fault = n.fault
 		}
 	}
 	l.leaves, l.narrowed, l.compounds = len(ts.leaves), len(ts.narrowed), len(ts.compounds)

@@ -26,10 +26,13 @@ type Member struct {
 	// Placed puts a buffer's member at Offset, as packoffset(cN.k) and
 	// register(cN) do: 16 bytes for each N, and 4 for each component after x.
 	Placed bool
-	Bits   uint32
-	Offset uint32
+	Bits   uint32       // zero unless Bitfield is set
+	Offset uint32       // zero unless Placed is set
 	Pos    abi.Position // handed on to fields and errors
 }
+
+// unmarked reports whether m has a width or an offset that would be ignored.
+func (m *Member) unmarked() bool { return m.Bits != 0 && !m.Bitfield || m.Offset != 0 && !m.Placed }
 
 // Types is a set of interned types. The zero value is empty and ready for use.
 type Types struct {
@@ -60,6 +63,7 @@ const (
 	kindArray
 	kindResource
 	kindStruct
+	kindInvalid // a scalar, vector or matrix that HLSL does not have
 )
 
 // A node is a type, with those of its traits that hold under all rules.
@@ -110,33 +114,43 @@ func (ts *Types) Reset() {
 
 // Scalar gives the type of one number.
 func (ts *Types) Scalar(s abi.Scalar) Type {
-	return ts.numeric(node{kind: kindScalar, scalar: s}, true)
+	return ts.numeric(node{kind: kindScalar, scalar: s})
 }
 
 // Enum gives an enumeration with an underlying type. It is described as that
 // scalar, but DXC does not always align it as one.
 func (ts *Types) Enum(underlying abi.Scalar) Type {
-	return ts.numeric(node{kind: kindEnum, scalar: underlying}, true)
+	return ts.numeric(node{kind: kindEnum, scalar: underlying})
 }
 
 // Vector gives a vector of 1 to 1024 numbers.
 func (ts *Types) Vector(s abi.Scalar, length int) Type {
-	return ts.numeric(node{kind: kindVector, scalar: s, columns: uint16(length)}, 1 <= length && length <= maxVectorLength)
+	if length < 1 || length > maxVectorLength {
+		return ts.invalid(faultVectorLength)
+	}
+	return ts.numeric(node{kind: kindVector, scalar: s, columns: uint16(length)})
 }
 
 // Matrix gives a matrix of 1 to 4 rows and columns, as in float3x4, stored in
 // the given order.
 func (ts *Types) Matrix(s abi.Scalar, rows, columns int, major abi.Major) Type {
-	valid := min(rows, columns) >= 1 && max(rows, columns) <= maxShortVector && (major == abi.MajorRow || major == abi.MajorColumn)
-	return ts.numeric(node{kind: kindMatrix, scalar: s, rows: uint8(rows), columns: uint16(columns), major: major}, valid)
+	switch {
+	case min(rows, columns) < 1 || max(rows, columns) > maxShortVector:
+		return ts.invalid(faultMatrixSize)
+	case major != abi.MajorRow && major != abi.MajorColumn:
+		return ts.invalid(faultMajor)
+	}
+	return ts.numeric(node{kind: kindMatrix, scalar: s, rows: uint8(rows), columns: uint16(columns), major: major})
 }
 
-func (ts *Types) numeric(n node, valid bool) Type {
-	if !valid || n.scalar == abi.ScalarNone || n.scalar > abi.ScalarPackedUint8 {
-		return 0
+func (ts *Types) numeric(n node) Type {
+	if n.scalar == abi.ScalarNone || n.scalar > abi.ScalarPackedUint8 {
+		return ts.invalid(faultScalar)
 	}
 	return ts.intern(n)
 }
+
+func (ts *Types) invalid(why fault) Type { return ts.intern(node{kind: kindInvalid, fault: why}) }
 
 // Array gives an array. The type of float a[2][3] is Array(Array(float, 3), 2).
 func (ts *Types) Array(element Type, length int64) Type {
@@ -202,6 +216,8 @@ func memberFault(m *Member, i int, n node) fault {
 		return faultDepth
 	case m.Placed:
 		return faultPlacedInStruct
+	case m.unmarked():
+		return faultUnmarked
 	case m.Base && (i > 0 || n.kind != kindStruct):
 		return faultBase
 	case !m.Bitfield:

@@ -67,8 +67,8 @@ func end(r *abi.Resource) uint64 {
 // $Globals first. Texture buffers may stand anywhere; they come after the rest.
 //
 // Within a class and space, each resource in turn takes the lowest gap that holds
-// it, and an unbounded array goes after everything placed before it. A resource
-// with [abi.NoSpace] goes to the automatic space, which is 0 unless set.
+// it, and an unbounded array goes after everything placed before it. One that
+// also has [abi.NoSpace] goes to the automatic space, which is 0 unless set.
 //
 // A resource that came with a register is labelled explicit, unless it is
 // labelled table or predicted already; one that gets a register, predicted; and

@@ -30,7 +30,7 @@ type Conflict struct {
 }
 
 // Diagnostic words c as an error at the resource's position, with a note at the
-// other's. The resources must be those that were assigned.
+// other's if it has one. The resources must be those that were assigned.
 func (c Conflict) Diagnostic(resources []abi.Resource) abi.Diagnostic {
 	r := &resources[c.Resource]
 	d := abi.Diagnostic{Code: c.Code, Pos: r.Pos}
@@ -38,7 +38,9 @@ func (c Conflict) Diagnostic(resources []abi.Resource) abi.Diagnostic {
 	if c.Other >= 0 {
 		o := &resources[c.Other]
 		other = describe(o)
-		d.Notes = []abi.Note{{Pos: o.Pos, Message: fmt.Sprintf("%q is declared here", o.Name)}}
+		if o.Pos != (abi.Position{}) {
+			d.Notes = []abi.Note{{Pos: o.Pos, Message: fmt.Sprintf("%q is declared here", o.Name)}}
+		}
 	}
 	switch {
 	case c.Code == CodeOverlap:

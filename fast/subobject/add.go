@@ -20,8 +20,10 @@ func (s *Store) AddStateObjectConfig(name string, flags abi.SubobjectFlags) (Sub
 	return s.create(name, abi.SubobjectStateObjectConfig, [2]uint32{uint32(flags)})
 }
 
-// AddGlobalRootSignature adds a serialized root signature, which it does not look
-// into, and the text that it was compiled from, or "".
+// AddGlobalRootSignature adds a serialized root signature, and the text that it
+// was compiled from, or "". The blob is a container with an RTS0 part, as dxc -Frs
+// writes, or the contents of that part, as a library holds. Only [Store.List] looks
+// into it; the getter gives it back as it was given.
 func (s *Store) AddGlobalRootSignature(name string, blob []byte, text string) (Subobject, error) {
 	return s.addRootSignature(name, abi.SubobjectGlobalRootSignature, blob, text)
 }

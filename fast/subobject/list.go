@@ -1,9 +1,11 @@
 package subobject
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/container"
 	"github.com/dxabi/dxabi/fast/intern"
 	"github.com/dxabi/dxabi/fast/rootsig"
 )
@@ -29,6 +31,7 @@ func (s *Store) List() ([]abi.Subobject, error) {
 // larger than the store.
 type lister struct {
 	store      *Store
+	file       container.File
 	decoder    rootsig.Decoder
 	strings    map[intern.Handle]string
 	signatures map[intern.Handle]*abi.RootSignature
@@ -41,6 +44,17 @@ func (l *lister) string(h intern.Handle) string {
 	return l.strings[h]
 }
 
+// decode reads a root signature, bare or in a container.
+func (l *lister) decode(blob []byte) (*abi.RootSignature, error) {
+	if bytes.HasPrefix(blob, []byte("DXBC")) {
+		if err := l.file.Reset(blob); err != nil {
+			return nil, err
+		}
+		blob, _ = l.file.Find("RTS0") // Without one it is empty, which is an error.
+	}
+	return l.decoder.Decode(blob)
+}
+
 func (l *lister) plain(r record) (s abi.Subobject, err error) {
 	s.Name, s.Kind = l.string(r.name), r.kind
 	switch r.kind {
@@ -49,7 +63,7 @@ func (l *lister) plain(r record) (s abi.Subobject, err error) {
 	case abi.SubobjectGlobalRootSignature, abi.SubobjectLocalRootSignature:
 		blob := r.texts[0]
 		if l.signatures[blob] == nil {
-			l.signatures[blob], err = l.decoder.Decode(l.store.bytes.Bytes(blob))
+			l.signatures[blob], err = l.decode(l.store.bytes.Bytes(blob))
 		}
 		s.RootSignature = l.signatures[blob]
 	case abi.SubobjectAssociation:

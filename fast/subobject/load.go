@@ -23,9 +23,10 @@ func (s *Store) Load(container []byte) error {
 }
 
 // LoadRDAT adds the subobjects in the contents of an RDAT part. It keeps every
-// good record, and joins an error for each bad one as [errors.Join] does. Each
-// holds an [*abi.FormatError] with the place of the fault; one for a record that
-// an Add method would refuse holds that method's error too.
+// good record, and joins an error for each bad one as [errors.Join] does. A name
+// that the store has already is [ErrNameInUse]. Any other error holds an
+// [*abi.FormatError] with the place of the fault, and, for a record that an Add
+// method would refuse, that method's error too.
 func (s *Store) LoadRDAT(part []byte) error {
 	if err := s.rdat.Reset(part); err != nil {
 		return err
@@ -41,7 +42,9 @@ func (s *Store) LoadRDAT(part []byte) error {
 			if err = s.addRecord(&record); err == nil {
 				continue
 			}
-			err = fmt.Errorf("%w: %w", recordError(abi.FaultCorrupt, record.Offset, fmt.Sprint("subobject ", i)), err)
+			if !errors.Is(err, ErrNameInUse) {
+				err = fmt.Errorf("%w: %w", recordError(abi.FaultCorrupt, record.Offset, fmt.Sprint("subobject ", i)), err)
+			}
 		}
 		if len(bad) == abi.MaxBadSubobjects {
 			err = recordError(abi.FaultLimit, record.Offset, fmt.Sprintf("more than %d bad subobjects (MaxBadSubobjects)", len(bad)))

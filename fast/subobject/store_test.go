@@ -2,6 +2,8 @@ package subobject
 
 import (
 	"errors"
+	"os"
+	"strings"
 	"testing"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -65,5 +67,29 @@ func TestLoopMayChangeTheStore(t *testing.T) {
 	}
 	if seen != "acdea" {
 		t.Errorf("the loops saw %s", seen)
+	}
+}
+
+func TestListReadsARootSignatureInAContainer(t *testing.T) {
+	data, err := os.ReadFile("../../corpus/rootsig/table_offsets.dxil")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var s Store
+	must(t)(s.AddGlobalRootSignature("Global", data, ""))
+	if list, err := s.List(); err != nil || len(list[0].RootSignature.Parameters) == 0 {
+		t.Errorf("got %v (%v)", list, err)
+	}
+}
+
+func TestLoadingTwiceBlamesNoFile(t *testing.T) {
+	data, err := os.ReadFile("../../corpus/subobjects/material_library.dxil")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var s Store
+	first, second := s.Load(data), s.Load(data)
+	if first != nil || !errors.Is(second, ErrNameInUse) || strings.Contains(second.Error(), "corrupt") {
+		t.Errorf("got %v, then %.200v", first, second)
 	}
 }

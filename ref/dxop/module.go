@@ -53,7 +53,7 @@ func (m *Module) Declare(opcode abi.Opcode, overload *Type) (*Func, error) {
 func (m *Module) DeclareName(name string, overload *Type) (*Func, error) {
 	err := table.ErrUnknown
 	for op := range table.All() {
-		if op.Name != name && op.Function != name {
+		if op.Name != name && op.Function != name && !(overload.isOverload() && withSuffix(op.Function, overload) == name) {
 			continue
 		}
 		if allows(op, overload) {

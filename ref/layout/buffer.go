@@ -86,6 +86,8 @@ func (l *Layouter) checkInBuffer(m Member, part *laid) error {
 	switch t := m.Type; {
 	case m.Base, m.Bitfield: // Those are for structs.
 		return ErrInvalid
+	case m.Bits != 0, m.Offset != 0 && !m.Placed: // It would be ignored.
+		return ErrInvalid
 	case !m.Placed:
 		return nil
 	case uint64(m.Offset)+part.room > maxSize:

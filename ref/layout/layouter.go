@@ -11,8 +11,8 @@ type Rules uint8
 
 // The rule sets.
 const (
-	CBuffer    Rules = iota // DXC's, for constant and texture buffers
-	Structured              // DXC's, for structured buffers
+	Structured Rules = iota // DXC's, for structured buffers
+	CBuffer                 // DXC's, for constant and texture buffers
 	Clang                   // Clang's, for constant buffers
 )
 

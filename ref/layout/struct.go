@@ -59,6 +59,8 @@ func (l *Layouter) checkInStruct(m Member, index int, part *laid) error {
 		return ErrTooDeep
 	case m.Placed: // packoffset is for the members of a buffer.
 		return ErrInvalid
+	case m.Offset != 0, m.Bits != 0 && !m.Bitfield: // It would be ignored.
+		return ErrInvalid
 	case m.Base && (index != 0 || m.Type.Kind != Struct):
 		return ErrInvalid
 	case m.Bitfield && bitsOf(m.Type) == 0:

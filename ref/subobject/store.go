@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/ref/container"
@@ -104,13 +105,26 @@ func (s *Store) All() (all []Subobject) {
 func (s *Store) List() (list []abi.Subobject, err error) {
 	for _, sub := range s.All() {
 		if sub.Kind == abi.SubobjectGlobalRootSignature || sub.Kind == abi.SubobjectLocalRootSignature {
-			if sub.RootSignature, err = rootsig.Decode([]byte(sub.Blob)); err != nil {
+			if sub.RootSignature, err = decode(sub.Blob); err != nil {
 				return nil, fmt.Errorf("%q: %w", sub.Name, err)
 			}
 		}
 		list = append(list, sub.Subobject)
 	}
 	return list, nil
+}
+
+// decode reads a root signature, bare or in a container.
+func decode(blob string) (*abi.RootSignature, error) {
+	if !strings.HasPrefix(blob, "DXBC") {
+		return rootsig.Decode([]byte(blob))
+	}
+	file, err := container.Parse([]byte(blob))
+	if err != nil {
+		return nil, err
+	}
+	part, _ := file.Find("RTS0")
+	return rootsig.Decode(part)
 }
 
 // Load adds the subobjects of a compiled library, as [Store.LoadRDAT] does.
@@ -139,15 +153,16 @@ func (s *Store) LoadRDAT(part []byte) error {
 			return &abi.FormatError{Fault: f, Part: abi.FourCC([]byte("RDAT")), Offset: record.Offset, Detail: fmt.Sprint("subobject ", i)}
 		}
 		if err == nil {
-			if refusal := s.Add(Subobject{Subobject: record.Subobject, Blob: string(record.Blob)}); refusal != nil {
-				err = fmt.Errorf("%w: %w", fault(abi.FaultCorrupt), refusal)
+			// A name in use is no fault of the part's.
+			if err = s.Add(Subobject{Subobject: record.Subobject, Blob: string(record.Blob)}); err != nil && !errors.Is(err, ErrNameInUse) {
+				err = fmt.Errorf("%w: %w", fault(abi.FaultCorrupt), err)
 			}
 		}
 		switch format, failed := errors.AsType[*abi.FormatError](err); {
-		case !failed:
+		case err == nil:
 		case len(bad) == abi.MaxBadSubobjects:
 			return errors.Join(append(bad, fault(abi.FaultLimit))...)
-		case format.Fault == abi.FaultLimit:
+		case failed && format.Fault == abi.FaultLimit:
 			return errors.Join(append(bad, err)...)
 		default:
 			bad = append(bad, err)

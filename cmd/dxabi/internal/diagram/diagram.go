@@ -7,7 +7,9 @@
 package diagram
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
@@ -87,6 +89,7 @@ type figure struct {
 	title, totals string
 	rows          []row
 	orders        []order
+	overlaps      []string // a sentence for each member that starts within another
 }
 
 // A sheet is the figures of one shader.
@@ -113,7 +116,10 @@ func (d *drafter) sheet(s *abi.Shader) (sheet, error) {
 			f.totals = "members not known"
 			out.note = "This container has no reflection. Give its -Fre file with --reflection, or the source."
 		} else {
-			f.totals = totals(uint64(sub.size), used.ofFields(sub.fields))
+			f.overlaps = overlaps(sub.fields)
+			if f.totals = fmt.Sprintf("%d bytes", sub.size); len(f.overlaps) == 0 { // Shared bytes would count twice.
+				f.totals = totals(uint64(sub.size), used.ofFields(sub.fields))
+			}
 			colours := coloursOf(sub.fields)
 			f.rows, f.orders = d.rows(sub.fields, sub.size, colours), advice.orders(sub)
 			if len(f.orders) > 0 && f.orders[0].fields != nil && d.drawOrders {
@@ -133,6 +139,33 @@ func totals(size, used uint64) string {
 		return fmt.Sprintf("%d bytes, no padding", size)
 	}
 	return fmt.Sprintf("%d bytes, %d of them padding (%.0f%%)", size, size-used, 100*float64(size-used)/float64(size))
+}
+
+// overlaps tells of the first few members that explicit offsets have put within
+// another. The rows show only one owner for a byte.
+func overlaps(fields []abi.Field) (sentences []string) {
+	const shown = 20
+	var sized []*abi.Field
+	for i := range fields {
+		if fields[i].Type.Size != 0 && !sharesUnit(fields, i) {
+			sized = append(sized, &fields[i])
+		}
+	}
+	slices.SortStableFunc(sized, func(a, b *abi.Field) int { return cmp.Compare(a.Offset, b.Offset) })
+	var highest *abi.Field
+	var end uint64
+	for _, f := range sized {
+		if uint64(f.Offset) < end {
+			if len(sentences) == shown {
+				return append(sentences, "More members overlap.")
+			}
+			sentences = append(sentences, fmt.Sprintf("%s (%d bytes at %d) overlaps %s.", clean(f.Name), f.Type.Size, f.Offset, clean(highest.Name)))
+		}
+		if last := uint64(f.Offset) + uint64(f.Type.Size); last > end {
+			highest, end = f, last
+		}
+	}
+	return sentences
 }
 
 // usedBytes counts the bytes that hold values, once for each struct.

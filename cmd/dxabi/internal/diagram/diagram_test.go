@@ -164,7 +164,17 @@ func TestNonsenseOffsetsAreDrawnWithinTheBuffer(t *testing.T) {
 		abi.Field{Name: "flat", Type: abi.Type{Scalar: abi.ScalarFloat32, Dims: []uint32{0, math.MaxUint32}, Size: 8}},
 		abi.Field{Name: "same", Type: abi.Type{Scalar: abi.ScalarFloat64, Dims: []uint32{math.MaxUint32}, Size: math.MaxUint32}},
 		abi.Field{Name: "vast", Offset: 3, Type: abi.Type{Scalar: abi.ScalarFloat32, Major: abi.MajorRow, Rows: 65535, Columns: 65535, Size: 1}})
-	if text, _, _ := draw(t, s); strings.Count(text, "\n") != 4 {
+	if text, _, _ := draw(t, s); strings.Count(text, "\n") != 4+2 { // the last two tell of overlaps
 		t.Error(text)
+	}
+}
+
+func TestAHiddenMemberIsNamed(t *testing.T) {
+	pair := abi.Type{Scalar: abi.ScalarFloat32, Columns: 2, Size: 8}
+	text, _, words := draw(t, bufferOf(16, abi.Field{Name: "y", Offset: 4, Type: float}, abi.Field{Name: "xy", Type: pair}))
+	for _, drawn := range []string{text, words} {
+		if !strings.Contains(drawn, "y (4 bytes at 4) overlaps xy.") || strings.Contains(drawn, "4 of them padding") {
+			t.Errorf("got:\n%s", drawn)
+		}
 	}
 }

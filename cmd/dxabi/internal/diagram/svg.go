@@ -87,6 +87,9 @@ func (p *svgPage) figure(f figure) {
 	p.line(pageMargin, asTitle, head(f.title, chars(pageWidth-2*pageMargin, 14)))
 	p.line(pageMargin, asFaint, f.totals)
 	p.grid(f.rows)
+	for _, sentence := range f.overlaps {
+		p.line(pageMargin, "", sentence)
+	}
 	for _, o := range f.orders {
 		p.y += lineHeight / 3
 		p.line(pageMargin, asClaim, o.claim+":")

@@ -63,6 +63,9 @@ func (p *textPage) figure(f figure) {
 	for _, r := range f.rows {
 		fmt.Fprintf(p, "%s │%s\n", p.paint(term.Dim, fmt.Sprintf("%*d", margin, r.offset)), p.row(r))
 	}
+	for _, sentence := range f.overlaps {
+		p.WriteString("  " + p.paint(term.Yellow, sentence) + "\n")
+	}
 	for _, o := range f.orders {
 		p.WriteString("  " + p.paint(term.Green, o.claim+":") + "\n")
 		for _, line := range wrap(o.names, rowSize*byteColumns) {

@@ -38,11 +38,12 @@ func (r *reader) container(j job, name string, data []byte) Result {
 
 // applyTable gives a library's unassigned resources the registers that
 // -import-binding-table would have given them.
-func (r *reader) applyTable(shader *abi.Shader) (diagnostics abi.Diagnostics) {
+func (r *reader) applyTable(shader *abi.Shader) abi.Diagnostics {
 	if r.options.BindingTable == "" {
 		return nil
 	}
-	if diagnostics = r.bindings.Parse(r.options.BindingTable, r.table, bindtable.Spreadsheet); diagnostics.Err() != nil {
+	diagnostics, err := r.bindings.Parse(r.options.BindingTable, r.table, bindtable.Spreadsheet)
+	if err != nil {
 		return slices.Clone(diagnostics)
 	}
 	diagnostics = slices.Concat(diagnostics, r.bindings.Apply(shader.Resources))

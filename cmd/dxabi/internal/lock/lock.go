@@ -155,7 +155,7 @@ func (l *locker) gather(s *Shader) {
 
 func writable(name string) bool {
 	var probe bindtable.Table
-	if err := probe.Set(name, abi.ClassSRV, 0, 0); err != nil || name == "" {
+	if err := probe.Set(name, abi.ClassSRV, 0, 0); err != nil {
 		return false
 	}
 	_, err := probe.AppendCSV(nil)

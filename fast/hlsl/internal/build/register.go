@@ -68,7 +68,7 @@ func (b *Builder) readTable() bool {
 			return false
 		}
 		b.spelling = b.text.AppendString(b.spelling[:0], tokens)
-		found = b.table.Parse(macro, b.spelling, bindtable.Strict)
+		found, _ = b.table.Parse(macro, b.spelling, bindtable.Strict)
 	case file != "":
 		data, err := fs.ReadFile(b.opts.Files, file)
 		if err != nil {
@@ -78,7 +78,7 @@ func (b *Builder) readTable() bool {
 			b.text.Error(0, source.CodeTableUnreadable, "cannot read the binding table %q: %v", file, err)
 			return false
 		}
-		found = b.table.Parse(file, data, bindtable.Spreadsheet)
+		found, _ = b.table.Parse(file, data, bindtable.Spreadsheet)
 	default:
 		return false
 	}
