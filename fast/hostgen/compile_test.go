@@ -163,12 +163,34 @@ func TestCompiledOutput(t *testing.T) {
 	}
 }
 
+func TestGoFilesShareAPackage(t *testing.T) {
+	toolchains[0].require(t)
+	dir := t.TempDir()
+	writeFile(t, filepath.Join(dir, "go.mod"), []byte("module probe\n\ngo 1.26\n"))
+	shaders := append(hostileShaders(), awkwardShader(), usageShader())
+	for _, namespace := range []string{"", "sky", "Water"} {
+		source, _, err := Generate(shaders, Options{Language: Go, Package: "render", Namespace: namespace})
+		if err != nil {
+			t.Fatal(err)
+		}
+		writeFile(t, filepath.Join(dir, namespace+"gen.go"), source)
+	}
+	const use = "package render\n\nvar _, _, _ = SkyBool32Of(true), WaterFloat16Of(1), SkyInputElement{}\n"
+	writeFile(t, filepath.Join(dir, "use.go"), []byte(use))
+	if out, err := run(t, dir, "go", "vet", "-trimpath"); err != nil {
+		t.Errorf("%v\n%.4000s", err, out)
+	}
+}
+
 // write generates the units and their probes into dir.
 func (c toolchain) write(t *testing.T, dir string, units []unit) (files []string, buffers []buffer) {
 	var uses, functions, calls strings.Builder
 	s := syntaxes[c.language]
 	for _, u := range units {
 		opts := Options{Language: c.language, Namespace: u.name}
+		if c.language == Go {
+			opts.Package, opts.Namespace = u.name, ""
+		}
 		if u.mapped {
 			opts.Mappings = c.mappings
 		}

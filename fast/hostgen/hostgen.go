@@ -26,9 +26,12 @@ const (
 // caller's own code and go into the output as they are.
 type Options struct {
 	Language Language
-	// Namespace is the Go package, C++ or C# namespace, or Rust module around
-	// everything. The default is shaders (Shaders in C#), or none for Rust and
-	// with AssertsOnly.
+	// Package is the Go package, by default shaders.
+	Package string
+	// Namespace keeps the output apart from other code. It is the C++ or C#
+	// namespace, by default shaders or Shaders but none with AssertsOnly; a Rust
+	// module around everything; or in Go the start of every name, which lets
+	// several files share a package.
 	Namespace string
 	// Mappings put the host's own types in the place of scalars, vectors and
 	// matrices. The first that fits a member is used.
@@ -90,7 +93,8 @@ func newPlan(shaders []*abi.Shader, opts Options) (*plan, error) {
 	}
 	shaders = slices.Clone(shaders)
 	slices.SortStableFunc(shaders, func(a, b *abi.Shader) int {
-		return cmp.Or(strings.Compare(baseName(a.File), baseName(b.File)), strings.Compare(a.Entry, b.Entry))
+		return cmp.Or(strings.Compare(baseName(a.File), baseName(b.File)), strings.Compare(a.Entry, b.Entry),
+			cmp.Compare(a.Stage, b.Stage), strings.Compare(a.File, b.File), strings.Compare(a.Arguments, b.Arguments))
 	})
 	p.collect(shaders)
 	if p.diagnostics.Err() == nil {
@@ -116,6 +120,8 @@ func (p *plan) checkOptions() error {
 		return errors.New("assertions alone are written only in C++")
 	case p.Language != CPP && len(p.Includes) > 0:
 		return errors.New("only C++ includes headers; give a mapped type's full path instead")
+	case p.Language != Go && p.Package != "":
+		return errors.New("only Go has a package; give a namespace instead")
 	case p.AssertsOnly && len(p.Mappings) > 0:
 		return errors.New("assertions alone take no type mapping")
 	case !p.AssertsOnly && len(p.Names) > 0:
@@ -125,9 +131,12 @@ func (p *plan) checkOptions() error {
 		p.Namespace = p.dialect.namespace
 	}
 	keywords := setOf(p.dialect.keywords)
+	if p.Package != "" && (!isIdentifier(p.Package) || keywords[p.Package]) {
+		return fmt.Errorf("%q cannot name a package", p.Package)
+	}
 	for _, part := range p.namespaces() {
 		if !isIdentifier(part) || keywords[part] {
-			return fmt.Errorf("%q cannot name a package or namespace", p.Namespace)
+			return fmt.Errorf("%q cannot name a namespace", p.Namespace)
 		}
 	}
 	for _, header := range p.Includes {

@@ -224,7 +224,7 @@ func (c *collector) conflict(first *meaning, second *record) {
 	}
 	d := c.fail(CodeTypeConflict, abi.Position{File: c.scope.File}, "two different types are called %q", commentText(b.hlsl))
 	d.Notes = []abi.Note{a.show(first.scope, at), b.show(c.scope, at)}
-	d.Fix = "rename one of them, or generate these shaders into separate packages or namespaces"
+	d.Fix = "rename one of them, or generate these shaders into separate namespaces"
 }
 
 func (m member) listing() string {
