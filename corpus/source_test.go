@@ -3,6 +3,7 @@ package corpus
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -55,6 +56,19 @@ func TestSourceAnswers(t *testing.T) {
 
 // The container holds more than the answers do: names of structs, sizes, strides and order.
 func TestSourceEqualsContainer(t *testing.T) {
+	const heaps = abi.FeatureResourceHeapIndexing | abi.FeatureSamplerHeapIndexing
+	onlyWhatSourceShows := cmp.Options{
+		cmpopts.EquateEmpty(), cmpopts.IgnoreTypes(abi.Position{}),
+		cmp.Comparer(func(a, b abi.Features) bool { return a&heaps == b&heaps }),
+		cmp.Comparer(sameSourceField),
+		cmpopts.IgnoreFields(abi.Shader{}, "File", "Origin", "Missing", "Parts", "Types"),
+		cmpopts.IgnoreFields(abi.Resource{}, "Binding"),
+		cmpopts.IgnoreFields(abi.SignatureElement{}, "Used"),
+		cmpopts.IgnoreFields(abi.Function{}, "MangledName", "ResourceIndexes", "Dependencies"),
+		cmpopts.SortSlices(func(a, b abi.Function) bool { return a.Name < b.Name }),
+		cmpopts.SortSlices(func(a, b abi.Subobject) bool { return a.Name < b.Name }),
+		cmpopts.SortSlices(func(a, b string) bool { return a < b }),
+	}
 	var r fast.Reflector
 	eachCompiledSource(t, func(t *testing.T, path string, got *abi.Shader) {
 		want, err := r.Reflect(readFile(t, sibling(path, ".dxil")))
@@ -64,21 +78,22 @@ func TestSourceEqualsContainer(t *testing.T) {
 		if want.Missing&(abi.MissingNames|abi.MissingLayouts|abi.MissingSignatures) != 0 {
 			t.Skip("the container is stripped")
 		}
-		const heaps = abi.FeatureResourceHeapIndexing | abi.FeatureSamplerHeapIndexing
-		diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreTypes(abi.Position{}),
-			cmp.Comparer(func(a, b abi.Features) bool { return a&heaps == b&heaps }),
-			cmpopts.IgnoreFields(abi.Shader{}, "File", "Origin", "Missing", "Parts", "Types"),
-			cmpopts.IgnoreFields(abi.Resource{}, "Binding"),
-			cmpopts.IgnoreFields(abi.Field{}, "Placed"),
-			cmpopts.IgnoreFields(abi.SignatureElement{}, "Used"),
-			cmpopts.IgnoreFields(abi.Function{}, "MangledName", "ResourceIndexes", "Dependencies"),
-			cmpopts.SortSlices(func(a, b abi.Function) bool { return a.Name < b.Name }),
-			cmpopts.SortSlices(func(a, b abi.Subobject) bool { return a.Name < b.Name }),
-			cmpopts.SortSlices(func(a, b string) bool { return a < b }))
+		diff := cmp.Diff(want, got, onlyWhatSourceShows)
 		if diff != "" {
 			t.Errorf("differs from the container (-want +got):\n%s", diff)
 		}
 	})
+}
+
+// sameSourceField compares all but what only source knows, faster than cmp can.
+func sameSourceField(a, b abi.Field) bool {
+	x, y := a.Type.Struct, b.Type.Struct
+	a.Pos, a.Placed, a.Type.Struct = b.Pos, b.Placed, nil
+	b.Type.Struct = nil
+	if same := reflect.DeepEqual(a, b); !same || x == nil || y == nil {
+		return same && x == y
+	}
+	return x.Name == y.Name && x.Size == y.Size && slices.EqualFunc(x.Fields, y.Fields, sameSourceField)
 }
 
 func TestSourceRejected(t *testing.T) {

@@ -62,11 +62,13 @@ func TestUnsureCodeReachesAllThatItMight(t *testing.T) {
 		float4 f(float2 v) { return a.Load(0); }
 		float4 f(float3 v) { return b.Load(0); }
 		struct S { float4 m() { return c.Load(0); } };
+		template <int A, int B> float pick() { return 1; }
 		float4 main() : SV_Target {`
 	for name, body := range map[string]string{
-		"unknown types":   "return f(FutureIntrinsic()) + FutureIntrinsic().m();",
-		"unknown syntax":  "future f(1) -> m(); return 0;",
-		"nothing matches": "S s; return f(s) + s.m();",
+		"unknown types":    "return f(FutureIntrinsic()) + FutureIntrinsic().m();",
+		"unknown syntax":   "future f(1) -> m(); return 0;",
+		"unknown template": "return f(FutureIntrinsic().pick<1, 2>()) + FutureIntrinsic().m();",
+		"nothing matches":  "S s; return f(s) + s.m();",
 	} {
 		s, diags := reflectText(t, head+body+"}", "-T ps_6_6")
 		if s == nil {
@@ -93,7 +95,7 @@ func TestConstants(t *testing.T) {
 		`
 	for expression, want := range map[string]uint32{
 		"7 / 2 + 7 % 4": 6, "-7 / 2 + 5": 2, "1u << 33": 2, "(0u - 1) >> 28": 15, "-16 >> 2 == -4": 1, "-1 < 1u ? 1 : 2": 2,
-		"~0xfffffffcu": 3, "010 + 0x10 + 'a'": 121, "(int)2.9f + int(1e1)": 12, "!0 + !5 + true": 2, "(1 << 40) >> 38": 4,
+		"~0xfffffffcu": 3, "010 + 0x10 + 'a'": 121, "(int)2.9f + int(1e1)": 12, "!0 + !5 + true": 2, "(int)(-(1.5 - 7.5) / 2.0 + 5.5 % 2.0)": 4, "(1 << 40) >> 38": 4,
 		"v.z + v[1]": 8, "v.zyx.y": 3, "p.k[1].x": 6, "(int)(p.n.x * 2)": 3, "(int)m[1][0]": 3, "table[2]": 7,
 		"sizeof(table)": 16, "sizeof(P)": 32, "sizeof(min16float3)": 6, "sizeof(half)": 4, "sizeof v": 12, "sizeof(float[3][2])": 24,
 		"C": 7, "E::B": 4, "Fib<20>::value": 6765, "RAY_FLAG_CULL_OPAQUE": 64, "static_cast<uint>(3.5)": 3,
@@ -178,8 +180,9 @@ func TestLibraryFunctions(t *testing.T) {
 		"-T lib_6_6":                           "shown[b][imported]resourceHeapIndexing cs[][]",
 		"-T lib_6_x":                           "plain[a][] shown[b][imported]resourceHeapIndexing cs[][]",
 		"-T lib_6_6 -default-linkage external": "plain[a][] shown[b][imported]resourceHeapIndexing cs[][]",
-		"-T lib_6_6 -export-shaders-only":      "cs[][]",
-		"-T lib_6_6 -exports x,y=plain":        "x[a][] y[a][]",
+		"-T lib_6_6 -exports ?plain@@YA?AV?$vector@M$03@@XZ": "plain[a][]",
+		"-T lib_6_6 -export-shaders-only":                    "cs[][]",
+		"-T lib_6_6 -exports x,y=plain":                      "x[a][] y[a][]",
 	} {
 		var got []string
 		for _, f := range mustReflect(t, text, args).Functions {
