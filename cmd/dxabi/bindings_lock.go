@@ -63,6 +63,7 @@ func (a *app) lock(loader *input.Loader, paths []string, output string, check bo
 	}
 	// The shaders are read as dxc compiles them today: with the table, if there is one.
 	loader.Args = slices.Concat(loader.Args, []string{"-import-binding-table", old.path})
+	loader.Unassigned = true // A row will make room.
 	shaders, err := a.loadForLock(loader, paths)
 	if err != nil {
 		return err

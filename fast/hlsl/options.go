@@ -51,6 +51,10 @@ type Options struct {
 	// Types asks for the layout of types that no resource need use.
 	Types []TypeRequest
 
+	// AllowUnassigned leaves a resource for which there is no room without a
+	// register, where DXC refuses the shader. It is for tools that go on to bind it.
+	AllowUnassigned bool
+
 	// Cache, if not nil, spares reading and tokenizing a file a second time.
 	Cache *Cache
 }

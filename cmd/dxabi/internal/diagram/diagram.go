@@ -56,7 +56,10 @@ func subjects(s *abi.Shader) []subject {
 		}
 	}
 	for _, t := range s.Types {
-		sub := subject{name: t.Name, title: fmt.Sprintf("struct %s (%s rules)", clean(t.Name), t.Rules), rules: t.Rules, size: t.Type.Size}
+		sub := subject{name: t.Name, title: fmt.Sprintf("%s (%s rules)", clean(t.Name), t.Rules), rules: t.Rules, size: t.Type.Size}
+		if t.Type.Struct != nil {
+			sub.title = "struct " + sub.title
+		}
 		if t.Rules == abi.RulesCBuffer {
 			sub.size = uint32(min(roundUp(uint64(sub.size)), 1<<32-rowSize))
 		}
@@ -129,7 +132,7 @@ func (d *drafter) sheet(s *abi.Shader) (sheet, error) {
 		out.figures = append(out.figures, f)
 	}
 	if len(out.figures) == 0 {
-		out.note = "No constant or structured buffers. From source, --type NAME draws any struct."
+		out.note = "No constant or structured buffers are declared. A container does not describe those in a descriptor heap; from source, --type NAME draws any struct."
 	}
 	return out, nil
 }

@@ -46,7 +46,12 @@ func (r *reader) applyTable(shader *abi.Shader) abi.Diagnostics {
 	if err != nil {
 		return slices.Clone(diagnostics)
 	}
-	diagnostics = slices.Concat(diagnostics, r.bindings.Apply(shader.Resources))
+	// A container lists no unused resource, so a row that matches nothing is
+	// suspect only while some resource still lacks a register.
+	unmatched := r.bindings.Apply(shader.Resources)
+	if slices.ContainsFunc(shader.Resources, func(r abi.Resource) bool { return r.Register == abi.NoRegister }) {
+		diagnostics = slices.Concat(diagnostics, unmatched)
+	}
 	resources := slices.Clone(shader.Resources) // only the conflicts are wanted
 	for _, conflict := range new(resource.Assigner).Assign(resources, resource.Options{Library: true}) {
 		d := conflict.Diagnostic(resources)

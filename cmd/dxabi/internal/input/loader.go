@@ -28,6 +28,7 @@ type Loader struct {
 	Reflection string      // a -Fre file, or the extension of one beside each container
 	Options    abi.Options // what to read of containers
 	Saved      bool        // take saved JSON from folders too, not only where it is named
+	Unassigned bool        // take a source in which some resource finds no free register
 
 	Stdin  io.Reader
 	Stderr *term.Writer // for the progress bar

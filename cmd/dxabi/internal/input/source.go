@@ -44,7 +44,7 @@ func (r *reader) source(j job, name string, text []byte) Result {
 			return Result{Name: name, Diagnostics: abi.Diagnostics{{Code: CodeBadArguments, Pos: j.line.pos, Message: err.Error()}}}
 		}
 	}
-	options.Cache = r.cache
+	options.Cache, options.AllowUnassigned = r.cache, r.Unassigned
 	shader, diagnostics := r.sources.Reflect(diskFS{name, text}, name, options)
 	if shader != nil {
 		shader.File = name

@@ -30,6 +30,7 @@ type Options struct {
 
 	Registers                        resource.Options
 	BindingTable, BindingTableDefine string
+	AllowUnassigned                  bool
 
 	RootSignatureDefine  string
 	RootSignatureVersion abi.RootVersion

@@ -8,6 +8,7 @@ import (
 	"github.com/dxabi/dxabi/fast/bindtable"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
+	"github.com/dxabi/dxabi/fast/resource"
 )
 
 // loseRegisters does as DXC does to the register of a resource declared inside a
@@ -52,7 +53,9 @@ func (b *Builder) assignRegisters() {
 	opts := b.opts.Registers
 	opts.Library = b.opts.Stage == abi.StageLibrary || b.isHeader // which has no order of use to predict from
 	for _, conflict := range b.assigner.Assign(resources, opts) {
-		if !b.isHeader && !b.text.Full() {
+		noRoom := conflict.Code == resource.CodeNoRoom || conflict.Code == resource.CodeTwoUnbounded
+		allowed := b.opts.AllowUnassigned && noRoom && resources[conflict.Resource].Register == abi.NoRegister
+		if !allowed && !b.isHeader && !b.text.Full() {
 			b.text.Add(b.text.Locate(conflict.Diagnostic(resources), 0, b.places))
 		}
 	}
