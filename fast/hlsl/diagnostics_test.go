@@ -154,6 +154,18 @@ a.hlsl:7:7: error: redefinition of "d"`
 	}
 }
 
+func TestForgottenDefineIsNamed(t *testing.T) {
+	const entry = " void main() {}"
+	for _, text := range []string{
+		"Texture2D maps[COUNT + 1];", "static const uint n = COUNT; float a[n];", "struct S { uint a : (COUNT); }; S s;",
+		"vector<float, COUNT> v;", "[numthreads(COUNT, 1, 1)]" + entry, "[numthreads(1, 1, 1)] [RootSignature(COUNT)]" + entry,
+	} {
+		if s, diags := reflectText(t, text, "-T cs_6_0"); s != nil || !strings.Contains(diags[0].Message, `"COUNT"`) {
+			t.Errorf("%s: got %v", text, diags)
+		}
+	}
+}
+
 func TestErrorsAreCapped(t *testing.T) {
 	if _, diags := reflectText(t, strings.Repeat("float a b;\n", 1000), ""); len(diags) != abi.MaxSourceDiagnostics {
 		t.Errorf("got %d diagnostics", len(diags))

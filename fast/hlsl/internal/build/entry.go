@@ -108,15 +108,23 @@ func (b *Builder) validateThreads(size [3]uint32, stage abi.Stage, pos pp.Pos) {
 // number gives an argument that has to be a constant unsigned number.
 func (b *Builder) number(arg parse.Argument) uint32 {
 	if !arg.IsInt {
-		b.text.Error(arg.Pos, source.CodeNotConstant, "this must be a constant number")
+		b.notConstant(arg, "a constant number")
 	}
 	return uint32(min(arg.Number, math.MaxUint32))
+}
+
+func (b *Builder) notConstant(arg parse.Argument, what string) {
+	if arg.Undeclared != 0 {
+		b.text.Error(arg.Pos, source.CodeNotConstant, "this must be %s, but %q is not declared: is a -D missing?", what, b.text.Bytes(arg.Undeclared))
+	} else {
+		b.text.Error(arg.Pos, source.CodeNotConstant, "this must be %s", what)
+	}
 }
 
 // string gives an argument that has to be a string.
 func (b *Builder) string(arg parse.Argument) string {
 	if arg.Text == nil {
-		b.text.Error(arg.Pos, source.CodeNotConstant, "this must be a string")
+		b.notConstant(arg, "a string")
 	}
 	b.spelling = b.text.AppendString(b.spelling[:0], arg.Text)
 	return b.text.Strings.String(b.spelling)

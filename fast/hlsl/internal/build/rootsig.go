@@ -16,6 +16,9 @@ func (b *Builder) rootSignatureOf(fn *parse.Function) *abi.RootSignature {
 	switch {
 	case attribute.Pos == 0:
 		return nil
+	case len(attribute.Args) == 1 && attribute.Args[0].Undeclared != 0:
+		b.notConstant(attribute.Args[0], "a string")
+		return nil
 	case len(attribute.Args) != 1 || attribute.Args[0].Text == nil:
 		b.text.Error(attribute.Pos, source.CodeAttribute, "RootSignature takes one string")
 		return nil

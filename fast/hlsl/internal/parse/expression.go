@@ -307,6 +307,9 @@ func (p *Parser) named() operand {
 		if e.through != nil && e.through.Fault() != 0 {
 			return operand{typ: p.types.Faulty(e.through.Fault())}
 		}
+		if e.sym == nil {
+			p.undeclared = e.name
+		}
 		return unknown()
 	case e.owner != nil && e.owner.kind == recordScope:
 		return p.call(&e, p.this())

@@ -186,12 +186,16 @@ func (p *Parser) templateArgument() types.Declared {
 // that is to be deduced, or a fault.
 func (p *Parser) integerArgument(what string) *types.Type {
 	pos := p.pos()
+	p.undeclared = 0
 	x := p.assignment()
 	if c, ok := p.scalarValue(x); ok {
 		return p.types.Value(c.Int())
 	}
 	if x.typ.Kind == types.KindParameter || x.typ.Kind == types.KindUnknown && x.typ.Fault() != 0 {
 		return x.typ
+	}
+	if p.undeclared != 0 {
+		return p.faulty(pos, source.CodeNotConstant, "%s must be constant, but %q is not declared: is a -D missing?", what, p.text.Bytes(p.undeclared))
 	}
 	if x.root != nil && x.root.kind == uniformSymbol && x.root.Has(types.Const) {
 		return p.faulty(pos, source.CodeNotConstant, "%s must be constant, but %q is a uniform: declare it static const", what, p.text.Bytes(x.root.name))

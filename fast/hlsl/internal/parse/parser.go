@@ -62,6 +62,8 @@ type Parser struct {
 	surveyed, hasPrecise bool
 	localWrites          map[bodyName]int32
 
+	undeclared pp.Symbol // the last name in an expression that meant nothing
+
 	// What operands refer to.
 	constants  []types.Constant
 	aggregates []aggregate

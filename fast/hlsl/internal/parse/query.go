@@ -70,6 +70,8 @@ type Argument struct {
 	Text   []pp.Token // the literals, if it is a string
 	Number int64
 	IsInt  bool // it is a constant number
+	// Undeclared is a name in it that means nothing, or zero.
+	Undeclared pp.Symbol
 
 	node flow.Node
 }
@@ -107,8 +109,9 @@ func (p *Parser) constantList(at int, in *scope, end pp.Kind) (list []Argument) 
 	defer p.resume(saved)
 	for p.next(); p.tok != end && p.tok != pp.EOF; {
 		arg := Argument{Pos: p.pos()}
+		p.undeclared = 0
 		x := p.assignment()
-		arg.node = x.node
+		arg.node, arg.Undeclared = x.node, p.undeclared
 		if c, ok := p.scalarValue(x); ok {
 			arg.Number, arg.IsInt = c.Int(), true
 		} else if x.typ.Kind == types.KindString && x.value != 0 {
