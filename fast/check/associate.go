@@ -12,13 +12,16 @@ import (
 
 // A claim is the subobjects of one role that compete for an export. Two that
 // differ are enough to show a conflict.
-type claim struct{ first, rival *part }
+type claim struct {
+	first, rival     *part
+	firstBy, rivalBy *part // their associations, if they have any
+}
 
-func (c *claim) add(p *part) {
+func (c *claim) add(p, by *part) {
 	if c.first == nil {
-		c.first = p
+		c.first, c.firstBy = p, by
 	} else if c.rival == nil && p.definition != c.first.definition {
-		c.rival = p
+		c.rival, c.rivalBy = p, by
 	}
 }
 
@@ -66,7 +69,7 @@ func (s *state) associate() {
 		}
 		for _, p := range sc.parts {
 			if p.role != roleCount && !p.named {
-				sc.defaults[p.role].implied.add(p)
+				sc.defaults[p.role].implied.add(p, nil)
 			}
 		}
 	}
@@ -93,7 +96,7 @@ func (s *state) association(a *part) {
 			also(p.pos, "%q is here", name).fix("name a root signature or a config first, and the exports second")
 		p = nil
 	case len(a.Exports) == 0:
-		a.scope.defaults[p.role].declared.add(p)
+		a.scope.defaults[p.role].declared.add(p, a)
 	case p.scope == a.scope:
 		p.named = true
 	}
@@ -104,9 +107,9 @@ func (s *state) association(a *part) {
 		}
 		for _, e := range targets {
 			if a.scope == s.host {
-				e.fromHost[p.role].add(p)
+				e.fromHost[p.role].add(p, a)
 			} else {
-				e.fromLibraries[p.role].add(p)
+				e.fromLibraries[p.role].add(p, a)
 			}
 		}
 	}
@@ -140,7 +143,8 @@ func (s *state) resolve(e *export, r role) *part {
 		case stated.rival != nil:
 			e.disputed[r] = true
 			s.fail(CodeAssociationConflict, e.pos, "%v is associated with two different %vs, %q and %q: %v", e, r, stated.first.Name, stated.rival.Name, contrast{stated.first, stated.rival}).
-				also(stated.first.pos, "%q is here", stated.first.Name).also(stated.rival.pos, "%q is here", stated.rival.Name).
+				note(stated.firstBy.pos, "the association %q gives it %q", stated.firstBy.Name, stated.first.Name).
+				note(stated.rivalBy.pos, "the association %q gives it %q", stated.rivalBy.Name, stated.rival.Name).
 				fix("remove one association; only the host can override a library's")
 			return nil
 		case stated.first != nil:

@@ -58,6 +58,7 @@ const (
 	CodeAttributesTooLarge  abi.Code = "attributes-too-large"
 	CodeRecursionDepth      abi.Code = "recursion-depth"
 	CodeCallSignature       abi.Code = "call-root-mismatch"
+	CodeCallCycle           abi.Code = "call-cycle"
 	CodeLocalOverlap        abi.Code = "local-overlaps-global"
 	CodeLocalSampler        abi.Code = "local-sampler-mismatch"
 	CodeRecordTooLarge      abi.Code = "record-too-large"

@@ -26,13 +26,11 @@ func (s semantic) String() string {
 	return fmt.Sprint(s.name, s.index)
 }
 
-// bySemantic indexes the elements of stream 0, the one that reaches the next stage.
+// bySemantic indexes elements, which are of one stream.
 func bySemantic(elements []abi.SignatureElement) map[semantic]*abi.SignatureElement {
 	found := make(map[semantic]*abi.SignatureElement, len(elements))
 	for i := range elements {
-		if e := &elements[i]; e.Stream == 0 {
-			found[semanticOf(e).key()] = e
-		}
+		found[semanticOf(&elements[i]).key()] = &elements[i]
 	}
 	return found
 }
@@ -56,7 +54,12 @@ func (c *checker) link(from, to *abi.Shader) {
 			return
 		}
 	}
+	if to.Stage == abi.StagePixel {
+		l.position()
+	}
 	switch from.Stage {
+	case abi.StageGeometry:
+		l.elements(l.rasterizedStream(), to.Inputs)
 	case abi.StageMesh:
 		l.elements(slices.Concat(from.Outputs, from.PatchConstants), to.Inputs)
 	case abi.StageHull:
@@ -65,6 +68,33 @@ func (c *checker) link(from, to *abi.Shader) {
 	default:
 		l.elements(from.Outputs, to.Inputs)
 	}
+}
+
+// position checks that the rasterizer, which a pixel shader turns on, gets one.
+func (l linkage) position() {
+	isPosition := func(e abi.SignatureElement) bool { return e.SystemValue == abi.SystemPosition }
+	// If the pixel shader takes it too, it is reported as that shader's input.
+	if !slices.ContainsFunc(l.from.Outputs, isPosition) && !slices.ContainsFunc(l.to.Inputs, isPosition) {
+		l.fail(CodeLinkMissing, fileOf(l.from), "the rasterizer needs SV_Position, which the %v shader does not output", l.from.Stage).
+			also(fileOf(l.to), "this pixel shader turns the rasterizer on").fix("output it from the %v shader", l.from.Stage)
+	}
+}
+
+// rasterizedStream gives the outputs of the geometry shader that reach the pixel
+// shader. The host may choose any stream, so it is the one that links best.
+func (l linkage) rasterizedStream() (best []abi.SignatureElement) {
+	const streams = 4
+	fewest := 0
+	for stream := range streams {
+		outputs := slices.DeleteFunc(slices.Clone(l.from.Outputs), func(e abi.SignatureElement) bool { return int(e.Stream) != stream })
+		trial := linkage{new(checker), l.from, l.to}
+		trial.elements(outputs, l.to.Inputs)
+		faults := len(slices.DeleteFunc(trial.list, func(d abi.Diagnostic) bool { return d.Severity != abi.SeverityError }))
+		if len(outputs) > 0 && (best == nil || faults < fewest) {
+			best, fewest = outputs, faults
+		}
+	}
+	return best
 }
 
 func (l linkage) payload() {

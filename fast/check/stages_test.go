@@ -42,6 +42,8 @@ func TestLinkageRules(t *testing.T) {
 	}
 	vs, ps := vertexStage(plain, ""), pixelStage(plain, "")
 	geometry := "gs_6_0: struct V { float4 p : SV_Position; }; [maxvertexcount(1)] void main(point V v[1], uint id : SV_PrimitiveID, inout PointStream<V> s) { s.Append(v[0]); }"
+	twoStreams := `gs_6_0: struct V { float4 p : SV_Position; }; struct A { float a : A; }; struct B { float4 p : SV_Position; float b : B; };
+		[maxvertexcount(2)] void main(point V v[1], inout PointStream<A> a, inout PointStream<B> b) { a.Append((A)0); b.Append((B)0); }`
 	runRules(t, setup.together, []rule{
 		{fails, check.CodeStages, "cannot start with a pixel", []string{ps, "<<~" + vs + ">>"}},
 		{fails, check.CodeStages, "pixel shader cannot follow a pixel", []string{ps, vs, "<<" + ps + "~>>"}},
@@ -54,6 +56,9 @@ func TestLinkageRules(t *testing.T) {
 		{fails, check.CodeLinkMissing, "SV_ClipDistance", pair("", "<<float a : SV_ClipDistance~bool a : SV_IsFrontFace; uint b : SV_SampleIndex>>;")},
 		{fails, check.CodeLinkMissing, "SV_PrimitiveID", []string{vs, "<<" + geometry + "~>>", pixelStage(plain, "uint id : SV_PrimitiveID;")}},
 		{fails, check.CodeLinkMissing, "the geometry shader does not", []string{vertexStage(plain, "float a : A;"), geometry, pixelStage(plain, "<<float a : A;~>>")}},
+		{fails, check.CodeLinkMissing, "rasterizer needs SV_Position", []string{
+			"vs_6_0: float4 main() : <<POSITION~SV_Position>> { return 1; }", "ps_6_0: float4 main() : SV_Target { return 1; }"}},
+		{fails, check.CodeLinkMissing, "C0", []string{vs, twoStreams, pixelStage(plain, "float b : <<C~B>>;")}},
 		{fails, check.CodeLinkMissing, "B0", []string{vs, hullStage("<<~float b : B;>>"), domainStage("float b : B;"), ps}},
 		{fails, check.CodeLinkMissing, "mesh shader outputs", []string{meshStage("float4 a : A;", "uint b : B;"), pixelStage(plain, "nointerpolation uint b : B; float4 a : <<C~A>>;")}},
 		{fails, check.CodeLinkRegister, "in register 1.xyzw, but", pair("float4 a : A; float4 b : B;", "<<~float4 a : A;>> float4 b : B;")},

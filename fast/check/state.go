@@ -124,6 +124,7 @@ func (c *checker) stateObject(libraries []*abi.Shader, opts Options) *StateObjec
 	s.numberDefinitions()
 	s.linkHitGroups()
 	s.linkCalls()
+	s.callCycles()
 	s.associate()
 	for _, sc := range s.scopes {
 		for _, p := range sc.parts {
@@ -271,6 +272,33 @@ func (s *state) linkCalls() {
 			// From source, a name does not say which overload is meant.
 			if len(callees) == 1 {
 				e.callees = append(e.callees, callees[0])
+			}
+		}
+	}
+}
+
+// callCycles finds functions that call themselves by way of another library,
+// which no compiler has seen.
+func (s *state) callCycles() {
+	type frame struct {
+		function *export
+		left     []*export // its callees that are still to be visited
+	}
+	onPath := map[*export]bool{} // false once a function is done
+	for _, root := range s.exports {
+		for path := []frame{{nil, []*export{root}}}; len(path) > 0; {
+			top := &path[len(path)-1]
+			if len(top.left) == 0 {
+				onPath[top.function], path = false, path[:len(path)-1]
+				continue
+			}
+			callee := top.left[0]
+			top.left = top.left[1:]
+			if active, seen := onPath[callee]; !seen {
+				onPath[callee], path = true, append(path, frame{callee, callee.callees})
+			} else if active && callee != top.function {
+				s.fail(CodeCallCycle, top.function.pos, "%q calls %q, which leads back to it, and functions cannot recurse", top.function.Name, callee.Name).
+					also(callee.pos, "%q is here", callee.Name).fix("use a loop, or a callable shader")
 			}
 		}
 	}
