@@ -151,7 +151,7 @@ func TestWhatEachBuildLacks(t *testing.T) {
 			{"struct_nested_unsigned", all, abi.MissingTypes, abi.DigestUnsigned},
 			{"struct_nested_stripped", all, abi.MissingTypes | abi.MissingNames | abi.MissingLayouts, abi.DigestSigned},
 			{"library_raytracing_stripped", all, abi.MissingTypes | abi.MissingLayouts, abi.DigestSigned},
-			{"struct_nested_reflection_only", all, unasked | abi.MissingRootSignature, abi.DigestUnchecked},
+			{"struct_nested_reflection_only", all, unasked | abi.MissingRootSignature | abi.MissingFeatures, abi.DigestUnchecked},
 		} {
 			s := r.read(t, "containers/"+c.name+".dxil", c.opts)
 			if s.Origin != abi.OriginDXIL || s.Missing != c.missing || s.Digest != c.digest || (len(s.Ops) == 0) != (c.missing&abi.MissingOps != 0) {

@@ -13,7 +13,8 @@ import (
 // The other fields are set as far as that part has them. PSV0 has no names, and
 // before validator 1.6 no kinds for typed views or raw SRVs, which are then
 // [abi.KindInvalid]. In a library, an unbounded array that has no register has a
-// count of 1, since RDAT spells the two alike.
+// count of 1, since RDAT spells the two alike. Neither part marks a comparison
+// sampler, and PSV0 has no flag but Counter, so there false means not known.
 //
 // The result lasts until the next call of any of r's methods.
 func (r *Reflector) Bindings(data []byte) ([]abi.Resource, error) {

@@ -86,6 +86,9 @@ func (r *Reflector) readCode(opts abi.Options) (err error) {
 func (r *Reflector) readFeatures() error {
 	sfi := find(&r.file, "SFI0")
 	if !sfi.found {
+		if r.file.Bare() {
+			r.shader.Missing |= abi.MissingFeatures
+		}
 		return nil
 	}
 	p := wire.NewPart(sfi.tag, sfi.data)

@@ -115,6 +115,13 @@ func TestBitcodeSaysWhenAnInnerStructHasNoAnnotation(t *testing.T) {
 	}
 }
 
+func TestBitcodeSaysWhenBitfieldsAreLost(t *testing.T) {
+	got := mustReflectBitcode(t, func(s *bw.Shader) {
+		bindBitcodeMember(s, abi.KindCBuffer, s.Annotate(s.Struct("struct.S", bw.I32), 4, s.Member("", 0)))
+	})
+	agree(t, abi.MissingLayouts, got.Missing&abi.MissingLayouts)
+}
+
 func TestBitcodeKeepsTheDimensionsThatDXCMiscounts(t *testing.T) {
 	for _, c := range []struct {
 		rows, columns uint16

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
@@ -69,6 +70,12 @@ type diffSide struct {
 
 func (s diffSide) single() bool { return len(s.results) == 1 && !s.Batch }
 
+// whole reports whether the side's names are all known, as they are not for
+// shaders refused in a snapshot.
+func (s diffSide) whole() bool {
+	return !slices.ContainsFunc(s.results, func(r input.Result) bool { return r.Saved && r.Shader == nil })
+}
+
 // compiled reports whether the side is a container that was read as such.
 func (s diffSide) compiled() bool {
 	r := s.results[0]
@@ -100,6 +107,7 @@ func (a *app) diff(old, new diffSide, asJSON bool) error {
 	if many {
 		pairs = pairing.Sets(old.names(), new.names())
 	}
+	oldWhole, newWhole := old.whole(), new.whole()
 	tally := diffTally{refused: old.Refused + new.Refused}
 	for _, pair := range pairs {
 		if new.single() && !new.results[0].Saved { // one shader is held to its entry in a set
@@ -109,6 +117,9 @@ func (a *app) diff(old, new diffSide, asJSON bool) error {
 			if pair.New < 0 {
 				continue
 			}
+		}
+		if pair.Old < 0 && !oldWhole || pair.New < 0 && !newWhole {
+			continue
 		}
 		outcome, err := comparePair(old, new, pair)
 		if err != nil {

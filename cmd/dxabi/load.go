@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
 	"github.com/dxabi/dxabi/fast/abi"
@@ -13,7 +14,8 @@ import (
 const pathHelp = `
 A PATH is a compiled container, HLSL source, a C header with containers as
 arrays, saved "reflect --json" output, a folder of those, "-" for standard
-input, or @LIST: a file with a source and its own dxc arguments on each line.
+input, or @LIST: a file with a source and its own dxc arguments on each line
+(paths in it count from the current folder).
 Arguments after "--" are dxc's and apply to every source.`
 
 // newLoader returns a loader of shaders, and gives cmd the flag that every
@@ -35,6 +37,11 @@ func addTypeFlag(cmd *cobra.Command, l *input.Loader) {
 func takePaths(cmd *cobra.Command, args []string, l *input.Loader) ([]string, error) {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		args, l.Args = args[:dash], args[dash:]
+	}
+	for _, arg := range l.Args {
+		if name, long := strings.CutPrefix(arg, "--"); long && name != "help" && cmd.Flags().Lookup(name) != nil {
+			return nil, usageError{fmt.Errorf(`%s is a flag of dxabi's: put it before "--"`, arg)}
+		}
 	}
 	if len(args) == 0 {
 		return nil, usageError{errors.New("no input: name a file or a folder, or - for standard input")}

@@ -1,10 +1,15 @@
 package main
 
 import (
+	"fmt"
 	"io"
+	"os"
+	"slices"
+	"strings"
 
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/atomicfile"
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/spf13/cobra"
 )
 
 // withOutput has write print to standard output or, if path names a file, to
@@ -20,4 +25,24 @@ func (a *app) withOutput(path string, write func(*term.Writer) error) error {
 		}
 		return out.Flush()
 	})
+}
+
+// keepInputs refuses an --output that is one of the command's inputs. Only
+// bindings --csv writes what it reads, and may do so in place.
+func keepInputs(cmd *cobra.Command, args []string) error {
+	path, _ := cmd.Flags().GetString("output") // empty for a command without the flag
+	output, err := os.Stat(path)
+	if inPlace, _ := cmd.Flags().GetBool("csv"); inPlace || err != nil || !output.Mode().IsRegular() {
+		return nil
+	}
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		args = args[:dash]
+	}
+	reflection, _ := cmd.Flags().GetString("reflection")
+	for _, arg := range append(slices.Clip(args), reflection) {
+		if input, err := os.Stat(strings.TrimPrefix(arg, "@")); err == nil && os.SameFile(input, output) {
+			return fmt.Errorf("-o %s would overwrite an input", path)
+		}
+	}
+	return nil
 }

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"fmt"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -42,6 +44,18 @@ Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command li
 	root.AddCommand(a.diffCommand())
 	root.AddCommand(a.bindingsCommand())
 
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if strings.Contains(cmd.Use, "DXC-ARGS") && strings.HasPrefix(err.Error(), "unknown shorthand flag") {
+			return fmt.Errorf(`%w; arguments for dxc follow "--"`, err)
+		}
+		return err
+	})
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, topic []string) error {
+		_, _, err := root.Find(topic)
+		return err
+	}
 	a.noteStart(root)
 	return root
 }
@@ -50,6 +64,9 @@ Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command li
 func (a *app) noteStart(cmd *cobra.Command) {
 	if body := cmd.RunE; body != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			if err := keepInputs(cmd, args); err != nil {
+				return err
+			}
 			a.started = true
 			return body(cmd, args)
 		}

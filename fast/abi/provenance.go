@@ -48,10 +48,11 @@ const (
 	MissingHeap                              // descriptor heap views
 	MissingTypes                             // members of data reached through heaps, Load<T> and Store<T>
 	MissingRootSignature                     // whether there is a root signature
+	MissingFeatures                          // the hardware features needed, which a -Fre file leaves out
 )
 
 var missingNames = [...]string{
-	"names", "layouts", "resources", "signatures", "ops", "heap", "types", "rootSignature",
+	"names", "layouts", "resources", "signatures", "ops", "heap", "types", "rootSignature", "features",
 }
 
 // String lists the flags that are set, by the names used in JSON.

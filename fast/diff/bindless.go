@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/internal/shape"
@@ -10,6 +11,8 @@ import (
 // dataTypes compares the structs that are reached without a declared resource.
 func (c *comparison) dataTypes() {
 	if !c.sees(abi.MissingTypes) {
+		c.typesAgainstViews(abi.RulesStructured, abi.KindStructuredBuffer)
+		c.typesAgainstViews(abi.RulesCBuffer, abi.KindCBuffer)
 		return
 	}
 	m := newMatching(c.old.Types, c.new.Types)
@@ -21,7 +24,11 @@ func (c *comparison) dataTypes() {
 		c.record(breaks, Added, d.Name, "", describe(d), "new GPU data of "+describe(d)+", which the host must supply")
 	}
 	for d := range m.removed {
-		c.record(harmless, Removed, d.Name, describe(d), "", "no longer used")
+		if len(d.Uses) > 0 {
+			c.record(harmless, Removed, d.Name, describe(d), "", "no longer used")
+		} else {
+			c.record(breaks, Removed, d.Name, describe(d), "", "was asked for by name (--type), but the new shader lacks it or was read without that")
+		}
 	}
 	for old, new := range m.pairs {
 		compare(c, breaks, Changed, new.Name, "layout rules", old.Rules, new.Rules)
@@ -35,14 +42,58 @@ func (c *comparison) dataTypes() {
 		} else {
 			cause = c.value(scope{path: new.Name, room: was}, &old.Type, &new.Type)
 		}
-		switch {
-		case was == is:
-		case new.Rules == abi.RulesCBuffer:
-			c.constantBufferSize(new.Name, was, is).blame(cause)
-		default:
-			c.stride(new.Name, was, is).blame(cause)
+		if was != is {
+			c.resizedType(new, was, is).blame(cause)
 		}
 	}
+}
+
+// typesAgainstViews compares source's types with the sizes of a container's heap
+// views. A type that fits no buffer, with a view that no type fits, is taken for a change.
+func (c *comparison) typesAgainstViews(rules abi.Rules, kind abi.Kind) {
+	source, compiled := c.new, c.old
+	if len(source.Types) == 0 {
+		source, compiled = c.old, c.new
+	}
+	held, fitted := map[uint32]bool{}, map[uint32]bool{} // sizes that the container has, and that the source has
+	raw := false                                         // with a byte-address buffer, a type needs no view of its size
+	for _, r := range compiled.Resources {
+		raw = raw || r.Kind == abi.KindRawBuffer
+		if r.Kind == kind || r.Kind == abi.KindTBuffer && kind == abi.KindCBuffer {
+			held[max(r.Stride, r.Size)] = true
+		}
+	}
+	for _, v := range compiled.Heap {
+		if raw = raw || v.Kind == abi.KindRawBuffer; v.Kind == kind {
+			held[max(v.Stride, v.Size)] = true
+		}
+	}
+	var stray *abi.DataType
+	for i := range source.Types {
+		if d := &source.Types[i]; d.Rules == rules && len(d.Uses) > 0 {
+			size := shape.OfDataType(d).Size
+			if fitted[size] = true; !held[size] && stray == nil {
+				stray = d
+			}
+		}
+	}
+	left := slices.IndexFunc(compiled.Heap, func(v abi.HeapView) bool { return v.Kind == kind && !fitted[max(v.Stride, v.Size)] })
+	if stray == nil || left < 0 || raw && rules == abi.RulesStructured {
+		return
+	}
+	was, is := max(compiled.Heap[left].Stride, compiled.Heap[left].Size), shape.OfDataType(stray).Size
+	if source == c.old {
+		was, is = is, was
+	}
+	c.resizedType(stray, was, is)
+}
+
+// resizedType records that what a host sets aside for one value of d has changed.
+func (c *comparison) resizedType(d *abi.DataType, was, is uint32) *Change {
+	if d.Rules == abi.RulesCBuffer {
+		return c.constantBufferSize(d.Name, was, is)
+	}
+	return c.stride(d.Name, was, is)
 }
 
 // heap compares the views made from the descriptor heaps. They have no names, so

@@ -172,7 +172,18 @@ export young: added
 !export m: payload size changed from 12 to 16
 !export m: now uses b, which its root signatures must cover
 subobject group: added as a HitGroup
-!subobject config: maximum payload size changed from 12 to 16`},
+!subobject config: maximum payload size changed from 12 to 16
+?members of payloads and hit attributes are unseen: only their sizes are compared`},
+		{"a patch", "-T hs_6_0", `struct V { float4 p : P; }; struct K { float e[3] : SV_TessFactor; float i : SV_InsideTessFactor; }; K k() { return (K)0; }
+			[domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)] [patchconstantfunc("k")]
+			V main(InputPatch<V, <<3|4>> > p) { return p[0]; }`, `
+?the patch or primitive that the shader takes is unseen: dxabi does not read it`},
+		{"reordered vertex inputs", "-T vs_6_0", `void main(<<float a : A, float b : B|float b : B, float a : A>>) {}`, `
+input B0: moved from register 1.x to 0.x
+input A0: moved from register 0.x to 1.x`},
+		{"another render target", pixel, `float main() : SV_Target<<0|1>> { return 0; }`, `
+output SV_TARGET1: added as float
+!output SV_TARGET0: removed, was float`},
 		{"bindless", pixel, `struct M { <<|uint id;>> float a; }; struct <<N|O>> { int b; };
 			float main() : SV_Target { ByteAddressBuffer d = ResourceDescriptorHeap[0]; return d.Load<M>(0).a + d.Load< <<N|O>> >(0).b; }`, `
 !M.id: added as uint at offset 0
@@ -262,6 +273,12 @@ func TestWhatAPartialShaderHoldsIsCompared(t *testing.T) {
 			new.Resources[c].Fields[0].Type.Struct.Fields[0].Type.Scalar = abi.ScalarInt32
 		},
 			"!C.s.a (in struct S): retyped from uint : 3 to int : 3"},
+		{"bitfields lost from the debug module", func(_, new *abi.Shader) {
+			f := &new.Resources[c].Fields[0].Type.Struct.Fields[0]
+			new.Missing, f.Name, f.BitWidth = new.Missing|abi.MissingLayouts, "", 0
+		}, ""},
+		{"a type asked for on one side", func(old, _ *abi.Shader) { old.Types = []abi.DataType{{Name: "M"}} },
+			"!M: was asked for by name (--type), but the new shader lacks it or was read without that"},
 		{"a stripped sampler", func(old, new *abi.Shader) { strip(old); strip(new); new.Resources[q].Comparison = true },
 			"!s0: retyped from SamplerState to SamplerComparisonState"},
 		{"a sampler without code", func(old, new *abi.Shader) { strip(new); new.Model, old.Resources[q].Comparison = abi.Model{}, true }, ""},
@@ -285,6 +302,27 @@ func TestWhatAPartialShaderHoldsIsCompared(t *testing.T) {
 		got := slices.DeleteFunc(lines(t, old, new), func(line string) bool { return line[0] != '!' })
 		if strings.Join(got, "\n") != test.want {
 			t.Errorf("%s: got %q, want %q", test.what, got, test.want)
+		}
+	}
+}
+
+func TestSourceIsHeldToAContainersHeapViews(t *testing.T) {
+	source := reflectSource(t, `struct M { float4 z, a; };
+		float4 main() : SV_Target { StructuredBuffer<M> t = ResourceDescriptorHeap[0]; return t[1].a; }`, "-T ps_6_6")
+	view := func(stride uint32) abi.HeapView { return abi.HeapView{Kind: abi.KindStructuredBuffer, Stride: stride} }
+	for _, c := range []struct {
+		views             []abi.HeapView
+		forward, backward string
+	}{
+		{[]abi.HeapView{view(16)}, "!M: stride changed from 16 to 32", "!M: stride changed from 32 to 16"},
+		{[]abi.HeapView{view(16), view(32)}, "?", "?"},
+		{[]abi.HeapView{{Kind: abi.KindRawBuffer}, view(16)}, "?", "?"},
+	} {
+		compiled := source.Clone()
+		compiled.Origin, compiled.Missing, compiled.Types, compiled.Heap = abi.OriginDXIL, abi.MissingTypes, nil, c.views
+		forward, backward := lines(t, compiled, source)[0], lines(t, source, compiled)[0]
+		if !strings.HasPrefix(forward, c.forward) || !strings.HasPrefix(backward, c.backward) {
+			t.Errorf("%v: got %q and %q", c.views, forward, backward)
 		}
 	}
 }

@@ -22,6 +22,10 @@ type scope struct {
 func (c *comparison) members(in scope, old, new []abi.Field) (cause string) {
 	old, new = flatten(nil, old, 0), flatten(nil, new, 0)
 	before := occupiedBy(old)
+	if !c.sees(abi.MissingLayouts) && (slices.ContainsFunc(old, isNameless) || slices.ContainsFunc(new, isNameless)) {
+		packed := func(f abi.Field) bool { return f.BitWidth != 0 || isNameless(f) }
+		old, new = slices.DeleteFunc(old, packed), slices.DeleteFunc(new, packed)
+	}
 	record := func(v verdict, kind Kind, f *abi.Field, was, is, message string) *Change {
 		change := c.record(v, kind, in.path+"."+f.Name, was, is, message)
 		change.Struct = in.structName
@@ -55,6 +59,9 @@ func (c *comparison) members(in scope, old, new []abi.Field) (cause string) {
 	}
 	return cause
 }
+
+// isNameless reports whether f is the integer of bitfields that a container has lost.
+func isNameless(f abi.Field) bool { return f.Name == "" }
 
 // A memberPair is a member before and after. One that came or went has a nil side.
 type memberPair struct {

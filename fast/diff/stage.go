@@ -60,14 +60,15 @@ func (c *comparison) signature(role string, old, new []abi.SignatureElement, fro
 		c.record(hosted(e), Added, path(e), "", elementType(e), "added as "+elementType(e))
 	}
 	for e := range m.removed {
-		c.record(harmless, Removed, path(e), elementType(e), "", "removed, was "+elementType(e))
+		// The host goes on to use a render target that is no longer written.
+		c.record(e.SystemValue == abi.SystemTarget, Removed, path(e), elementType(e), "", "removed, was "+elementType(e))
 	}
 	for old, new := range m.pairs {
 		if was, is := elementType(old), elementType(new); was != is {
 			// A render target's format must be of the same sort as what is written to it.
 			v := hosted(new) || new.SystemValue == abi.SystemTarget && sortOf(old.Type) != sortOf(new.Type)
 			c.record(v, Retyped, path(new), was, is, fmt.Sprintf("retyped from %s to %s", was, is))
-		} else if !fromHost && (old.Register != new.Register || old.Mask != new.Mask) { // an input layout goes by semantic
+		} else if old.Register != new.Register || old.Mask != new.Mask { // an input layout goes by semantic, so this breaks none
 			was, is := fmt.Sprintf("%d.%s", int32(old.Register), old.Mask), fmt.Sprintf("%d.%s", int32(new.Register), new.Mask)
 			c.record(harmless, Moved, path(new), was, is, fmt.Sprintf("moved from register %s to %s", was, is))
 		}

@@ -26,6 +26,9 @@ func (c *comparison) noteUnseen() {
 	note(abi.MissingLayouts, func(s *abi.Shader) bool { return len(s.Resources) > 0 }, "buffer members and element types", "; source or unstripped reflection would show them")
 	if hasNoEntry(c.old) || hasNoEntry(c.new) {
 		c.Unseen = append(c.Unseen, "entry points are unseen: source was read without a profile (-T)")
+		if len(c.old.Resources)+len(c.old.Types)+len(c.new.Resources)+len(c.new.Types) == 0 {
+			c.Unseen = append(c.Unseen, "structs that no buffer holds are unseen: name them with --type")
+		}
 	} else {
 		note(abi.MissingSignatures, always, "inputs and outputs", "")
 	}
@@ -38,6 +41,17 @@ func (c *comparison) noteUnseen() {
 	}
 	if c.sees(abi.MissingHeap) && (hasTypedView(c.old) || hasTypedView(c.new)) {
 		c.Unseen = append(c.Unseen, "element types of textures and typed buffers in descriptor heaps are unseen: a heap view does not hold them")
+	}
+	c.noteUnread()
+}
+
+// noteUnread lists what the new shader's stages have that no [abi.Shader] holds.
+func (c *comparison) noteUnread() {
+	if c.new.PayloadSize != 0 || slices.ContainsFunc(c.new.Functions, func(f abi.Function) bool { return f.PayloadSize+f.AttributeSize != 0 }) {
+		c.Unseen = append(c.Unseen, "members of payloads and hit attributes are unseen: only their sizes are compared")
+	}
+	if c.new.Stage == abi.StageHull || c.new.Stage == abi.StageGeometry {
+		c.Unseen = append(c.Unseen, "the patch or primitive that the shader takes is unseen: dxabi does not read it")
 	}
 	if exports(c.new, abi.StageNode) {
 		c.Unseen = append(c.Unseen, "records and launch modes of work graph nodes are unseen: dxabi does not read them")

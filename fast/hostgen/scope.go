@@ -103,8 +103,8 @@ func (p *plan) usable(s *abi.Shader) bool {
 	stripped := s.Missing&abi.MissingResources != 0 || s.Missing&abi.MissingNames != 0 && len(s.Resources) > 0
 	for i := range s.Resources {
 		r := &s.Resources[i]
-		if _, known := shape.OfResource(r); shape.HasLayout(r.Kind) && !known {
-			stripped = stripped || s.Missing&abi.MissingLayouts != 0 || r.Size != 0 || r.Stride != 0
+		if _, known := shape.OfResource(r); shape.HasLayout(r.Kind) {
+			stripped = stripped || s.Missing&abi.MissingLayouts != 0 || !known && (r.Size != 0 || r.Stride != 0)
 		}
 	}
 	if stripped {

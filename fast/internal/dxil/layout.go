@@ -138,6 +138,8 @@ func (b *builder) addMember(id bitcode.TypeID, a *annotation, first bool) {
 	case r.m.Failed():
 	case a.bitfields != 0:
 		b.addBitfields(b.drop(), r.m.Node(a.bitfields, a.pos))
+	case t.Struct == nil && a.name == "": // the debug module keeps only the integer that bitfields share
+		r.module.Missing |= abi.MissingLayouts
 	case t.Struct == nil || t.Dims != nil:
 	case a.name == "":
 		b.lift(b.drop(), a.pos)

@@ -92,6 +92,8 @@ func (r *reader) fieldsFor(member abi.Field, a annotation, mayBeBase bool) []abi
 	switch {
 	case a.bitfields != bitcode.Null:
 		return r.bitfields(member, r.Node(a.bitfields, a.pos))
+	case member.Type.Struct == nil && member.Name == "": // The debug module loses the bitfields in it.
+		r.out.Missing |= abi.MissingLayouts
 	case oneStruct && member.Name == "": // Its members are its parent's.
 		var lifted []abi.Field
 		r.countResults(len(member.Type.Struct.Fields), a.pos)

@@ -63,6 +63,9 @@ func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 	name := filepath.Join(filepath.Dir(path), ".dxabi-"+rand.Text())
 	interrupt := make(chan os.Signal, 1)
 	signal.Notify(interrupt, os.Interrupt, syscall.SIGTERM)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(interrupt, syscall.SIGHUP)
+	}
 	defer close(interrupt)
 	defer signal.Stop(interrupt)
 	temp, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)

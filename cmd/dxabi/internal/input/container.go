@@ -12,12 +12,7 @@ import (
 
 func (r *reader) container(j job, name string, data []byte) Result {
 	options := r.Options
-	path := r.Reflection
-	if r.reflectionIsExtension() {
-		if path = strings.TrimSuffix(j.path, filepath.Ext(j.path)) + path; !isFile(path) {
-			path = ""
-		}
-	}
+	path, tried := r.reflectionFor(j.path)
 	if path != "" {
 		if err := readPath(&r.reflection, path, r.Stdin); err != nil {
 			return Result{Name: name, Diagnostics: refusal(path, CodeUnreadable, err)}
@@ -30,10 +25,30 @@ func (r *reader) container(j job, name string, data []byte) Result {
 	}
 	shader.File = name
 	diagnostics := r.applyTable(shader)
+	if tried != "" && shader.Origin == abi.OriginDXIL && shader.Missing&(abi.MissingNames|abi.MissingLayouts) != 0 {
+		message := "there is no reflection file " + tried
+		if path != "" {
+			message = path + " is stripped too: --reflection takes the file that -Fre wrote"
+		}
+		diagnostics = append(diagnostics, abi.Diagnostic{Severity: abi.SeverityWarning, Code: CodeUnreadable, Pos: abi.Position{File: name}, Message: message})
+	}
 	if diagnostics.Err() != nil {
 		shader = nil
 	}
 	return Result{Name: name, Shader: shader, Diagnostics: diagnostics}
+}
+
+// reflectionFor gives the reflection file of a container, if there is one, and
+// the paths that were tried for it.
+func (r *reader) reflectionFor(container string) (path, tried string) {
+	if !r.reflectionIsExtension() {
+		return r.Reflection, r.Reflection
+	}
+	paths := slices.Compact([]string{strings.TrimSuffix(container, filepath.Ext(container)) + r.Reflection, container + r.Reflection})
+	if i := slices.IndexFunc(paths, isFile); i >= 0 {
+		path = paths[i]
+	}
+	return path, strings.Join(paths, " or ")
 }
 
 // applyTable gives a library's unassigned resources the registers that

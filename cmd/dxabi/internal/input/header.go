@@ -26,8 +26,8 @@ type cScanner struct {
 }
 
 // arraysIn finds the lists of numbers in text that start like a container, in
-// bytes or in 32-bit words.
-func arraysIn(file string, text []byte) (arrays []array) {
+// bytes or in 32-bit words. It also gives the start of any list of other bytecode.
+func arraysIn(file string, text []byte) (arrays []array, foreign []byte) {
 	var s cScanner
 	s.Init(bytes.NewReader(text))
 	// Strings are not scanned: the listing that compilers put under "#if 0" has stray quotes.
@@ -35,18 +35,20 @@ func arraysIn(file string, text []byte) (arrays []array) {
 	s.Error = func(*scanner.Scanner, string) {}
 	s.Filename = file
 	var word, variable string
-	depth, braced := 0, false // of square brackets; whether the last token was "{"
+	depth, last := 0, rune(0) // of square brackets; the token before this one
 	for s.next(); s.token != scanner.EOF; {
 		switch {
-		case s.token == scanner.Int && depth == 0:
-			if a, ok := s.array(braced); ok {
+		case s.token == scanner.Int && depth == 0 && last != ',' && last != '-': // a container inside a list is only a part of it
+			if a, ok := s.array(last == '{'); ok {
 				a.name = variable
 				arrays = append(arrays, a)
+			} else if isForeign(a.data) {
+				foreign = a.data
 			}
 			if len(arrays) > abi.MaxShadersInFile {
-				return []array{{err: errTooMany}}
+				return []array{{err: errTooMany}}, nil
 			}
-			braced = false
+			last = scanner.Int
 			continue
 		case s.token == scanner.Ident && depth == 0:
 			word = s.TokenText()
@@ -54,13 +56,18 @@ func arraysIn(file string, text []byte) (arrays []array) {
 			depth = 1
 		case s.token == ']', s.token == ';':
 			depth = 0
-		case s.token == '=', s.token == '{' && !braced:
+		case s.token == '=', s.token == '{' && last != '{':
 			variable, depth = word, 0
 		}
-		braced = s.token == '{'
+		last = s.token
 		s.next()
 	}
-	return arrays
+	return arrays, foreign
+}
+
+// isForeign reports whether start is the first word of SPIR-V or of a Direct3D 9 shader.
+func isForeign(start []byte) bool {
+	return len(start) == 4 && (string(start) == "\x03\x02\x23\x07" || start[1]-1 < 3 && start[2] >= 0xfe && start[3] == 0xff)
 }
 
 func (s *cScanner) next() { s.token = s.Scan() }

@@ -17,6 +17,7 @@ var headerCases = []struct{ what, text, want string }{
 	{"several", "int n[] = {1, 2, 3, 4, 5};\nchar a[SIZE] = {68,88,66,67,1}, b[] = {0x53,0x54,0x41,0x54,2};", "a=44584243 01;b=53544154 02"},
 	{"std::array", "constexpr std::array<uint8_t, 5> code{{68, 88, 66, 67, 9}};", "code=44584243 09"},
 	{"only the magic number", "#define MAGIC 0x43425844\nchar m[] = {68, 88, 66, 67};", ""},
+	{"a part of a damaged container", "char a[] = {69, 88, 66, 67, 0, 83, 84, 65, 84, 1};", ""},
 	{"cut short", "char a[] = {68, 88, 66, 67, 1,\n 2,", "a=f.h:2:4: error: the array does not go on with a number, a comma or '}' here"},
 	{"a macro inside", "char a[] = {68, 88, 66, 67, 1, MORE};", "a=f.h:1:32: error: the array does not go on with a number, a comma or '}' here"},
 	{"not a byte", "char a[] = {68, 88, 66, 67, 1, 256};", "a=f.h:1:35: error: 256 does not fit in an element of this array"},
@@ -25,7 +26,8 @@ var headerCases = []struct{ what, text, want string }{
 func TestArraysIn(t *testing.T) {
 	for _, c := range headerCases {
 		var got []string
-		for _, a := range arraysIn("f.h", []byte(c.text)) {
+		arrays, _ := arraysIn("f.h", []byte(c.text))
+		for _, a := range arrays {
 			if a.err != nil {
 				got = append(got, fmt.Sprintf("%s=%v", a.name, a.err))
 			} else {

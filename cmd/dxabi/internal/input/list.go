@@ -1,10 +1,13 @@
 package input
 
 import (
+	"bytes"
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl"
 )
 
 // A listLine is a line of a list file: a source and its own dxc arguments.
@@ -18,13 +21,16 @@ type listLine struct {
 func (p *plan) addList(path string) {
 	p.batch = true
 	data, err := ReadFile(path, p.Stdin)
+	if data = Text(data); bytes.IndexByte(data, 0) >= 0 {
+		err = errors.New("not a list of sources, which is text")
+	}
 	if err != nil {
 		p.jobs = append(p.jobs, job{path: path, err: err})
 		return
 	}
 	pos := abi.Position{File: DisplayName(path), Column: 1}
 	start := len(p.jobs)
-	for line := range strings.Lines(string(Text(data))) {
+	for line := range strings.Lines(string(data)) {
 		pos.Line++
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
@@ -34,6 +40,7 @@ func (p *plan) addList(path string) {
 			return
 		}
 		words, closed := splitWords(line)
+		words = sourceFirst(words)
 		j := job{path: strings.ReplaceAll(words[0], `\`, "/"), line: &listLine{pos, words[1:]}}
 		if len(words) > 1 && words[1] == "--" {
 			j.line.args = words[2:]
@@ -43,6 +50,24 @@ func (p *plan) addList(path string) {
 		}
 		p.jobs = append(p.jobs, j)
 	}
+}
+
+// sourceFirst turns a line pasted from a build, which starts with dxc or with one
+// of its arguments, into a source and its arguments. Any other stays as it is.
+func sourceFirst(words []string) []string {
+	program := strings.ToLower(words[0][strings.LastIndexAny(words[0], `/\`)+1:])
+	args := words
+	if program == "dxc" || program == "dxc.exe" {
+		args = words[1:]
+	} else if !strings.HasPrefix(words[0], "-") {
+		return words
+	}
+	options, _ := hlsl.ParseArgs(args, diskFS{}.ReadFile) // a mistake in them is reported when the source is read
+	i := slices.Index(args, options.File)
+	if i < 0 {
+		return words
+	}
+	return slices.Concat(args[i:i+1], args[:i], args[i+1:])
 }
 
 // explain adds to each diagnostic which line of the list it is about. l may be nil.

@@ -82,9 +82,18 @@ func (r *reader) read(j job, yield func(Result)) {
 		}
 		return
 	}
-	if !r.arrays(j, name, text, yield) && !j.found {
-		yield(r.source(j, name, data))
+	arrays, foreign := arraysIn(name, text)
+	for _, a := range arrays {
+		yield(r.array(j, name, a))
 	}
+	if len(arrays) > 0 || j.found {
+		return
+	}
+	result := r.source(j, name, data)
+	if result.Shader == nil && foreign != nil {
+		result = r.container(j, name, foreign) // which names the bytecode
+	}
+	yield(result)
 }
 
 // load fills r.file. Of a file in a folder that can only be a container it reads
@@ -105,16 +114,11 @@ func (r *reader) load(j job, kind kind) error {
 	return readRest(&r.file, file)
 }
 
-// arrays yields the containers in a C header, and reports whether there are any.
-func (r *reader) arrays(j job, name string, text []byte, yield func(Result)) bool {
-	arrays := arraysIn(name, text)
-	for _, a := range arrays {
-		name := strings.TrimSuffix(name+"#"+a.name, "#")
-		if a.err != nil {
-			yield(Result{Name: name, Diagnostics: refusal(name, CodeBadContainer, a.err)})
-		} else {
-			yield(r.container(j, name, a.data))
-		}
+// array reads one of the containers in a C header.
+func (r *reader) array(j job, file string, a array) Result {
+	name := strings.TrimSuffix(file+"#"+a.name, "#")
+	if a.err != nil {
+		return Result{Name: name, Diagnostics: refusal(name, CodeBadContainer, a.err)}
 	}
-	return len(arrays) > 0
+	return r.container(j, name, a.data)
 }

@@ -31,7 +31,7 @@ func readSaved(name string, text []byte, yield func(Result)) {
 		line, counted = line+bytes.Count(text[counted:offset], []byte("\n")), offset
 		list := refusal(name, CodeUnreadable, fmt.Errorf("saved reflection: %w", err))
 		list[0].Pos.Line = int32(line)
-		yield(Result{Name: name, Diagnostics: list})
+		yield(Result{Name: name, Diagnostics: list, Saved: true})
 	}
 	values, stop, err := splitSaved(text)
 	for _, v := range values {

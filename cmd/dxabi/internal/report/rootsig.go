@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/rootsig"
 )
 
 var (
@@ -72,10 +73,20 @@ func (p *page) rootSignature(title string, rs *abi.RootSignature) {
 		}
 	}
 	for _, s := range rs.Samplers {
-		row("", "static sampler", abi.ClassSampler, s.Register, s.Space, 1, s.Visibility, nil)
+		row("", "static sampler", abi.ClassSampler, s.Register, s.Space, 1, s.Visibility, samplerSettings(s))
 	}
 	details := append([]string{"version " + rs.Version.String()}, flagList(rootFlagNames[:], rs.Flags)...)
 	p.section(title, strings.Join(details, ", "), t)
+}
+
+// samplerSettings gives what s says besides its place, as the text form spells it.
+func samplerSettings(s abi.StaticSampler) []string {
+	s.Space, s.Visibility = 0, abi.VisibilityAll
+	text, err := rootsig.Format(&abi.RootSignature{Version: abi.RootVersion1_2, Samplers: []abi.StaticSampler{s}})
+	if err != nil {
+		return []string{"settings that have no name: see --json"}
+	}
+	return strings.Split(strings.TrimSuffix(text, ")"), ", ")[1:]
 }
 
 func (p *page) subobjects(subobjects []abi.Subobject) {

@@ -92,7 +92,7 @@ func (p *page) notes(s *abi.Shader) {
 	if s.Digest != abi.DigestUnchecked {
 		t.add("digest", s.Digest.String())
 	}
-	const held = abi.MissingNames | abi.MissingLayouts | abi.MissingResources | abi.MissingSignatures | abi.MissingRootSignature
+	const held = abi.MissingNames | abi.MissingLayouts | abi.MissingResources | abi.MissingSignatures | abi.MissingRootSignature | abi.MissingFeatures
 	if missing := s.Missing & held; missing != 0 {
 		advice := ""
 		if s.Origin == abi.OriginDXIL && missing&abi.MissingLayouts != 0 {

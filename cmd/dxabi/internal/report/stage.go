@@ -20,7 +20,7 @@ func (p *page) signature(title string, elements []abi.SignatureElement) {
 }
 
 func (p *page) functions(functions []abi.Function) {
-	t := newTable("name", "stage", ">payload", ">attributes", "", "resources", "needs")
+	t := newTable("name", "stage", ">payload", ">attributes", "group", "resources", "needs")
 	for i := range functions {
 		f := &functions[i]
 		stage, size := f.Stage.String(), ""
@@ -31,9 +31,20 @@ func (p *page) functions(functions []abi.Function) {
 			size = threads(f.Threads)
 		}
 		t.add(f.Name, stage, unlessZero(f.PayloadSize), unlessZero(f.AttributeSize), size,
-			strings.Join(f.Resources, ", "), strings.Join(f.Dependencies, ", "))
+			strings.Join(f.Resources, ", "), strings.Join(plainNames(f.Dependencies), ", "))
 	}
 	p.section("Functions", "", t)
+}
+
+// plainNames gives functions' names without the types that mangling adds, as "ext" for "\x01?ext@@YAMM@Z".
+func plainNames(names []string) (plain []string) {
+	for _, name := range names {
+		if rest, mangled := strings.CutPrefix(name, "\x01?"); mangled {
+			name, _, _ = strings.Cut(rest, "@")
+		}
+		plain = append(plain, name)
+	}
+	return plain
 }
 
 func (p *page) ops(ops []abi.Op) {
