@@ -58,6 +58,7 @@ func (o *Options) parsing() parse.Options {
 		Native16Bit:  o.Enable16BitTypes,
 		RowMajor:     o.RowMajor,
 		LongVectors:  o.Model == abi.Model{} || o.Model.AtLeast(6, 9),
+		Library:      o.Stage == abi.StageLibrary,
 		StrictFloats: o.StrictFloats,
 	}
 }

@@ -82,7 +82,7 @@ func (p *page) rootSignature(title string, rs *abi.RootSignature) {
 // samplerSettings gives what s says besides its place, as the text form spells it.
 func samplerSettings(s abi.StaticSampler) []string {
 	s.Space, s.Visibility = 0, abi.VisibilityAll
-	text, err := rootsig.Format(&abi.RootSignature{Version: abi.RootVersion1_2, Samplers: []abi.StaticSampler{s}})
+	text, err := rootsig.Format(&abi.RootSignature{Version: abi.RootVersion12, Samplers: []abi.StaticSampler{s}})
 	if err != nil {
 		return []string{"settings that have no name: see --json"}
 	}

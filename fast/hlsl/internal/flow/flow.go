@@ -7,6 +7,10 @@
 // its nodes independent of its callers: a call depends on the callee's result,
 // and on those arguments that [Graph.Inputs] finds behind that result.
 //
+// What is stored in a member of a struct, or in a static, counts only if that is
+// read somewhere. The store is a gate, whose key is a node that every read
+// depends on: see [Graph.Gate].
+//
 // A Graph serves one goroutine.
 package flow
 
@@ -37,13 +41,25 @@ const (
 	Identities Path = true  // none past [Graph.Content]: what an object may be, not what it was chosen by
 )
 
+// A role says what a node's operands are to it.
+type role uint8
+
+const (
+	computed role = iota // from a and b
+	content              // read out of the object a
+	gate                 // a, if the key b is reached
+	whole                // the struct a, and b for the keys of its members
+)
+
 type node struct {
 	a, b    Node
+	gates   Node // the latest gate that has this node for its key
+	sibling Node // of a gate: the one before it with that key
 	owner   Owner
 	label   Label
 	visited uint32 // the last search that came here
 	input   uint8  // one more than the parameter's index
-	content bool
+	role    role
 }
 
 // A Graph is a set of nodes. Call Reset before use.
@@ -83,7 +99,33 @@ func (g *Graph) Content(object Node) Node {
 	if object == 0 {
 		return 0
 	}
-	return g.add(node{a: object, content: true})
+	return g.add(node{a: object, role: content})
+}
+
+// Gate makes a value that matters only to a search that also comes to key.
+func (g *Graph) Gate(value, key Node) Node {
+	if value == 0 || key == 0 {
+		return value
+	}
+	id := g.add(node{a: value, b: key, sibling: g.nodes[key].gates, role: gate})
+	g.nodes[key].gates = id
+	return id
+}
+
+// Whole makes a struct that is read with all its members, whose keys are given.
+func (g *Graph) Whole(value, keys Node) Node {
+	if value == 0 {
+		return 0
+	}
+	return g.add(node{a: value, b: keys, role: whole})
+}
+
+// Unread undoes [Graph.Whole], for a struct that is only moved or picked from.
+func (g *Graph) Unread(value Node) Node {
+	if n := &g.nodes[value]; n.role == whole {
+		return n.a
+	}
+	return value
 }
 
 // Join gives a value that depends on a and b.
@@ -103,7 +145,8 @@ func (g *Graph) Assign(variable, value Node) {
 	g.nodes[variable].b = joined
 }
 
-// Inputs gives the parameters of the current owner that from depends on.
+// Inputs gives the parameters of the current owner that from depends on. It takes
+// every gate to be open, since the callers are yet to be read.
 func (g *Graph) Inputs(from Node, path Path) (inputs Inputs) {
 	g.walk(from, path, true, func(n *node) {
 		if n.input != 0 {
@@ -131,13 +174,31 @@ func (g *Graph) walk(from Node, path Path, ownOnly bool, visit func(*node)) {
 		id := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		n := &g.nodes[id]
-		if id == 0 || n.visited == g.search || ownOnly && n.owner != g.Owner || path == Identities && n.content {
+		if id == 0 || n.visited == g.search || ownOnly && n.owner != g.Owner || path == Identities && n.role == content {
 			continue
 		}
 		n.visited = g.search
 		g.Steps++
 		visit(n)
-		stack = append(stack, n.b, n.a)
+		switch {
+		case n.role != gate:
+			stack = append(stack, n.b, n.a)
+		case ownOnly || g.nodes[n.b].visited == g.search:
+			stack = append(stack, n.a)
+		}
+		if n.gates != 0 && !ownOnly {
+			stack = g.open(stack, n)
+		}
 	}
 	g.stack = stack
+}
+
+// open pushes what is behind the gates of a key that the search has stopped at.
+func (g *Graph) open(stack []Node, key *node) []Node {
+	for id := key.gates; id != 0; id = g.nodes[id].sibling {
+		if g.Steps++; g.nodes[id].visited == g.search {
+			stack = append(stack, g.nodes[id].a)
+		}
+	}
+	return stack
 }

@@ -116,7 +116,7 @@ func (p *Parser) numericNamed(text []byte) (s types.Scalar, rows, columns int) {
 func (p *Parser) builtinStruct(name pp.Symbol, fields ...types.Field) *types.Type {
 	t := p.newRecord(p.global, p.text.Name(name), 0)
 	for i, f := range fields {
-		p.add(p.scopeOf(t), symbol{kind: fieldSymbol, name: f.Name, Declared: f.Declared, index: int32(i)})
+		p.add(p.scopeOf(t), symbol{kind: fieldSymbol, name: f.Name, Declared: f.Declared, scope: p.scopeOf(t), index: int32(i)})
 	}
 	t.Record.Finish(p.fieldArena.Copy(fields))
 	return t

@@ -288,8 +288,9 @@ func (p *Parser) invoke(fn *Function, args []operand) operand {
 	base := len(p.operands)
 	args = p.withDefaults(fn, args)
 	s = p.specialize(fn, s, args)
-	p.apply(s, args)
-	if result.node = p.gather(s.result, args); s.known.typ != nil {
+	args = p.passed(fn, args)
+	p.apply(fn, s, args)
+	if result.node = p.whole(p.gather(s.result, args), result.typ); s.known.typ != nil {
 		result = s.known
 	}
 	p.operands = p.operands[:base]
@@ -313,6 +314,31 @@ func (p *Parser) withDefaults(fn *Function, args []operand) []operand {
 	return p.operands[base:]
 }
 
+// passed gives args as the callee gets them, on the stack if that differs: which
+// members of a struct are read is for its code to say.
+func (p *Parser) passed(fn *Function, args []operand) []operand {
+	if !slices.ContainsFunc(args, func(x operand) bool { return x.typ.Innermost().Kind == types.KindStruct }) {
+		return args
+	}
+	base := len(p.operands)
+	for i, arg := range args {
+		arg.node = p.moved(arg, fn.inputType(i))
+		p.operands = append(p.operands, arg)
+	}
+	return p.operands[base:]
+}
+
+// inputType gives the type of the object for 0, and from 1 on those of the parameters.
+func (fn *Function) inputType(i int) *types.Type {
+	switch record := fn.decl.scope.record; {
+	case i == 0 && record != nil:
+		return record
+	case i > 0 && i <= len(fn.params):
+		return fn.params[i-1].Type
+	}
+	return types.Unknown
+}
+
 // fallback gives the default of a parameter, which may be on a prototype.
 func (p *Parser) fallback(fn *Function, i int) *initializer {
 	if fn.params[i].fallback == nil && fn.prototype != nil {
@@ -322,12 +348,12 @@ func (p *Parser) fallback(fn *Function, i int) *initializer {
 }
 
 // apply does in the current code what a summary says that a call does.
-func (p *Parser) apply(s *summary, args []operand) {
+func (p *Parser) apply(fn *Function, s *summary, args []operand) {
 	p.include(footprint{effects: p.gather(s.effects, args), counters: p.gather(s.counters, args), uses: s.uses, touches: s.touches})
 	p.frame.steers = p.graph.Join(p.frame.steers, p.gather(output{inputs: s.steers}, args))
 	for i, out := range s.outs[:min(len(s.outs), len(args))] {
-		if out.node != 0 {
-			p.modify(args[i], p.gather(out, args))
+		if t := fn.inputType(i); out.node != 0 {
+			p.modify(args[i], p.storable(operand{typ: t, node: p.whole(p.gather(out, args), t)}, args[i]))
 		}
 	}
 }

@@ -202,9 +202,7 @@ func (p *Parser) cast(x operand, t *types.Type, pos pp.Pos) operand {
 	if x.typ.Object != types.HeapItem { // which the conversion sees to
 		p.use(t, pos)
 	}
-	result := p.convert(x, t)
-	result.root, result.whole = x.root, false // a cast can be an out argument
-	return result
+	return p.convert(x, t).within(x, 0) // a cast can be an out argument
 }
 
 func (p *Parser) prefix(op pp.Kind, x operand) operand {

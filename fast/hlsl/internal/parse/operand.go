@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/dxabi/dxabi/fast/hlsl/internal/flow"
@@ -12,9 +13,10 @@ type operand struct {
 	typ   *types.Type
 	root  *symbol // the variable that writing to it would change; nil for a UAV, or if not known
 	node  flow.Node
-	value int32 // where its components start among the constants, or a string's token; 0 if not constant
-	parts int32 // its aggregate, or 0
-	whole bool  // it is all of root
+	key   flow.Node // of the innermost member of root that it is in, or 0
+	value int32     // where its components start among the constants, or a string's token; 0 if not constant
+	parts int32     // its aggregate, or 0
+	whole bool      // it is all of root
 }
 
 // An aggregate is a global struct or array whose members are told apart, so that
@@ -33,6 +35,12 @@ const componentSteps = 4
 func unknown() operand { return operand{typ: types.Unknown} }
 
 func (x operand) isKnown() bool { return x.value != 0 || x.parts != 0 }
+
+// within gives x as a part of outer: the member with a given key, if that is not zero.
+func (x operand) within(outer operand, key flow.Node) operand {
+	x.root, x.key, x.whole = outer.root, cmp.Or(key, outer.key), false
+	return x
+}
 
 // asKnown gives a known operand apart from where and on what condition it was found.
 func (x operand) asKnown(p *Parser) operand {
@@ -113,6 +121,7 @@ func (p *Parser) convert(x operand, t *types.Type) operand {
 	if p.converts(from) {
 		x = p.either(x, p.callMethod(kwOperators, x))
 	}
+	x.node = p.rebuilt(x.node, t)
 	result, list := p.derive(x, t), p.values(x)
 	if len(list) == 0 || len(list) > 1 && int64(len(list)) < t.Components() {
 		return result
@@ -142,7 +151,7 @@ func (p *Parser) construct(t *types.Type, items []operand) operand {
 	if !constant && p.frame.this == nil && p.isMemberwise(t, items) {
 		return p.aggregate(t, items)
 	}
-	result := operand{typ: t, node: p.joinAll(items)}
+	result := operand{typ: t, node: p.rebuilt(p.joinAll(items), t)}
 	if !constant || count != t.Components() {
 		return result
 	}
@@ -174,7 +183,7 @@ func (p *Parser) isMemberwise(t *types.Type, items []operand) bool {
 	}
 	for i, item := range items {
 		items[i] = p.convert(item, member(i))
-		items[i].root, items[i].whole = nil, false
+		items[i] = items[i].within(operand{}, 0)
 	}
 	return true
 }
@@ -188,6 +197,5 @@ func (p *Parser) part(x operand, i int, t *types.Type, component int64) operand 
 	case x.value != 0 && t.Components() > 0:
 		result.value = x.value + int32(component)
 	}
-	result.root = x.root
-	return result
+	return result.within(x, 0)
 }

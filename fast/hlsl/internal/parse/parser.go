@@ -17,6 +17,7 @@ type Options struct {
 	Native16Bit  bool
 	RowMajor     bool
 	LongVectors  bool // vectors may have more than four components
+	Library      bool // functions that others call share the statics
 	StrictFloats bool // x*0 is not 0
 }
 

@@ -93,9 +93,10 @@ func (p *Parser) index(x, i operand) operand {
 	if c, ok := p.scalarValue(i); ok && x.isKnown() && c.Int() >= 0 && c.Int() < length {
 		return p.part(x, int(c.Int()), elem, c.Int()*elem.Components())
 	}
+	x.node = p.moved(x, t)
 	result := p.derive(x, elem)
-	result.node, result.root = p.graph.Join(result.node, i.node), x.root
-	return result
+	result.node = p.whole(p.graph.Join(result.node, i.node), elem)
+	return result.within(x, 0)
 }
 
 // access reads what follows a ".".
@@ -155,31 +156,6 @@ func (p *Parser) accessStruct(x operand) operand {
 	return operand{typ: types.Unknown, node: x.node, root: x.root}
 }
 
-// readField gives a field of x, which owner declares: its struct or a base of that.
-func (p *Parser) readField(x operand, field *symbol, owner *scope) operand {
-	for x.isKnown() && x.typ.Kind == types.KindStruct && x.typ != owner.record {
-		base := p.baseOf(x.typ)
-		if base == nil {
-			break
-		}
-		x = p.part(x, 0, base, 0)
-	}
-	if !x.isKnown() || x.typ != owner.record || int(field.index) >= len(x.typ.Record.Fields) || field.origin != nil {
-		result := p.derive(x, field.Type)
-		result.root = x.root
-		return result
-	}
-	fields, component := x.typ.Record.Fields, int64(0)
-	if fields[field.index].Bitfield {
-		x.value, x.parts = 0, 0
-	}
-	for i := 0; x.value != 0 && i < int(field.index); i++ {
-		component += fields[i].Components()
-		p.steps++
-	}
-	return p.part(x, int(field.index), field.Type, component)
-}
-
 // swizzle gives the components of a scalar, vector or matrix that a name such as
 // xy or _m00_m11 selects.
 func (p *Parser) swizzle(x operand, name []byte) operand {
@@ -187,7 +163,7 @@ func (p *Parser) swizzle(x operand, name []byte) operand {
 	if x.typ.Kind == types.KindMatrix {
 		count = bytes.Count(name, []byte("_"))
 	}
-	result := operand{typ: types.Unknown, node: x.node, root: x.root}
+	result := operand{typ: types.Unknown, node: x.node}
 	switch {
 	case count == 1:
 		result.typ = p.types.Scalar(x.typ.Scalar)
@@ -201,9 +177,8 @@ func (p *Parser) swizzle(x operand, name []byte) operand {
 			}
 			return types.Constant{}
 		})
-		result.root = x.root
 	}
-	return result
+	return result.within(x, 0)
 }
 
 // builtinMethod calls a method of a built-in object, args[0].
@@ -231,7 +206,8 @@ func (p *Parser) builtinMethod(name []byte, explicit []*types.Type, args []opera
 	result := operand{typ: t, node: p.graph.Content(p.joinAll(args))}
 	for i, arg := range args[1:] {
 		isStatus := i > 0 && i == len(args)-2 && arg.typ.Kind == types.KindScalar && arg.typ.Scalar == types.Uint
-		if arg.root != nil && (isStatus && arg.root.kind != uniformSymbol || has("GetDimensions")) {
+		mayBeLevel := i == 0 && len(args) > 3 && arg.root == nil // the one argument of GetDimensions that it does not write
+		if isStatus && arg.root != nil && arg.root.kind != uniformSymbol || has("GetDimensions") && !mayBeLevel {
 			p.modify(arg, result.node)
 		}
 	}

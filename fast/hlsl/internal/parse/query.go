@@ -182,7 +182,7 @@ func (p *Parser) Reach(r *Reach, fn *Function) {
 	if s == nil {
 		return
 	}
-	live := p.graph.Join(p.graph.Join(s.effects.node, s.result.node), s.uses)
+	live := p.graph.Join(p.graph.Join(s.effects.node, p.whole(s.result.node, fn.Result.Type)), s.uses)
 	counters := s.counters.node
 	for _, in := range p.startup { // their values count only if they are read, but their effects always do
 		p.evaluate(in)
@@ -192,8 +192,8 @@ func (p *Parser) Reach(r *Reach, fn *Function) {
 	for _, plane := range p.Attribute(fn, "clipplanes").Args {
 		live = p.graph.Join(live, plane.node)
 	}
-	for _, out := range s.outs {
-		live = p.graph.Join(live, out.node)
+	for i, out := range s.outs {
+		live = p.graph.Join(live, p.whole(out.node, fn.inputType(i)))
 	}
 	p.labels = p.graph.Labels(p.labels[:0], live, flow.Values)
 	for _, label := range p.labels {

@@ -124,7 +124,7 @@ func (p *Parser) field(d *declarator) {
 		f.Bitfield, f.Bits = true, uint32(min(uint64(d.bits.Length), math.MaxUint32))
 	}
 	if d.name != 0 {
-		p.declare(symbol{kind: fieldSymbol, name: d.name, at: d.at, Declared: f.Declared, index: int32(len(p.fields) - p.frame.fields)})
+		p.declare(symbol{kind: fieldSymbol, name: d.name, at: d.at, Declared: f.Declared, scope: p.scope, index: int32(len(p.fields) - p.frame.fields)})
 	} else if f.Kind == types.KindStruct { // anonymous, so its members are found as a base's are
 		p.scope.also = append(p.scope.also, p.scopeOf(f.Type))
 	}

@@ -22,15 +22,17 @@ const (
 // A scope holds names. They are kept in [Parser.members], or for the global
 // scope in [Parser.names].
 type scope struct {
-	parent  *scope
-	name    string      // qualified; empty for the global scope
-	record  *types.Type // the struct or enum
-	also    []*scope    // bases, or namespaces named by using directives
-	pending *template   // the struct is an instance of this, and has not been read yet
-	id      int32
-	visited int // the last search that came here, as a count of steps
-	kind    scopeKind
-	generic bool // is or is within an argumentScope
+	parent     *scope
+	name       string      // qualified; empty for the global scope
+	record     *types.Type // the struct or enum
+	also       []*scope    // bases, or namespaces named by using directives
+	pending    *template   // the struct is an instance of this, and has not been read yet
+	id         int32
+	visited    int       // the last search that came here, as a count of steps
+	keys       flow.Node // of a struct: see [Parser.keysOf]
+	nestedKeys bool      // keys takes in those of the structs inside it
+	kind       scopeKind
+	generic    bool // is or is within an argumentScope
 }
 
 type symbolKind uint8
@@ -59,7 +61,7 @@ type symbol struct {
 
 	isAlias bool // of a type: it is declared by typedef or using
 
-	scope    *scope       // of a namespace
+	scope    *scope       // of a namespace; the struct's, of a field
 	function *function    // of a function
 	origin   *symbol      // what a using declaration names
 	initial  *initializer // of a static
@@ -68,7 +70,7 @@ type symbol struct {
 	// Of variables.
 	known   operand   // its value, while that is a constant or an aggregate
 	frame   *frame    // the function that a local belongs to
-	node    flow.Node // all that it may hold
+	node    flow.Node // all that it may hold; a field's key
 	region  region    // where it was declared
 	loops   int32     // how many loops it was declared in
 	fixed   bool      // it is never written

@@ -161,7 +161,7 @@ func (p *Parser) returnStatement() {
 	f := p.frame
 	if p.next(); p.tok != pp.Semicolon {
 		x := p.convert(p.expression(), f.result)
-		x.node = p.graph.Join(f.returned.node, p.graph.Join(x.node, f.control))
+		x.node = p.graph.Join(f.returned.node, p.graph.Join(p.moved(x, f.result), f.control))
 		f.returned = x
 		f.returns++
 	}
@@ -377,7 +377,7 @@ func (p *Parser) local(specified types.Declared) operand {
 		if d.Kind == types.KindArray || d.Kind == types.KindUnknown && d.Fault() == 0 {
 			v.Type = x.typ
 		}
-		if p.graph.Assign(v.node, x.node); !v.shared && x.isKnown() {
+		if p.graph.Assign(v.node, p.moved(x, v.Type)); !v.shared && x.isKnown() {
 			v.known = x.asKnown(p)
 		}
 	}

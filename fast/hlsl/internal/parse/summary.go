@@ -184,11 +184,7 @@ func (p *Parser) declareParameters(fn *Function, known []operand) {
 		}
 		return p.addLocal(v)
 	}
-	this := types.Declared{Type: types.Unknown, Modifiers: types.In | types.Out}
-	if record := fn.decl.scope.record; record != nil {
-		this.Type = record
-	}
-	p.frame.this = declare(0, kwThis, this)
+	p.frame.this = declare(0, kwThis, types.Declared{Type: fn.inputType(0), Modifiers: types.In | types.Out})
 	for i, param := range fn.params {
 		declare(i+1, param.Name, param.Declared)
 		p.use(param.Type, param.Pos)

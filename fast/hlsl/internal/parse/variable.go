@@ -37,7 +37,7 @@ func (p *Parser) readLocal(v *symbol) operand {
 	x := v.known
 	// A loop may write to the variable further on, and come back here.
 	if x.typ == nil || v.loops < p.frame.loops && !v.fixed && p.isWrittenAgain(v.name) {
-		x = operand{typ: v.Type, node: v.node}
+		x = operand{typ: v.Type, node: p.whole(v.node, v.Type)}
 	}
 	x.root, x.whole = v, true
 	return x
@@ -54,7 +54,7 @@ func (p *Parser) readStatic(v *symbol) operand {
 	if v.node == 0 {
 		v.node = p.graph.Variable(x.node)
 	}
-	return operand{typ: x.typ, node: v.node, root: v}
+	return operand{typ: x.typ, node: p.whole(v.node, x.typ), root: v}
 }
 
 // mayBeWritten reports whether anything by a name is in a place where it could be
@@ -118,6 +118,7 @@ func (p *Parser) couldWrite(at int) bool {
 // assign stores a value in what an operand refers to.
 func (p *Parser) assign(to, value operand) {
 	v := to.root
+	value.node = p.storable(value, to)
 	if p.dead || !to.whole || v.shared || v.escapes || v.region != p.frame.region || v.Kind == types.KindUnknown {
 		p.modify(to, value.node)
 		return
@@ -134,8 +135,14 @@ func (p *Parser) modify(to operand, value flow.Node) {
 	if p.dead {
 		return
 	}
-	value = p.graph.Join(value, to.node) // for any index on the way there
-	if v == nil || v.shared || to.typ.Kind == types.KindUnknown {
+	value = p.graph.Join(value, p.moved(to, to.typ)) // for any index on the way there
+	stored := p.graph.Gate(p.graph.Join(value, p.frame.control), to.key)
+	switch {
+	case to.typ.Kind == types.KindUnknown || v == nil:
+		p.effect(value)
+	case v.kind == staticSymbol && v.node != 0 && !v.Has(types.GroupShared) && !p.opts.Library:
+		p.frame.effects = p.graph.Join(p.frame.effects, p.graph.Gate(stored, v.node)) // if it is ever read
+	case v.shared:
 		p.effect(value)
 	}
 	if v == nil || v.kind == uniformSymbol || v.fixed && v.Has(types.Const) {
@@ -143,7 +150,7 @@ func (p *Parser) modify(to operand, value flow.Node) {
 	}
 	v.written, v.known = true, operand{}
 	if !v.shared || v.HasObjects() { // what is in a shared one is reached anyway
-		p.graph.Assign(v.node, p.graph.Join(value, p.frame.control))
+		p.graph.Assign(v.node, stored)
 	}
 }
 
@@ -179,7 +186,7 @@ func (p *Parser) evaluate(in *initializer) operand {
 			p.assumeUsed(span{in.at, p.at})
 			x = operand{typ: in.value.typ}
 		}
-		x.root, x.whole = nil, false
+		x = x.within(operand{}, 0)
 		in.value, in.footprint, p.graph.Owner = x, p.frame.footprint, outer
 		p.resume(saved)
 		p.leave()
