@@ -57,6 +57,9 @@ func (r *reflection) code() (err error) {
 
 func (r *reflection) features() error {
 	if !r.file.has("SFI0") {
+		if r.file.Bare() { // -Fre leaves it out.
+			r.Missing |= abi.MissingFeatures
+		}
 		return nil
 	}
 	p := &wire.Part{Tag: fourCC("SFI0"), Data: r.file.part("SFI0")}

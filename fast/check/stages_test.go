@@ -95,9 +95,10 @@ func TestRulesOfCompiledStages(t *testing.T) {
 	element := func(used abi.Mask) []abi.SignatureElement {
 		return []abi.SignatureElement{{Semantic: "A", Mask: 7, Used: used}}
 	}
+	position := abi.SignatureElement{Semantic: "SV_Position", SystemValue: abi.SystemPosition, Register: 1, Mask: 15, Used: 15}
 	reader := abi.Shader{Origin: abi.OriginDXIL, Stage: abi.StagePixel, Inputs: element(5)}
 	writer := func(used abi.Mask, missing abi.Missing) abi.Shader {
-		return abi.Shader{Origin: abi.OriginDXIL, Stage: abi.StageVertex, Outputs: element(used), Missing: missing}
+		return abi.Shader{Origin: abi.OriginDXIL, Stage: abi.StageVertex, Outputs: append(element(used), position), Missing: missing}
 	}
 	sender := abi.Shader{Stage: abi.StageAmplification, PayloadSize: 16}
 	mesh := func(size uint32, origin abi.Origin) abi.Shader {

@@ -46,7 +46,7 @@ func FuzzHeader(f *testing.F) {
 		f.Add(c.text)
 	}
 	f.Fuzz(func(t *testing.T, before string) {
-		arrays := arraysIn("f.h", []byte(before+"\n*/;\nchar last[] = {68, 88, 66, 67, 5};"))
+		arrays, _ := arraysIn("f.h", []byte(before+"\n*/;\nchar last[] = {68, 88, 66, 67, 5};"))
 		if len(arrays) == 0 || arrays[len(arrays)-1].name != "last" || string(arrays[len(arrays)-1].data) != "DXBC\x05" {
 			t.Errorf("got %+v", arrays)
 		}

@@ -88,21 +88,8 @@ func (b *Builder) threads(fn *parse.Function, stage abi.Stage) (size [3]uint32) 
 		for i, arg := range attribute.Args {
 			size[i] = b.number(arg)
 		}
-		if attribute.Pos != 0 && !b.opts.SkipValidation && !b.text.Failed() {
-			b.validateThreads(size, stage, attribute.Pos)
-		}
 	}
 	return size
-}
-
-func (b *Builder) validateThreads(size [3]uint32, stage abi.Stage, pos pp.Pos) {
-	most, deepest := uint32(1024), uint32(64)
-	if stage == abi.StageMesh || stage == abi.StageAmplification {
-		most, deepest = 128, 128
-	}
-	if x, y, z := size[0], size[1], size[2]; min(x, y, z) < 1 || max(x, y) > most || z > deepest || x*y*z > most {
-		b.text.Error(pos, source.CodeAttribute, "a group of %d by %d by %d threads is not possible: it has from 1 to %d, and is at most %d deep", x, y, z, most, deepest)
-	}
 }
 
 // number gives an argument that has to be a constant unsigned number.
