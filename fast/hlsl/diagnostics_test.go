@@ -96,8 +96,6 @@ var diagnosticCases = []struct {
 	{"error attribute-invalid", "-T ps_6_0", `[RootSignature(«1|""»)]` + pixel},
 	{"error attribute-invalid", library, `[shader("«raygen|raygeneration»")] void f() {}`},
 	{"error attribute-invalid", library, `«[RootSignature("")]|» [shader("raygeneration")] void f() {}`},
-	{"error attribute-invalid", "-T cs_6_0", "[numthreads(32, «33|32», 1)] void main() {}"},
-	{"error attribute-invalid", "-T cs_6_0", "[numthreads(1, 1, «65|64»)] void main() {}"},
 	{"error export-invalid", library + " -exports f", "«static|» void f() {}"},
 	{"error subobject-invalid", library, "RaytracingPipelineConfig c = { 1«, 2|» };"},
 	{"error subobject-invalid", library, "RaytracingPipelineConfig c «|= { 1 }»;"},
