@@ -24,43 +24,52 @@ func (l *Layouter) Buffer(members []Member) (Layout, error) {
 	l.catchUp()
 	l.buffer = resize(l.buffer[:0], len(members))
 	// Most buffers have no offsets and no faults, and need only this one pass.
-	end, stopped := l.placeRest(members, 0, false)
-	if stopped < len(members) {
+	at := cursor{row: precisionFull}
+	if placeRun(&at, members, l.buffer, l.shapes) < len(members) {
 		start, err := l.placeAnnotated(members)
 		if err != nil {
 			return Layout{}, err
 		}
-		if end, stopped = l.placeRest(members, start, true); stopped < len(members) {
-			return Layout{}, faultTooLarge.at("", refTo(members, stopped))
+		at = cursor{start, precisionFull}
+		for i := 0; i < len(members); i++ {
+			if i += placeRun(&at, members[i:], l.buffer[i:], l.shapes); at.end > maxSize {
+				return Layout{}, faultTooLarge.at("", refTo(members, i))
+			}
 		}
 	}
-	return Layout{Size: uint32(end), Members: l.buffer[:len(members):len(members)]}, nil
+	return Layout{Size: uint32(at.end), Members: l.buffer[:len(members):len(members)]}, nil
 }
 
-// placeRest places the members that have no offset of their own, from end on. It
-// stops at one that has a fault or is too far out, or that has an offset when
-// those are not yet placed.
-func (l *Layouter) placeRest(members []Member, end uint64, othersPlaced bool) (_ uint64, stopped int) {
-	places, shapes, row := l.buffer[:len(members)], l.shapes, precisionFull
-	for i := range members {
+// A cursor is the end of a buffer's members so far, and the precision of its last row.
+type cursor struct {
+	end uint64
+	row precision
+}
+
+// placeRun places members one after another and says how many. It stops at one
+// that has an offset of its own or a fault, or that is too far out.
+func placeRun(at *cursor, members []Member, places []Placement, shapes []shape) (i int) {
+	end, row := at.end, at.row
+	for places = places[:len(members)]; i < len(members); i++ {
 		m := &members[i]
-		if m.Placed && othersPlaced {
-			continue
-		}
 		if m.Placed || m.Base || m.Bitfield || m.Bits|m.Offset != 0 || uint64(m.Type) >= uint64(len(shapes)) || shapes[m.Type].fault != faultNone {
-			return end, i
+			break
 		}
 		s := &shapes[m.Type]
 		if s.precision|row == precisionFull|precisionMinimum {
 			end, row = nextRow(end), s.precision
 		}
-		offset := place(end, s.bufferMask, uint64(s.size))
-		places[i].set(offset, s)
-		if end = offset + uint64(s.size); end > maxSize {
-			return end, i
+		p := &places[i]
+		p.measure(s)
+		size := uint64(s.size)
+		offset := place(end, uint64(s.bufferMask), size)
+		p.Offset = uint32(offset)
+		if end = offset + size; end > maxSize {
+			break
 		}
 	}
-	return end, len(members)
+	at.end, at.row = end, row
+	return i
 }
 
 // placeAnnotated checks every member, places those that have an offset of their

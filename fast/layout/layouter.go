@@ -51,9 +51,10 @@ type Layouter struct {
 	opts   Options
 	resets uint64 // of types, when the tables below were started
 
-	leaves, narrowed, compounds int         // how many of each are laid out
-	shapes                      []shape     // by Type, as far as the forward pass has come
-	places                      []Placement // of struct members, at the indexes of types.slots
+	leaves, narrowed, leafArrays, compounds int         // how many of each are laid out
+	shapes                                  []shape     // by Type, as far as the forward pass has come
+	ranges                                  []slotRange // by Type: a struct's, in places
+	places                                  []Placement // of struct members, at the indexes of types.slots
 
 	buffer []Placement // of the last buffer's members
 	placed []span      // of those among them that have an offset of their own
@@ -62,11 +63,13 @@ type Layouter struct {
 	llvm      llvmWriter
 }
 
+type slotRange struct{ first, end uint32 }
+
 // Reset forgets all layouts and makes l work on types under opts. Types may be
 // added at any time afterwards.
 func (l *Layouter) Reset(types *Types, opts Options) {
 	l.types, l.opts = types, opts
-	l.leaves, l.narrowed, l.compounds = 0, 0, 0
+	l.leaves, l.narrowed, l.leafArrays, l.compounds = 0, 0, 0, 0
 	l.shapes, l.places = l.shapes[:0], l.places[:0]
 	l.described.reset()
 	if types != nil {
@@ -95,12 +98,11 @@ func (l *Layouter) Type(t Type) (Layout, error) {
 	if s.fault != faultNone {
 		return Layout{}, l.explain(t, "", Ref{Index: -1})
 	}
-	layout := Layout{Size: s.extent(), Stride: s.stride}
-	if l.types.nodes[t].kind == kindStruct {
-		r := l.types.record(t)
-		layout.Members = l.places[r.first:r.end:r.end]
+	if !s.isStruct {
+		return Layout{Size: s.extent(), Stride: s.stride}, nil
 	}
-	return layout, nil
+	r := &l.ranges[t]
+	return Layout{Size: s.size, Members: l.places[r.first:r.end:r.end]}, nil
 }
 
 // Describe lays out t and gives it as reflection of a compiled shader does. A

@@ -2,19 +2,14 @@ package layout
 
 import "github.com/dxabi/dxabi/fast/abi"
 
-// A leaf is a scalar, vector or matrix as the rules see it: a few measures and a
-// set of traits. A rule set is then a few masks over the traits, where ref/layout
-// has a case for each, and the pass over leaves has no branch that depends on a
-// type. BenchmarkLayout pays for it.
+// A leaf is a scalar, vector or matrix as the rules see it: the shape that its
+// measures give it, and a set of traits. A rule set is then a few masks over the
+// traits, where ref/layout has a case for each. BenchmarkLayout pays for it.
 type leaf struct {
-	typ Type
-	// packed is its numbers back to back, and spread the room it takes when each
-	// vector of a matrix starts a row, of which the last slack bytes are unused.
-	packed, spread uint16
-	slack          uint8
-	fit            uint8 // packed, or a row if that is less
-	mask           uint8 // aligns to its scalar
-	traits         traits
+	inRows shape // in a constant buffer, if no rule takes up any of its traits
+	typ    Type
+	packed uint16 // the size of its numbers back to back
+	traits traits
 }
 
 type traits uint8
@@ -27,7 +22,6 @@ const (
 	isBoolMatrix
 	hasRows    // a matrix with more than one
 	hasColumns // likewise
-	hasVectors // likewise, in its own order
 )
 
 func (t traits) when(holds bool) traits {
@@ -40,15 +34,20 @@ func (t traits) when(holds bool) traits {
 func leafOf(t Type, n node) leaf {
 	width := n.scalar.Size()
 	packed := width * uint32(max(n.rows, 1)) * uint32(max(n.columns, 1))
-	f := leaf{typ: t, packed: uint16(packed), spread: uint16(packed), fit: uint8(min(packed, rowSize)), mask: uint8(width - 1)}
+	f := leaf{typ: t, packed: uint16(packed)}
+	s := &f.inRows
+	*s = shape{size: packed, fit: uint8(min(packed, rowSize)), mask: uint8(width - 1), bufferMask: uint8(width - 1), precision: precisionFull}
 	f.traits = isDisguised.when(n.kind == kindEnum) | isLongVector.when(n.columns > maxShortVector) |
 		isMinimum.when(narrowed(n.scalar) != n.scalar)
 	if n.kind == kindMatrix {
 		vectors, length := n.majorVectors()
 		reserved := length * max(width, 4)
-		f.spread, f.slack = uint16((vectors-1)*uint32(nextRow(uint64(reserved)))+reserved), uint8(reserved-length*width)
+		s.size, s.slack = (vectors-1)*uint32(nextRow(uint64(reserved)))+reserved, uint8(reserved-length*width)
+		if s.bufferMask = 0; vectors > 1 {
+			s.bufferMask = rowMask
+		}
 		f.traits |= isMatrix | isBoolMatrix.when(n.scalar == abi.ScalarBool) |
-			hasRows.when(n.rows > 1) | hasColumns.when(n.columns > 1) | hasVectors.when(vectors > 1)
+			hasRows.when(n.rows > 1) | hasColumns.when(n.columns > 1)
 	}
 	return f
 }
@@ -115,33 +114,26 @@ func shapeLeavesPacked(shapes []shape, leaves []leaf) {
 		f := &leaves[i]
 		s := &shapes[f.typ]
 		*s = shape{}
-		s.size, s.mask = uint32(f.packed), f.mask
+		s.size, s.mask = uint32(f.packed), f.inRows.mask
 	}
 }
 
 func shapeLeavesInRows(shapes []shape, leaves []leaf, rules leafRules) {
+	takenUp := rules.alignsTo4 | rules.startsRow | rules.minimum | rules.refused
 	for i := range leaves {
 		f := &leaves[i]
-		mask, bufferMask, row := uint32(f.mask), uint32(f.mask), uint32(precisionFull)
-		if f.traits&rules.alignsTo4 != 0 {
-			mask = 3
+		s := &shapes[f.typ]
+		if *s = f.inRows; f.traits&takenUp == 0 {
+			continue
 		}
 		if f.traits&rules.startsRow != 0 {
-			mask = rowMask
-		}
-		if f.traits&isMatrix != 0 {
-			bufferMask = 0
-		}
-		if f.traits&hasVectors != 0 {
-			bufferMask = rowMask
+			s.mask = rowMask
+		} else if f.traits&rules.alignsTo4 != 0 {
+			s.mask = 3
 		}
 		if f.traits&rules.minimum != 0 {
-			row = uint32(precisionMinimum)
+			s.precision = precisionMinimum
 		}
-		s := &shapes[f.typ]
-		*s = shape{} // A literal would be built on the stack and copied, which stalls.
-		s.size, s.slack, s.fit = uint32(f.spread), f.slack, f.fit
-		s.mask, s.bufferMask, s.precision = uint8(mask), uint8(bufferMask), precision(row)
 		if refused := f.traits & rules.refused; refused != 0 {
 			s.fault = refusal(refused)
 		}

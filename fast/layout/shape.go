@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -24,6 +25,7 @@ type shape struct {
 	slack                 uint8 // bytes at the end of size that hold no value
 	precision             precision
 	fault                 fault
+	isStruct              bool
 }
 
 // A precision is what a member of a buffer makes of its row.
@@ -38,13 +40,20 @@ const (
 func (s *shape) extent() uint32 { return s.size - uint32(s.slack) }
 
 func (p *Placement) set(offset uint64, s *shape) {
-	p.Offset, p.Size, p.Stride, p.BitOffset = uint32(offset), s.extent(), s.stride, 0
+	p.measure(s)
+	p.Offset = uint32(offset)
+}
+
+// measure is the first half of set. A loop that does it before it works out the
+// offset holds fewer values at once.
+func (p *Placement) measure(s *shape) {
+	p.Size, p.Stride, p.BitOffset = s.extent(), s.stride, 0
 }
 
 func nextRow(offset uint64) uint64 { return (offset + rowMask) &^ rowMask }
 
-func place(offset uint64, mask uint8, fit uint64) uint64 {
-	aligned, row := (offset+uint64(mask))&^uint64(mask), nextRow(offset)
+func place(offset, mask, fit uint64) uint64 {
+	aligned, row := (offset+mask)&^mask, nextRow(offset)
 	if aligned+fit > row {
 		aligned = row
 	}
@@ -72,130 +81,69 @@ func (l *Layouter) forwardPass() {
 	}
 	ts := l.types
 	l.shapes, l.places = resize(l.shapes, max(len(ts.nodes), 1)), resize(l.places, len(ts.slots))
+	l.ranges = resize(l.ranges, len(l.shapes))
 	l.shapes[0] = shape{fault: faultNoType}
 	l.shapeLeaves(ts.leaves[l.leaves:])
 	if l.opts.Native16Bit && l.narrowed < len(ts.narrowed) {
 		l.shapeLeaves(ts.narrowed[l.narrowed:])
 	}
-	for _, t := range ts.compounds[l.compounds:] {
-		n, s := &ts.nodes[t], &l.shapes[t]
-		*s = shape{}
-		switch n.kind {
+	l.shapeArrays(ts.leafArrays[l.leafArrays:])
+	for i, compounds := l.compounds, ts.compounds; i < len(compounds); i++ {
+		switch c := &compounds[i]; c.kind {
 		case kindStruct:
-			l.shapeStruct(s, &ts.records[n.n])
+			l.shapeStruct(c)
 		case kindArray:
-			l.shapeArray(s, n)
+			l.shapeArrays(compounds[i : i+1])
 		case kindResource:
-			l.shapeResource(s, n)
+			l.shapeResource(c)
 		default:
-			s.fault = n.fault
+			l.shapes[c.typ] = shape{fault: c.fault}
 		}
 	}
-	l.leaves, l.narrowed, l.compounds = len(ts.leaves), len(ts.narrowed), len(ts.compounds)
+	l.leaves, l.narrowed, l.leafArrays, l.compounds = len(ts.leaves), len(ts.narrowed), len(ts.leafArrays), len(ts.compounds)
 }
 
 // resize gives s with length n. What it gains is not cleared.
 func resize[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
 
-func (l *Layouter) shapeArray(s *shape, n *node) {
-	elem := &l.shapes[n.elem]
-	step := uint64(elem.size)
-	s.mask, s.slack, s.stride = elem.mask, elem.slack, elem.stride
-	if l.opts.Rules != Structured {
-		step, s.mask = nextRow(step), rowMask
+func (l *Layouter) shapeArrays(arrays []compound) {
+	shapes, elementMask, keepsEmpty := l.shapes, uint64(rowMask), l.opts.Rules == Clang
+	if l.opts.Rules == Structured {
+		elementMask = 0
 	}
-	if n.dims == 1 {
-		s.stride = uint32(step)
-	}
-	size := step*uint64(n.n-1) + uint64(elem.size)
-	s.size = uint32(size)
-	l.startRow(s, precisionKept)
-	switch {
-	case elem.fault != faultNone:
-		s.fault = elem.fault
-	case n.fault != faultNone:
-		s.fault = n.fault
-	case size > maxSize:
-		s.fault = faultTooLarge
+	for i := range arrays {
+		c := &arrays[i]
+		elem, s := &shapes[c.first], &shapes[c.typ]
+		step := (uint64(elem.size) + elementMask) &^ elementMask
+		size, stride := step*uint64(c.n-1)+uint64(elem.size), uint32(step)
+		if inner := elem.stride; c.dims > 1 {
+			stride = inner
+		}
+		*s = shape{} // A literal would be built on the stack and copied, which stalls.
+		s.size, s.stride, s.mask, s.slack = uint32(size), stride, elem.mask|uint8(elementMask), elem.slack
+		if size != 0 || keepsEmpty {
+			s.bufferMask = rowMask
+		}
+		if elem.fault|c.fault != faultNone || size > maxSize {
+			s.fault = cmp.Or(elem.fault, c.fault, faultTooLarge)
+		}
 	}
 }
 
-func (l *Layouter) shapeResource(s *shape, n *node) {
-	if n.elem != 0 {
-		s.size, s.fault = l.shapes[n.elem].size, l.shapes[n.elem].fault
+func (l *Layouter) shapeResource(c *compound) {
+	s := &l.shapes[c.typ]
+	if *s = (shape{}); c.first != 0 {
+		s.size, s.fault = l.shapes[c.first].size, l.shapes[c.first].fault
 	}
-	l.startRow(s, precisionFull)
+	l.startRow(s)
 	if s.fault == faultNone && l.opts.Rules != CBuffer {
 		s.fault = faultResource
 	}
 }
 
 // startRow makes s start a row of a buffer, unless DXC finds it empty.
-func (l *Layouter) startRow(s *shape, p precision) {
+func (l *Layouter) startRow(s *shape) {
 	if s.size != 0 || l.opts.Rules == Clang {
-		s.bufferMask, s.precision = rowMask, p
+		s.bufferMask, s.precision = rowMask, precisionFull
 	}
-}
-
-// shapeStruct places the members of r. A base is placed as any first member is,
-// which under Clang's rules comes to the same as flattening it.
-func (l *Layouter) shapeStruct(s *shape, r *record) {
-	slots, places, shapes := l.types.slots[r.first:r.end], l.places[r.first:r.end], l.shapes
-	var end uint64
-	var masks uint8
-	places = places[:len(slots)]
-	for i := range slots {
-		m := &slots[i]
-		part, p := &shapes[m.typ], &places[i]
-		if part.fault|m.fault != faultNone || m.bitfield {
-			if s.fault = l.slotFault(m); s.fault != faultNone {
-				s.size = uint32(i)
-				return
-			}
-			if joinUnit(slots[:i+1], places, part.size, end) {
-				continue
-			}
-		}
-		offset := place(end, part.mask, uint64(part.fit))
-		p.set(offset, part)
-		end, masks = offset+uint64(part.size), masks|part.mask
-		if end > maxSize {
-			s.fault, s.size = faultTooLarge, uint32(i)
-			return
-		}
-	}
-	s.size, s.mask = uint32(end), rowMask
-	if l.opts.Rules == Structured {
-		s.size, s.mask = uint32(place(end, masks, 0)), masks
-	}
-	l.startRow(s, precisionFull)
-}
-
-func (l *Layouter) slotFault(m *slot) fault {
-	switch {
-	case l.shapes[m.typ].fault != faultNone:
-		return l.shapes[m.typ].fault
-	case m.fault == faultNone && m.bitfield && l.opts.Rules == Clang:
-		return faultBitfieldInClang
-	}
-	return m.fault
-}
-
-// joinUnit places the last of slots, a bitfield of a type of size bytes, if it
-// needs no integer of its own: it has no bits, or fits in the one before it.
-func joinUnit(slots []slot, places []Placement, size uint32, end uint64) bool {
-	i := len(slots) - 1
-	if slots[i].bits == 0 {
-		places[i] = Placement{Offset: uint32(end)}
-		return true
-	}
-	if i == 0 || !slots[i-1].bitfield || slots[i-1].capacity != slots[i].capacity || places[i-1].Size != size {
-		return false
-	}
-	used := places[i-1].BitOffset + slots[i-1].bits
-	if used+slots[i].bits > slots[i].capacity {
-		return false
-	}
-	places[i] = Placement{Offset: places[i-1].Offset, Size: size, BitOffset: used}
-	return true
 }

@@ -38,13 +38,17 @@ func (m *Member) unmarked() bool { return m.Bits != 0 && !m.Bitfield || m.Offset
 type Types struct {
 	// A type's parts have smaller handles than it has, so no type contains itself
 	// and one pass in order meets every part before its users.
-	nodes     []node
-	leaves    []leaf // the nodes that are scalars, vectors and matrices
-	narrowed  []leaf // those of minimum precision again, as they are with native 16-bit types
-	compounds []Type // the other nodes
-	records   []record
-	members   []Member // of all records, back to back
-	slots     []slot   // what layout reads of members, at the same indexes
+	nodes []node
+	// The nodes again, sorted so that the forward pass seldom has to ask for a kind,
+	// and with only what it reads. BenchmarkLayout pays for it.
+	leaves     []leaf     // scalars, vectors and matrices
+	narrowed   []leaf     // those of minimum precision again, as they are with native 16-bit types
+	leafArrays []compound // arrays of leaves, in any number of dimensions
+	compounds  []compound // the rest
+
+	records []record
+	members []Member // of all records, back to back
+	slots   []slot   // what layout reads of members, at the same indexes
 
 	plain   map[node]Type   // all but structs
 	structs map[uint64]Type // by a hash of the name and members
@@ -81,7 +85,18 @@ type node struct {
 	// isResource is set for a resource or an array of them, and hasResource also
 	// for whatever contains one.
 	isResource, hasResource bool
-	_                       uint8 // no hidden padding, so that a node hashes as plain memory
+	isLeafArray             bool
+}
+
+// A compound is what the forward pass reads of a node that is not a leaf.
+type compound struct {
+	typ Type
+	// Of an array or resource, its element and length. Of a struct, its range in slots.
+	first, n  uint32
+	kind      kind
+	dims      uint8
+	fault     fault
+	irregular bool // a struct with a bitfield, or with a member that no rules allow
 }
 
 type record struct {
@@ -106,7 +121,7 @@ const (
 // Reset empties ts and keeps its memory. All handles become void.
 func (ts *Types) Reset() {
 	ts.nodes, ts.records, ts.members, ts.slots = ts.nodes[:0], ts.records[:0], ts.members[:0], ts.slots[:0]
-	ts.leaves, ts.narrowed, ts.compounds = ts.leaves[:0], ts.narrowed[:0], ts.compounds[:0]
+	ts.leaves, ts.narrowed, ts.leafArrays, ts.compounds = ts.leaves[:0], ts.narrowed[:0], ts.leafArrays[:0], ts.compounds[:0]
 	clear(ts.plain)
 	clear(ts.structs)
 	ts.resets++
@@ -156,6 +171,7 @@ func (ts *Types) invalid(why fault) Type { return ts.intern(node{kind: kindInval
 func (ts *Types) Array(element Type, length int64) Type {
 	element, n := ts.lookup(element)
 	array := node{kind: kindArray, elem: element, depth: n.depth, dims: increment(n.dims), isResource: n.isResource, hasResource: n.hasResource}
+	array.isLeafArray = n.isLeafArray || n.kind != kindNone && n.kind <= kindMatrix
 	switch {
 	case length <= 0:
 		array.fault = faultLength
@@ -263,10 +279,24 @@ func (ts *Types) intern(n node) Type {
 func (ts *Types) add(n node) Type {
 	t := Type(len(ts.nodes))
 	ts.nodes = append(ts.nodes, n)
-	if n.kind > kindMatrix {
-		ts.compounds = append(ts.compounds, t)
-		return t
+	c := compound{typ: t, first: uint32(n.elem), n: n.n, kind: n.kind, dims: n.dims, fault: n.fault}
+	switch {
+	case n.kind <= kindMatrix:
+		ts.addLeaf(t, n)
+	case n.isLeafArray:
+		ts.leafArrays = append(ts.leafArrays, c)
+	case n.kind == kindStruct:
+		r := ts.records[n.n]
+		c.first, c.n = r.first, r.end-r.first
+		c.irregular = slices.ContainsFunc(ts.slots[r.first:r.end], func(m slot) bool { return m.bitfield || m.fault != faultNone })
+		fallthrough
+	default:
+		ts.compounds = append(ts.compounds, c)
 	}
+	return t
+}
+
+func (ts *Types) addLeaf(t Type, n node) {
 	ts.leaves = append(ts.leaves, leafOf(t, n))
 	if narrow := narrowed(n.scalar); narrow != n.scalar {
 		n.scalar = narrow
@@ -274,7 +304,6 @@ func (ts *Types) add(n node) Type {
 		f.traits |= isDisguised
 		ts.narrowed = append(ts.narrowed, f)
 	}
-	return t
 }
 
 // lookup gives t with its node, or no type if t is not a handle of ts.
