@@ -49,8 +49,8 @@ registers, root parameters, thread groups, layout hashes and vertex inputs.
 	flags.StringVar(&f.language, "lang", "", "the `LANGUAGE`: go, cpp, rust or csharp (default: by the extension of -o)")
 	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`, unless it is up to date")
 	flags.BoolVar(&f.check, "check", false, "write nothing, and fail if the file of -o is not up to date")
-	flags.StringVar(&f.options.Namespace, "namespace", "", "the `NAME` of the C++ or C# namespace, of a Rust module around everything, or that starts every Go name")
-	flags.StringVar(&f.options.Package, "package", "", "the `NAME` of the Go package (default: that of go generate, or shaders)")
+	flags.StringVar(&f.options.Namespace, "namespace", "", "the `NAME` of the Go package, the C++ or C# namespace, or a Rust module around everything")
+	flags.StringVar(&f.options.Prefix, "prefix", "", "start every name with `WORD`, so that files can share a Go package or C# namespace")
 	flags.StringArrayVar(&f.maps, "map", nil, "use your own types: directxmath, glam, numerics, or `HLSL=HOST`[@ALIGN[:SIZE]]; repeatable")
 	flags.StringArrayVar(&f.options.Includes, "include", nil, "include this C++ `HEADER`; repeatable")
 	flags.BoolVar(&f.options.AssertsOnly, "asserts-only", false, "write only assertions about the C++ structs that you have")
@@ -123,8 +123,8 @@ func (f *genFlags) parse() error {
 		return errors.New("say which language with --lang go, cpp, rust or csharp")
 	case f.check && (f.output == "" || f.output == "-"):
 		return errors.New("--check needs the file to check: name it with -o")
-	case f.options.Language == hostgen.Go && f.options.Package == "":
-		f.options.Package = os.Getenv("GOPACKAGE")
+	case f.options.Language == hostgen.Go && f.options.Namespace == "":
+		f.options.Namespace = os.Getenv("GOPACKAGE")
 	}
 	var presets []hostgen.Mapping // which yield to the user's own
 	for _, text := range f.maps {

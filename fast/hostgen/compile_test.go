@@ -163,22 +163,39 @@ func TestCompiledOutput(t *testing.T) {
 	}
 }
 
-func TestGoFilesShareAPackage(t *testing.T) {
-	toolchains[0].require(t)
-	dir := t.TempDir()
-	writeFile(t, filepath.Join(dir, "go.mod"), []byte("module probe\n\ngo 1.26\n"))
-	shaders := append(hostileShaders(), awkwardShader(), usageShader())
-	for _, namespace := range []string{"", "sky", "Water"} {
-		source, _, err := Generate(shaders, Options{Language: Go, Package: "render", Namespace: namespace})
-		if err != nil {
-			t.Fatal(err)
-		}
-		writeFile(t, filepath.Join(dir, namespace+"gen.go"), source)
-	}
-	const use = "package render\n\nvar _, _, _ = SkyBool32Of(true), WaterFloat16Of(1), SkyInputElement{}\n"
-	writeFile(t, filepath.Join(dir, "use.go"), []byte(use))
-	if out, err := run(t, dir, "go", "vet", "-trimpath"); err != nil {
-		t.Errorf("%v\n%.4000s", err, out)
+func TestFilesWithPrefixesShareANamespace(t *testing.T) {
+	// With the prefix, this struct would have the name of its member.
+	inner := &abi.Struct{Name: "Tint", Size: 4, Fields: []abi.Field{{Name: "SkyTint", Type: abi.Type{Scalar: abi.ScalarFloat32, Size: 4}}}}
+	shaders := append(hostileShaders(), awkwardShader(), usageShader(),
+		&abi.Shader{File: "own.hlsl", Types: []abi.DataType{{Name: "Tint", Rules: abi.RulesStructured, Type: abi.Type{Struct: inner, Size: 4}}}})
+	for _, c := range []struct {
+		toolchain
+		extension, use string
+		command        []string
+	}{
+		{toolchains[0], ".go", "package render\n\nvar _, _, _ = SkyBool32Of(true), WaterFloat16Of(1), SkyInputElement{}\n", []string{"go", "vet", "-trimpath"}},
+		{
+			toolchains[3], ".cs",
+			"namespace render { public class Use { public SkyBool32 B = true; public WaterFloat16 F = 1f; public Use() { Layouts.Verify(); SkyLayouts.Verify(); } } }",
+			[]string{"mcs", "-unsafe", "-warn:4", "-warnaserror", "-target:library", "use.cs", "gen.cs", "skygen.cs", "Watergen.cs"},
+		},
+	} {
+		t.Run(string(c.language), func(t *testing.T) {
+			c.require(t)
+			dir := t.TempDir()
+			writeFile(t, filepath.Join(dir, "go.mod"), []byte("module probe\n\ngo 1.26\n"))
+			for _, prefix := range []string{"", "sky", "Water"} {
+				source, _, err := Generate(shaders, Options{Language: c.language, Namespace: "render", Prefix: prefix})
+				if err != nil {
+					t.Fatal(err)
+				}
+				writeFile(t, filepath.Join(dir, prefix+"gen"+c.extension), source)
+			}
+			writeFile(t, filepath.Join(dir, "use"+c.extension), []byte(c.use))
+			if out, err := run(t, dir, c.command...); err != nil {
+				t.Errorf("%v\n%.4000s", err, out)
+			}
+		})
 	}
 }
 
@@ -188,9 +205,6 @@ func (c toolchain) write(t *testing.T, dir string, units []unit) (files []string
 	s := syntaxes[c.language]
 	for _, u := range units {
 		opts := Options{Language: c.language, Namespace: u.name}
-		if c.language == Go {
-			opts.Package, opts.Namespace = u.name, ""
-		}
 		if u.mapped {
 			opts.Mappings = c.mappings
 		}

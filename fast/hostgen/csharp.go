@@ -17,8 +17,9 @@ func csharpDialect() *dialect {
 			sealed short sizeof stackalloc static string struct switch this throw true try typeof uint ulong unchecked unsafe
 			ushort using virtual void volatile while
 			Equals Finalize GetHashCode GetType MemberwiseClone ReferenceEquals ToString`,
-		helpers: `Bool32 Float16 InputElement Layouts System Type Marshal LayoutKind StructLayout StructLayoutAttribute
+		helpers: `System Type Marshal LayoutKind StructLayout StructLayoutAttribute
 			FieldOffset FieldOffsetAttribute IndexOutOfRangeException InvalidOperationException`,
+		prefixed:     "Bool32 Float16 InputElement Layouts",
 		typeName:     pascal,
 		memberName:   pascal,
 		accessors:    func(name string) (string, string) { return name, name },
@@ -50,7 +51,7 @@ func printCSharp(p *plan) ([]byte, error) {
 		c.helper(t)
 	}
 	if p.hasInputs() {
-		c.paragraph(csharpInputElement)
+		c.paragraph(csharpInputElement, p.Prefix)
 	}
 	if len(p.records) > 0 {
 		c.assertions()
@@ -93,10 +94,10 @@ func (c *csharpPrinter) scope(s *scope) {
 	if len(s.inputs) > 0 {
 		var rows []row
 		for _, in := range s.inputs {
-			rows = append(rows, row{fmt.Sprintf("new InputElement(%s, %d, %d, %d),", quote(in.semantic, `\u%04x`), in.index, in.format, in.offset), in.comment})
+			rows = append(rows, row{fmt.Sprintf("new %sInputElement(%s, %d, %d, %d),", c.Prefix, quote(in.semantic, `\u%04x`), in.index, in.format, in.offset), in.comment})
 		}
 		c.paragraph("// Semantic, index, format and offset of each vertex input")
-		c.open("public static readonly InputElement[] %s =\n{", s.inputsName)
+		c.open("public static readonly %sInputElement[] %s =\n{", c.Prefix, s.inputsName)
 		c.rows(rows)
 		c.close("};")
 	}
@@ -143,9 +144,9 @@ func (c *csharpPrinter) property(f *field, b bitfield) {
 func (c *csharpPrinter) helper(t *hostType) {
 	switch t.kind {
 	case kindBool:
-		c.paragraph(csharpBool)
+		c.paragraph(csharpBool, t.name)
 	case kindHalf:
-		c.paragraph(csharpHalf)
+		c.paragraph(csharpHalf, t.name)
 	case kindVector:
 		c.vector(t)
 	case kindArray, kindPadded:
@@ -174,7 +175,7 @@ func (c *csharpPrinter) vector(t *hostType) {
 // assertions writes checks for run time, since C# has none for compile time.
 func (c *csharpPrinter) assertions() {
 	c.doc("Checks the structs against the shaders' layouts.")
-	c.open("public static unsafe class Layouts\n{")
+	c.open("public static unsafe class %sLayouts\n{", c.Prefix)
 	c.doc("Throws if an offset or size is wrong. Call it once at start-up, or from a test.")
 	c.open("public static void Verify()\n{")
 	for _, r := range c.records {
@@ -206,21 +207,21 @@ private static void Check(string what, long actual, long expected)
 
 const csharpBool = `/// <summary>HLSL's bool, which takes four bytes. Zero is false.</summary>
 [StructLayout(LayoutKind.Sequential)]
-public struct Bool32
+public struct %[1]s
 {
     public uint Bits;
 
-    public static implicit operator Bool32(bool value) { return new Bool32 { Bits = value ? 1u : 0u }; }
-    public static implicit operator bool(Bool32 value) { return value.Bits != 0; }
+    public static implicit operator %[1]s(bool value) { return new %[1]s { Bits = value ? 1u : 0u }; }
+    public static implicit operator bool(%[1]s value) { return value.Bits != 0; }
 }`
 
 const csharpHalf = `/// <summary>A 16-bit float. One made from a float is rounded to the nearest.</summary>
 [StructLayout(LayoutKind.Sequential)]
-public struct Float16
+public struct %[1]s
 {
     public ushort Bits;
 
-    public static unsafe implicit operator Float16(float value)
+    public static unsafe implicit operator %[1]s(float value)
     {
         uint sign = (*(uint*)&value >> 16) & 0x8000u;
         uint bits = *(uint*)&value & 0x7fffffffu;
@@ -237,7 +238,7 @@ public struct Float16
         {
             bits = (bits - 0x38000000u + 0xfffu + ((bits >> 13) & 1u)) >> 13;
         }
-        return new Float16 { Bits = (ushort)(sign | bits) };
+        return new %[1]s { Bits = (ushort)(sign | bits) };
     }
 }`
 
@@ -274,14 +275,14 @@ public unsafe struct %[1]s
 }`
 
 const csharpInputElement = `/// <summary>The part of a D3D12_INPUT_ELEMENT_DESC that follows from the shader.</summary>
-public struct InputElement
+public struct %[1]sInputElement
 {
     public readonly string Semantic;
     public readonly uint Index;
     public readonly uint Format; // a DXGI_FORMAT
     public readonly uint Offset;
 
-    public InputElement(string semantic, uint index, uint format, uint offset)
+    public %[1]sInputElement(string semantic, uint index, uint format, uint offset)
     {
         Semantic = semantic;
         Index = index;

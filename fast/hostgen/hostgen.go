@@ -26,13 +26,13 @@ const (
 // caller's own code and go into the output as they are.
 type Options struct {
 	Language Language
-	// Package is the Go package, by default shaders.
-	Package string
-	// Namespace keeps the output apart from other code. It is the C++ or C#
-	// namespace, by default shaders or Shaders but none with AssertsOnly; a Rust
-	// module around everything; or in Go the start of every name, which lets
-	// several files share a package.
+	// Namespace is where the output lives: the Go package or C++ namespace, by
+	// default shaders but none with AssertsOnly; the C# namespace, by default
+	// Shaders; or a Rust module around everything, by default none.
 	Namespace string
+	// Prefix starts every top-level name, which lets several files share a Go
+	// package or a C# namespace.
+	Prefix string
 	// Mappings put the host's own types in the place of scalars, vectors and
 	// matrices. The first that fits a member is used.
 	Mappings []Mapping
@@ -120,8 +120,10 @@ func (p *plan) checkOptions() error {
 		return errors.New("assertions alone are written only in C++")
 	case p.Language != CPP && len(p.Includes) > 0:
 		return errors.New("only C++ includes headers; give a mapped type's full path instead")
-	case p.Language != Go && p.Package != "":
-		return errors.New("only Go has a package; give a namespace instead")
+	case p.Prefix != "" && p.dialect.prefixed == "":
+		return errors.New("only Go and C# take a prefix; give each file a namespace instead")
+	case p.Prefix != "" && !isIdentifier(p.Prefix):
+		return fmt.Errorf("%q cannot start a name", p.Prefix)
 	case p.AssertsOnly && len(p.Mappings) > 0:
 		return errors.New("assertions alone take no type mapping")
 	case !p.AssertsOnly && len(p.Names) > 0:
@@ -130,13 +132,13 @@ func (p *plan) checkOptions() error {
 	if p.Namespace == "" && !p.AssertsOnly {
 		p.Namespace = p.dialect.namespace
 	}
-	keywords := setOf(p.dialect.keywords)
-	if p.Package != "" && (!isIdentifier(p.Package) || keywords[p.Package]) {
-		return fmt.Errorf("%q cannot name a package", p.Package)
+	if p.Prefix != "" {
+		p.Prefix = p.dialect.typeName(p.Prefix)
 	}
+	keywords := setOf(p.dialect.keywords)
 	for _, part := range p.namespaces() {
 		if !isIdentifier(part) || keywords[part] {
-			return fmt.Errorf("%q cannot name a namespace", p.Namespace)
+			return fmt.Errorf("%q cannot name a namespace or package", p.Namespace)
 		}
 	}
 	for _, header := range p.Includes {

@@ -180,7 +180,8 @@ func TestInvalidOptions(t *testing.T) {
 		return Options{Language: CPP, AssertsOnly: true, Names: map[string]string{name: host}}
 	}
 	for _, opts := range []Options{
-		{}, {Language: Go, Namespace: "a.b"}, {Language: Go, Package: "func"}, {Language: Rust, Package: "a"}, {Language: CPP, Namespace: "a::"},
+		{}, {Language: Go, Namespace: "a.b"}, {Language: Go, Namespace: "func"}, {Language: Rust, Prefix: "a"}, {Language: CSharp, Prefix: "a.b"},
+		{Language: CPP, Namespace: "a::"},
 		{Language: Rust, AssertsOnly: true}, {Language: Go, Includes: []string{"a"}}, {Language: CPP, Includes: []string{""}},
 		{Language: CPP, Names: map[string]string{"a": "b"}}, {Language: CPP, AssertsOnly: true, Mappings: preset("directxmath")},
 		asserts("Frame.nothing", "x"), asserts("Frame", "a\nb"),

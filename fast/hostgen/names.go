@@ -15,6 +15,7 @@ type dialect struct {
 	separator string // between namespaces, if they nest
 	keywords  string // and other words that no identifier may be
 	helpers   string // the top-level names that the printer uses
+	prefixed  string // those that start with the prefix, if the language takes one
 
 	typeName, memberName func(hlsl string) string
 	// accessors gives the names of the methods that read and write a bitfield,
@@ -47,24 +48,66 @@ func dialectOf(l Language) *dialect {
 // name gives out every identifier. What the shader named comes first, so that
 // only what the generator adds has to give way.
 func (p *plan) name() {
-	keywords := setOf(p.dialect.keywords)
-	top := newTable(keywords, strings.Fields(p.dialect.helpers)...)
+	top := p.topNames("")
+	p.nameStems()
+	p.nameRecords(top)
+	for _, t := range p.types {
+		nameType(t, top)
+	}
+	for _, s := range p.scopes {
+		p.nameConstants(s, top)
+	}
+	if p.Prefix != "" {
+		p.prefixNames()
+	}
+	for _, r := range p.records {
+		p.nameFields(r, newTable(top.keywords))
+	}
+}
+
+// topNames gives a table of top-level names that has those the output needs anyway.
+func (p *plan) topNames(prefix string) *table {
+	top := newTable(setOf(p.dialect.keywords), strings.Fields(p.dialect.helpers)...)
+	for helper := range strings.FieldsSeq(p.dialect.prefixed) {
+		top.taken[prefix+helper] = true
+	}
 	for _, t := range p.types {
 		if t.kind == kindMapped {
 			first, _, _ := strings.Cut(strings.NewReplacer("::", ".", "<", ".").Replace(t.host), ".")
 			top.taken[first] = true
 		}
 	}
-	p.nameStems()
-	p.nameRecords(top)
+	return top
+}
+
+// prefixNames starts every top-level name with the prefix. A name that starts
+// with it already does not get it twice.
+func (p *plan) prefixNames() {
+	top := p.topNames(p.Prefix)
+	rename := func(name *string) { *name = top.claim(p.Prefix + strings.TrimPrefix(*name, p.Prefix)) }
 	for _, r := range p.records {
-		p.nameFields(r, newTable(keywords))
+		rename(&r.typ.name)
 	}
 	for _, t := range p.types {
-		nameType(t, top)
+		if t.kind == kindBool || t.kind == kindHalf {
+			t.name = p.Prefix + t.name
+		} else if t.kind != kindMapped {
+			rename(&t.name)
+		}
 	}
 	for _, s := range p.scopes {
-		p.nameConstants(s, top)
+		switch {
+		case s.empty():
+		case p.dialect.scopeName != nil:
+			rename(&s.name)
+		default:
+			for _, g := range s.groups {
+				for i := range g.constants {
+					rename(&g.constants[i].name)
+				}
+			}
+			rename(&s.inputsName)
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package hostgen
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -74,7 +73,7 @@ var syntaxes = map[Language]syntax{
 			if t.kind == kindScalar || t.kind == kindMapped {
 				return (&csharpPrinter{}).spell(t)
 			}
-			return cmp.Or(p.Package, p.Namespace) + "." + t.name
+			return p.Namespace + "." + t.name
 		},
 		index: func(t *hostType, value string, i int64) string {
 			if t.kind == kindVector {
