@@ -76,15 +76,11 @@ func ExamplePropose() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	elements, err := rootsig.Elements(rs)
+	text, err := rootsig.Format(rs)
 	if err != nil {
 		log.Fatal(err)
 	}
-	for _, e := range elements {
-		fmt.Println(e)
-	}
+	fmt.Println(text)
 	// Output:
-	// RootFlags(DENY_HULL_SHADER_ROOT_ACCESS | DENY_DOMAIN_SHADER_ROOT_ACCESS | DENY_GEOMETRY_SHADER_ROOT_ACCESS)
-	// CBV(b0)
-	// DescriptorTable(SRV(t0, numDescriptors=3), visibility=SHADER_VISIBILITY_PIXEL)
+	// RootFlags(DENY_HULL_SHADER_ROOT_ACCESS | DENY_DOMAIN_SHADER_ROOT_ACCESS | DENY_GEOMETRY_SHADER_ROOT_ACCESS), CBV(b0), DescriptorTable(SRV(t0, numDescriptors=3), visibility=SHADER_VISIBILITY_PIXEL)
 }

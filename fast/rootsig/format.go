@@ -12,39 +12,32 @@ import (
 // version, reads it back to the same blob. What the language has no words for,
 // such as an infinite LOD or a static sampler's flags, is [ErrInexpressible].
 func Format(rs *abi.RootSignature) (string, error) {
-	elements, err := Elements(rs)
-	return strings.Join(elements, ", "), err
-}
-
-// Elements is [Format] for a caller who lays the text out: it gives the flags,
-// each parameter and each static sampler, to be joined with commas.
-func Elements(rs *abi.RootSignature) ([]string, error) {
 	if err := encodable(rs); err != nil {
-		return nil, err
+		return "", err
 	}
 	var elements []string
 	if rs.Flags != 0 {
 		names, unknown := rootFlagWords.split(uint32(rs.Flags))
 		if unknown != 0 {
-			return nil, fmt.Errorf("root flags %#x %w as text", unknown, ErrInexpressible)
+			return "", fmt.Errorf("root flags %#x %w as text", unknown, ErrInexpressible)
 		}
 		elements = append(elements, "RootFlags("+names+")")
 	}
 	for i := range rs.Parameters {
 		c := formatParameter(&rs.Parameters[i])
 		if c.unsayable != "" {
-			return nil, fmt.Errorf("parameter %d: %s %w as text", i, c.unsayable, ErrInexpressible)
+			return "", fmt.Errorf("parameter %d: %s %w as text", i, c.unsayable, ErrInexpressible)
 		}
 		elements = append(elements, c.String())
 	}
 	for i := range rs.Samplers {
 		c := formatSampler(&rs.Samplers[i])
 		if c.unsayable != "" {
-			return nil, fmt.Errorf("static sampler %d: %s %w as text", i, c.unsayable, ErrInexpressible)
+			return "", fmt.Errorf("static sampler %d: %s %w as text", i, c.unsayable, ErrInexpressible)
 		}
 		elements = append(elements, c.String())
 	}
-	return elements, nil
+	return strings.Join(elements, ", "), nil
 }
 
 // A call is a keyword and its arguments, being written.

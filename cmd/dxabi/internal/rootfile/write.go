@@ -13,10 +13,11 @@ import (
 // Text gives rs with one element to a line, as [Read] takes it back. With a macro
 // name it gives HLSL that defines that.
 func Text(rs *abi.RootSignature, macro string) ([]byte, error) {
-	elements, err := rootsig.Elements(rs)
+	line, err := rootsig.Format(rs)
 	if err != nil {
 		return nil, err
 	}
+	elements := splitElements(line)
 	var text []byte
 	if rs.Version != abi.RootVersion11 || len(elements) == 0 {
 		text = fmt.Appendf(text, "// version %v\n", rs.Version)
@@ -30,6 +31,22 @@ func Text(rs *abi.RootSignature, macro string) ([]byte, error) {
 		return text, nil
 	}
 	return fmt.Appendf(text, "%s\n", strings.Join(elements, ",\n")), nil
+}
+
+// splitElements cuts formatted text at the commas outside parentheses.
+func splitElements(text string) (elements []string) {
+	depth, start := 0, 0
+	for i := range len(text) {
+		switch text[i] {
+		case '(':
+			depth++
+		case ')':
+			if depth--; depth == 0 {
+				elements, start = append(elements, strings.TrimLeft(text[start:i+1], ", ")), i+1
+			}
+		}
+	}
+	return elements
 }
 
 // Container gives rs as dxc -T rootsig_1_1 writes it, and as CreateRootSignature
