@@ -8,6 +8,10 @@ import (
 	"github.com/dxabi/dxabi/fast/internal/shape"
 )
 
+func usedTypes(s *abi.Shader) []abi.DataType {
+	return slices.DeleteFunc(slices.Clone(s.Types), func(d abi.DataType) bool { return d.Unused })
+}
+
 // dataTypes compares the structs that are reached without a declared resource.
 func (c *comparison) dataTypes() {
 	if !c.sees(abi.MissingTypes) {
@@ -15,7 +19,7 @@ func (c *comparison) dataTypes() {
 		c.typesAgainstViews(abi.RulesCBuffer, abi.KindCBuffer)
 		return
 	}
-	m := newMatching(c.old.Types, c.new.Types)
+	m := newMatching(usedTypes(c.old), usedTypes(c.new))
 	pairBy(m, func(d *abi.DataType) string { return d.Rules.String() + " " + d.Name })
 	pairBy(m, func(d *abi.DataType) string { return d.Name })
 	pairBy(m, func(d *abi.DataType) string { return d.Rules.String() + " " + d.LayoutHash().String() })

@@ -368,3 +368,31 @@ func ExampleShaders() {
 	// Frame.time: moved from offset 8 to 12, because of Frame.size
 	// safe to swap in: false
 }
+
+// A type that only a wrapper declares is no part of the interface, as with a resource.
+func TestUnusedTypes(t *testing.T) {
+	shader := func(members, value string) *abi.Shader {
+		return reflectSource(t, `template<typename T> struct Bindless { uint index; T Get() { T t = ResourceDescriptorHeap[index]; return t; } };
+			struct M { `+members+` };
+			static const Bindless<StructuredBuffer<M> > meshes = { 0 };
+			float main() : SV_Target { return `+value+`; }`, "-T ps_6_6 -HV 2021")
+	}
+	idle, reading := shader("float a;", "1"), shader("float a;", "meshes.Get()[0].a")
+	if len(idle.Types) != 1 || !idle.Types[0].Unused {
+		t.Fatalf("the types are %+v", idle.Types)
+	}
+	for _, c := range []struct {
+		old, new *abi.Shader
+		want     []string
+	}{
+		{idle, shader("uint id; float a;", "1"), nil},
+		{idle, reflectSource(t, "float main() : SV_Target { return 1; }", "-T ps_6_6"), nil},
+		{idle, reading, []string{"!M: new GPU data of 4 bytes by structured rules, which the host must supply"}},
+		{reading, idle, []string{"M: no longer used"}},
+	} {
+		got := slices.DeleteFunc(lines(t, c.old, c.new), func(line string) bool { return line[0] == '?' })
+		if !slices.Equal(got, c.want) {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}

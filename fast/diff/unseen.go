@@ -84,7 +84,7 @@ func hasUndeclaredData(s *abi.Shader) bool {
 		return v.Kind == abi.KindStructuredBuffer || v.Kind == abi.KindRawBuffer || v.Kind == abi.KindCBuffer || v.Kind == abi.KindTBuffer
 	}
 	if s.Missing&abi.MissingTypes == 0 {
-		return len(s.Types) > 0
+		return len(usedTypes(s)) > 0
 	}
 	return s.Missing&abi.MissingHeap != 0 && indexesHeap(s) ||
 		slices.ContainsFunc(s.Heap, holdsStructs) ||
