@@ -121,7 +121,8 @@ func (l linkage) elements(outputs, inputs []abi.SignatureElement) {
 	taken := bySemantic(inputs)
 	for i := range outputs {
 		if out := &outputs[i]; taken[semanticOf(out).key()] == nil {
-			l.warn(CodeLinkUnconsumed, in(l.from, out.Pos), "the hull shader outputs %v, which the domain shader does not declare; the runtime may demand equal signatures here", semanticOf(out)).
+			// A domain shader that takes no control points at all may pass.
+			l.add(errorIf(len(inputs) > 0), CodeLinkUnconsumed, in(l.from, out.Pos), "the hull shader outputs %v, which the domain shader does not declare, and their signatures must be equal", semanticOf(out)).
 				also(fileOf(l.to), "this is the domain shader").fix("use the same structs in both shaders")
 		}
 	}
@@ -170,19 +171,19 @@ func (l linkage) pair(out, e *abi.SignatureElement) {
 	const sameStruct = "declare the same elements in the same order in both stages, best with one shared struct"
 	byName := l.from.Stage == abi.StageMesh || e.Register == abi.NoRegister || out.Register == abi.NoRegister
 	have, want := bits.OnesCount8(uint8(out.Mask)), bits.OnesCount8(uint8(e.Mask))
-	mismatch := func(severity abi.Severity, code abi.Code, taken, given any) finding {
-		return l.add(severity, code, in(l.to, e.Pos), "the %v shader takes %v %v, but the %v shader outputs it %v", l.to.Stage, semanticOf(e), taken, l.from.Stage, given).
+	mismatch := func(code abi.Code, taken, given any) finding {
+		return l.fail(code, in(l.to, e.Pos), "the %v shader takes %v %v, but the %v shader outputs it %v", l.to.Stage, semanticOf(e), taken, l.from.Stage, given).
 			also(in(l.from, out.Pos), "the %v shader's output is here", l.from.Stage)
 	}
 	switch {
 	case differ(linkedType(out.Type), linkedType(e.Type)):
-		mismatch(abi.SeverityError, CodeLinkType, "as "+e.Type.String(), "as "+out.Type.String()).fix("give it one type in both stages")
+		mismatch(CodeLinkType, "as "+e.Type.String(), "as "+out.Type.String()).fix("give it one type in both stages")
 	case want > have:
-		mismatch(abi.SeverityError, CodeLinkComponents, components(want), components(have)).fix("give it one type in both stages")
+		mismatch(CodeLinkComponents, components(want), components(have)).fix("give it one type in both stages")
 	case !byName && (e.Register != out.Register || e.Mask&^out.Mask != 0):
-		mismatch(abi.SeverityError, CodeLinkRegister, location(e), location(out)).fix(sameStruct)
+		mismatch(CodeLinkRegister, location(e), location(out)).fix(sameStruct)
 	case want < have && (l.from.Stage == abi.StageMesh || l.from.Stage == abi.StageHull):
-		mismatch(abi.SeverityWarning, CodeLinkComponents, components(want), components(have)).fix("give it one type in both stages, which the runtime may demand here")
+		mismatch(CodeLinkComponents, components(want), components(have)).fix("give it one type in both stages: after a %v shader, none may be left out", l.from.Stage)
 	case !byName && l.from.Origin != abi.OriginSource && l.from.Origin != abi.OriginNone && e.Used&e.Mask&^out.Used != 0:
 		l.warn(CodeLinkUnwritten, in(l.to, e.Pos), "the %v shader reads %v.%v, which the %v shader declares but never writes", l.to.Stage, semanticOf(e), e.Used&e.Mask&^out.Used, l.from.Stage).
 			also(in(l.from, out.Pos), "the %v shader's output is here", l.from.Stage).fix("write it in the %v shader", l.from.Stage)

@@ -44,6 +44,28 @@ func (s *state) rootSignatures() {
 		s.membersAgree(g, roleLocal)
 	}
 	s.localSamplers()
+	s.samplerTotal()
+}
+
+// samplerTotal counts the static samplers of all the root signatures in use. It
+// is silent if one has too many alone, since that is reported.
+func (s *state) samplerTotal() {
+	all, seen := samplerStates{}, map[int]bool{}
+	for _, e := range s.exports {
+		for _, p := range [...]*part{e.has[roleGlobal], e.has[roleLocal]} {
+			if p == nil || p.signature == nil || seen[p.definition] {
+				continue
+			}
+			seen[p.definition] = true
+			if len(samplerStates{}.add(p.RootSignature)) > maxStaticSamplers {
+				return
+			}
+			if len(all.add(p.RootSignature)) > maxStaticSamplers {
+				s.tooManySamplers(p.pos, "with "+p.signature.name+", the state object has", len(all))
+				return
+			}
+		}
+	}
 }
 
 // signatureOf gives e's root signature of one role, or nil.

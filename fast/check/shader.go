@@ -16,6 +16,9 @@ const (
 	maxTypedElement = 16
 )
 
+// linkingModel is that of lib_6_x, which is only for DXC's linker. That assigns the registers.
+var linkingModel = abi.Model{Major: 6, Minor: 15}
+
 // shader checks what s says of itself, its subobjects aside, and gives its own
 // root signature if it has one.
 func (c *checker) shader(s *abi.Shader) *signature {
@@ -85,8 +88,7 @@ func (c *checker) resource(s *abi.Shader, r *abi.Resource) {
 		c.add(severity, CodeCoherentCounter, pos, "%v is globallycoherent and has a counter, which cannot be combined", named{r}).
 			fix("remove globallycoherent, or count with atomics on another buffer")
 	}
-	// lib_6_x is only for linking, which assigns the registers.
-	if _, bound := rootslot.OfResource(r); !bound && s.Stage == abi.StageLibrary && s.Model != (abi.Model{Major: 6, Minor: 15}) {
+	if _, bound := rootslot.OfResource(r); !bound && s.Stage == abi.StageLibrary && s.Model != linkingModel {
 		c.warn(CodeUnboundResource, pos, "%v has no register, and DXC assigns none in a library, so no root signature can bind it", named{r}).
 			fix("give it a register, or compile with -auto-binding-space")
 	}

@@ -53,11 +53,33 @@ func (c *checker) signature(rs *abi.RootSignature, home abi.Position, name strin
 		c.warn(CodeRootTooLarge, sig.pos, "%s takes %d DWORDs, and the runtime allows %d", name, cost, rootslot.MaxCost).
 			fix("move root constants (1 DWORD each) or root descriptors (2 each) into a table (1)")
 	}
+	if n := len(samplerStates{}.add(rs)); n > maxStaticSamplers {
+		c.tooManySamplers(sig.pos, name+" has", n)
+	}
 	if c.prepared == nil {
 		c.prepared = map[*abi.RootSignature]*prepared{}
 	}
 	c.prepared[rs] = sig.prepared
 	return sig
+}
+
+// maxStaticSamplers is how many different static samplers a device can have at once.
+const maxStaticSamplers = 2032
+
+// samplerStates are static samplers without their bindings, which is how they count.
+type samplerStates map[abi.StaticSampler]bool
+
+func (states samplerStates) add(rs *abi.RootSignature) samplerStates {
+	for _, s := range rs.Samplers {
+		s.Register, s.Space, s.Visibility, s.Pos = 0, 0, abi.VisibilityAll, abi.Position{}
+		states[s] = true
+	}
+	return states
+}
+
+func (c *checker) tooManySamplers(pos abi.Position, subject string, n int) {
+	c.warn(CodeRootTooLarge, pos, "%s %d different static samplers, and a device allows %d", subject, n, maxStaticSamplers).
+		fix("put some of them in a sampler heap")
 }
 
 func (c *checker) hostSignature(rs *abi.RootSignature) *signature {

@@ -30,6 +30,10 @@ func (c *checker) stages(shaders []*abi.Shader, opts Options) {
 	for i := 1; i < len(shaders); i++ {
 		c.link(shaders[i-1], shaders[i])
 	}
+	if first := shaders[0]; first.Stage == abi.StageMesh && first.PayloadSize != 0 {
+		c.warn(CodeMeshPayload, fileOf(first), "the mesh shader takes a payload of %d bytes, and no amplification shader sends one", first.PayloadSize).
+			fix("add the amplification shader, or remove the payload")
+	}
 	shared := host
 	if host == nil {
 		shared = c.sharedSignature(shaders, own)

@@ -52,6 +52,8 @@ func TestLinkageRules(t *testing.T) {
 		{fails, check.CodeStages, "not a stage", []string{vs, "<<header: float a;~>>"}},
 		{fails, check.CodeStages, "no shaders", []string{"<<~" + vs + ">>"}},
 		{fails, check.CodeStages, "only libraries", []string{"lib_6_3: ", "<<" + vs + "~>>"}},
+		{fails, check.CodeStages, "only for linking", []string{"lib_6_<<x~3>>: "}},
+		{fails, check.CodeStages, "6.3 or later", []string{"lib_6_<<2~3>> -Vd: "}},
 		{fails, check.CodeLinkMissing, "UV1", pair("float2 a : UV;", "float2 a : <<UV1~uv0>>;")},
 		{fails, check.CodeLinkMissing, "SV_ClipDistance", pair("", "<<float a : SV_ClipDistance~bool a : SV_IsFrontFace; uint b : SV_SampleIndex>>;")},
 		{fails, check.CodeLinkMissing, "SV_PrimitiveID", []string{vs, "<<" + geometry + "~>>", pixelStage(plain, "uint id : SV_PrimitiveID;")}},
@@ -64,9 +66,14 @@ func TestLinkageRules(t *testing.T) {
 		{fails, check.CodeLinkRegister, "in register 1.xyzw, but", pair("float4 a : A; float4 b : B;", "<<~float4 a : A;>> float4 b : B;")},
 		{fails, check.CodeLinkRegister, "1.zw", pair("float2 a : A; float2 b : B;", "<<~float2 a : A;>> float2 b : B;")},
 		{fails, check.CodeLinkComponents, "with 4 components", pair("float3 a : A;", "float<<4~2>> a : A;")},
-		{warns, check.CodeLinkComponents, "with 1 component,", []string{meshStage("float2 a : A;", "uint b : B;"), pixelStage(plain, "float<<~2>> a : A;")}},
+		{fails, check.CodeLinkComponents, "with 1 component,", []string{meshStage("float2 a : A;", "uint b : B;"), pixelStage(plain, "float<<~2>> a : A;")}},
 		{fails, check.CodeLinkType, "as int", pair("nointerpolation uint a : A;", "nointerpolation <<int~bool>> a : A;")},
-		{warns, check.CodeLinkUnconsumed, "B0", []string{vs, hullStage("float b : B;"), domainStage("<<~float b : B;>>")}},
+		{fails, check.CodeLinkComponents, "after a hull", []string{vs, hullStage("float3 b : B;"), domainStage("float<<2~3>> b : B;")}},
+		{fails, check.CodeLinkUnconsumed, "B0", []string{vs, hullStage("float b : B;"), domainStage("<<~float b : B;>>")}},
+		{warns, check.CodeLinkUnconsumed, "SV_Position", []string{vs, hullStage(""),
+			"ds_6_0: " + point + `}; [domain("tri")] V main(P p<<~, const OutputPatch<V, 3> v>>) { return (V)0; }`}},
+		{warns, check.CodeMeshPayload, "no amplification shader", []string{"ms_6_5: struct V { float4 p : SV_Position; }; struct L { uint n; };" +
+			`[numthreads(1, 1, 1)] [outputtopology("line")] void main(<<in payload L l, ~>>out vertices V v[2], out indices uint2 t[1]) { SetMeshOutputCounts(0, 0); }`}},
 	})
 }
 

@@ -165,6 +165,14 @@ func (s *state) addLibrary(library *abi.Shader) bool {
 		s.fail(CodeStages, fileOf(library), "a ray-tracing state object takes only libraries, and this is not one").
 			fix("check it apart, or compile it with -T lib_6_3 or later")
 		return false
+	case library.Model == linkingModel:
+		s.fail(CodeStages, fileOf(library), "a state object cannot take this library, since lib_6_x is only for linking").
+			fix("link it to lib_6_3 or later, and check the result")
+		return false
+	case library.Model != abi.Model{} && !library.Model.AtLeast(6, 3):
+		s.fail(CodeStages, fileOf(library), "a state object takes libraries of shader model 6.3 or later, and this is of %v", library.Model).
+			fix("compile it with -T lib_6_3 or later")
+		return false
 	case library.Missing&abi.MissingResources != 0:
 		s.warn(CodeNotChecked, fileOf(library), "the file does not list its exports, so the state object was not checked").
 			fix("check the whole container")

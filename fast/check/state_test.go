@@ -103,6 +103,21 @@ func TestRootSignaturesOfExports(t *testing.T) {
 	})
 }
 
+func TestStaticSamplersAreCounted(t *testing.T) {
+	samplers := func(from, to int) (text string) {
+		for i := from; i < to; i++ {
+			text += fmt.Sprintf("StaticSampler(s%d, maxLOD=%[1]d), ", i)
+		}
+		return text
+	}
+	const last = "StaticSampler(s9000, maxLOD=<<9000~0>>)"
+	runRules(t, setup.together, []rule{
+		{warns, check.CodeRootTooLarge, "has 2033 different", []string{base + sky, "rootsig: " + samplers(0, 2032) + last}},
+		{warns, check.CodeRootTooLarge, "the state object has 2033", []string{
+			base + sky + `LocalRootSignature A = { "` + samplers(2000, 2032) + last + `" };`, "rootsig: " + samplers(0, 2000)}},
+	})
+}
+
 func TestCollectionRules(t *testing.T) {
 	const open = "StateObjectConfig S = { 3 };"
 	runRules(t, setup.together, []rule{
