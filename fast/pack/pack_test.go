@@ -176,3 +176,34 @@ func TestSlices(t *testing.T) {
 		}
 	}
 }
+
+// padsRows writes an array of structs that each hold the words of one W.
+func padsRows[W any](t *testing.T) {
+	t.Helper()
+	const elements = 4
+	var v struct{ Items [elements]struct{ Words W } }
+	words := uint32(binary.Size(v.Items[0]) / 4)
+	stride := (words + 3) / 4 * 16
+	item := structOf(field("words", 0, abi.Type{Scalar: abi.ScalarUint32, Dims: []uint32{words}, Stride: 4, Size: 4 * words}))
+	item.Dims, item.Stride = []uint32{elements}, stride
+	var numbers []byte
+	want := make([]uint32, elements*stride/4)
+	for i := range elements * words {
+		numbers = binary.LittleEndian.AppendUint32(numbers, 1+i)
+		want[i/words*stride/4+i%words] = 1 + i
+	}
+	if _, err := binary.Decode(numbers, binary.LittleEndian, &v); err != nil {
+		t.Fatal(err)
+	}
+	writes(t, &abi.Resource{Kind: abi.KindCBuffer, Size: elements * stride, Fields: []abi.Field{field("items", 0, item)}}, v, want...)
+}
+
+func TestElementsOfEveryLengthArePadded(t *testing.T) {
+	for _, test := range []func(*testing.T){
+		padsRows[[1]uint32], padsRows[[2]uint32], padsRows[[3]uint32], padsRows[[4]uint32], padsRows[[5]uint32], padsRows[[6]uint32],
+		padsRows[[7]uint32], padsRows[[8]uint32], padsRows[[9]uint32], padsRows[[10]uint32], padsRows[[11]uint32], padsRows[[12]uint32],
+		padsRows[[13]uint32], padsRows[[14]uint32], padsRows[[15]uint32], padsRows[[16]uint32], padsRows[[17]uint32],
+	} {
+		test(t)
+	}
+}

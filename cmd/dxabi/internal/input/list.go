@@ -30,7 +30,7 @@ func (p *plan) addList(path string) {
 	}
 	pos := abi.Position{File: DisplayName(path), Column: 1}
 	start := len(p.jobs)
-	for line := range strings.Lines(string(data)) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))) {
 		pos.Line++
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
