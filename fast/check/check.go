@@ -69,4 +69,5 @@ func isLoneSignature(s *abi.Shader) bool {
 type checker struct {
 	findings
 	prepared map[*abi.RootSignature]*prepared
+	dataEnds map[*abi.Resource]uint64 // every function of a library may use one buffer
 }

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"iter"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -22,9 +21,9 @@ func (u user) String() string {
 	case u.entry != nil && u.entry.Function == u.function:
 		return u.entry.String()
 	case u.entry != nil:
-		return fmt.Sprintf("%q, called from %v,", u.function.Name, u.entry)
+		return sprintf("%q, called from %v,", u.function.Name, u.entry)
 	case u.function != nil:
-		return fmt.Sprintf("%q", u.function.Name)
+		return sprintf("%q", u.function.Name)
 	case u.stage == abi.StageNone:
 		return "the source"
 	}
@@ -178,7 +177,7 @@ func (c *checker) fit(u user, r *abi.Resource, sig *signature, slot *rootslot.Sl
 			also(slotPos, "the root descriptor is here").fix("bind it with DescriptorTable(%s)", rangeText(slot.Run))
 	case rootslot.Constants:
 		have := 4 * uint64(sig.Parameters[slot.Index].Count)
-		if need, exact := dataSize(r); need > have {
+		if need, exact := c.dataSize(r); need > have {
 			bound := "at least "
 			if exact {
 				bound = ""
@@ -191,9 +190,16 @@ func (c *checker) fit(u user, r *abi.Resource, sig *signature, slot *rootslot.Sl
 
 // dataSize gives where a constant buffer's last member ends. Without the members,
 // only the size in whole rows is known.
-func dataSize(r *abi.Resource) (size uint64, exact bool) {
-	for _, f := range r.Fields {
-		size = max(size, uint64(f.Offset)+uint64(f.Type.Size))
+func (c *checker) dataSize(r *abi.Resource) (size uint64, exact bool) {
+	size, known := c.dataEnds[r]
+	if !known {
+		for _, f := range r.Fields {
+			size = max(size, uint64(f.Offset)+uint64(f.Type.Size))
+		}
+		if c.dataEnds == nil {
+			c.dataEnds = map[*abi.Resource]uint64{}
+		}
+		c.dataEnds[r] = size
 	}
 	if size == 0 && r.Size >= 16 {
 		return uint64(r.Size) - 12, false

@@ -3,6 +3,8 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
 )
@@ -45,7 +47,7 @@ func (f *findings) add(severity abi.Severity, code abi.Code, pos abi.Position, f
 		return finding{}
 	}
 	f.counts[kind] = tally{t.count + 1, len(f.list)}
-	f.list = append(f.list, abi.Diagnostic{Severity: severity, Code: code, Pos: pos, Message: fmt.Sprintf(format, args...)})
+	f.list = append(f.list, abi.Diagnostic{Severity: severity, Code: code, Pos: pos, Message: sprintf(format, args...)})
 	return finding{&f.list[len(f.list)-1]}
 }
 
@@ -62,14 +64,14 @@ func (f finding) kept() bool { return f.d != nil }
 
 func (f finding) fix(format string, args ...any) finding {
 	if f.kept() {
-		f.d.Fix = fmt.Sprintf(format, args...)
+		f.d.Fix = sprintf(format, args...)
 	}
 	return f
 }
 
 func (f finding) note(pos abi.Position, format string, args ...any) finding {
 	if f.kept() {
-		f.d.Notes = append(f.d.Notes, abi.Note{Pos: pos, Message: fmt.Sprintf(format, args...)})
+		f.d.Notes = append(f.d.Notes, abi.Note{Pos: pos, Message: sprintf(format, args...)})
 	}
 	return f
 }
@@ -80,6 +82,28 @@ func (f finding) also(pos abi.Position, format string, args ...any) finding {
 		f.note(pos, format, args...)
 	}
 	return f
+}
+
+// maxQuoted is the length at which a name is cut in a finding, where it may be
+// repeated hundreds of times.
+const maxQuoted = 2048
+
+func clip(text string) string {
+	if len(text) <= maxQuoted {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxQuoted], "") + "..."
+}
+
+// sprintf is [fmt.Sprintf] with each string clipped.
+func sprintf(format string, args ...any) string {
+	clipped := slices.Clone(args)
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			clipped[i] = clip(text)
+		}
+	}
+	return fmt.Sprintf(format, clipped...)
 }
 
 // errorIf gives an error for what is certain to be refused, and else a warning.

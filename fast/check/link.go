@@ -20,6 +20,7 @@ func semanticOf(e *abi.SignatureElement) semantic { return semantic{e.Semantic, 
 func (s semantic) key() semantic { return semantic{strings.ToUpper(s.name), s.index} }
 
 func (s semantic) String() string {
+	s.name = clip(s.name)
 	if s.index == 0 && strings.HasPrefix(s.key().name, "SV_") {
 		return s.name
 	}

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -135,12 +134,12 @@ func usedResources(list []usedResource, s *abi.Shader) []usedResource {
 type named struct{ r *abi.Resource }
 
 func (n named) String() string {
-	text := n.r.TypeName()
+	text := clip(n.r.TypeName())
 	if n.r.Kind == abi.KindInvalid {
 		text = "resource"
 	}
 	if n.r.Name != "" {
-		text += fmt.Sprintf(" %q", n.r.Name)
+		text += sprintf(" %q", n.r.Name)
 	}
 	if run, bound := rootslot.OfResource(n.r); bound {
 		text += " (" + run.String() + ")"

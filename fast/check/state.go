@@ -2,9 +2,7 @@ package check
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -79,9 +77,9 @@ type export struct {
 // String reads like: "LeafAnyHit" (of the hit group "Leaf").
 func (e *export) String() string {
 	if e.group != nil {
-		return fmt.Sprintf("%q (of the hit group %q)", e.Name, e.group.Name)
+		return sprintf("%q (of the hit group %q)", e.Name, e.group.Name)
 	}
-	return strconv.Quote(e.Name)
+	return sprintf("%q", e.Name)
 }
 
 func (e *export) isShader() bool { return e.Stage != abi.StageLibrary }
@@ -134,11 +132,12 @@ func (c *checker) stateObject(libraries []*abi.Shader, opts Options) *StateObjec
 	s.configs()
 	s.rootSignatures()
 	s.reportUnresolved()
+	summary := s.summary()
 	if s.steps > abi.MaxCheckSteps {
 		c.fail(CodeLimit, fileOf(libraries[0]), "checking the state object takes more than %d steps, which is the limit", abi.MaxCheckSteps).
 			fix("check it as several collections")
 	}
-	return s.summary()
+	return summary
 }
 
 // values checks a subobject on its own. The runtime need not look at one in a
@@ -150,6 +149,9 @@ func (s *state) values(p *part) {
 		finding{&s.list[before]}.note(p.user.pos, "%q is associated with %v", p.Name, p.user)
 	}
 }
+
+// bytesInStep is how much of a name is one step, where one name can recur for every export.
+const bytesInStep = abi.MaxPrintedText / abi.MaxCheckSteps
 
 // step counts work, and reports whether the limit allows it.
 func (s *state) step(n int) bool {
@@ -270,6 +272,9 @@ func plainName(name string) string {
 func (s *state) linkCalls() {
 	for _, e := range s.exports {
 		for _, name := range e.Dependencies {
+			if !s.step(len(name) / bytesInStep) {
+				return
+			}
 			callees := s.lookup(name)
 			if callees == nil {
 				s.leave(abi.AllowLocalDependenciesOnExternalDefinitions, func() {

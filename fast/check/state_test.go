@@ -3,6 +3,7 @@ package check_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -211,5 +212,39 @@ func TestWorkIsBounded(t *testing.T) {
 	expect(t, withShaders(101), fails, check.CodeLimit, "steps")
 	if got := withShaders(99); len(got) > 0 {
 		t.Error(got)
+	}
+}
+
+// A long name is cut in findings, and counts against the limit where it is not.
+func TestLongNamesAreNotMultiplied(t *testing.T) {
+	long := strings.Repeat("N", 1<<20)
+	withShaders := func(n int, text string, edit func(*abi.Shader)) abi.Diagnostics {
+		s := load(t, text)
+		library := s.shaders[0]
+		edit(library)
+		for i := range n {
+			f := library.Functions[0]
+			f.Name = fmt.Sprint("Miss", i)
+			library.Functions = append(library.Functions, f)
+		}
+		return s.together()
+	}
+	resource := func(s *abi.Shader) { s.Resources[0].Name = long }
+	config := func(s *abi.Shader) { s.Subobjects[0].Name = long }
+	callee := func(s *abi.Shader) { s.Functions[0].Dependencies = []string{long} }
+	for code, got := range map[abi.Code]abi.Diagnostics{
+		check.CodeNotCovered:      withShaders(0, base+reader, resource),
+		check.CodePayloadTooLarge: withShaders(0, lib+"RaytracingShaderConfig Small = { 4, 8 };"+depth+sky, config),
+		check.CodeUnresolved:      withShaders(0, base+sky, callee),
+	} {
+		if size := len(fmt.Sprint(got[0].Message, got[0].Notes, got[0].Fix)); size > 10_000 {
+			t.Fatalf("%s takes %d bytes", code, size)
+		}
+		expect(t, got, fails, code, "NNN...")
+	}
+	expect(t, withShaders(40, base+sky, config), fails, check.CodeLimit, "steps")
+	expect(t, withShaders(40, base+sky, callee), fails, check.CodeLimit, "steps")
+	if got := withShaders(20, base+sky, config); len(got) > 0 {
+		t.Errorf("%d findings below the limit", len(got))
 	}
 }

@@ -1,10 +1,6 @@
 package check
 
-import (
-	"fmt"
-
-	"github.com/dxabi/dxabi/fast/abi"
-)
+import "github.com/dxabi/dxabi/fast/abi"
 
 // The limits of the DXR specification.
 const (
@@ -66,7 +62,7 @@ func (c *checker) hitGroupType(o *abi.Subobject, pos abi.Position, severity abi.
 }
 
 func (c *checker) signatureSubobject(o *abi.Subobject, pos abi.Position, severity abi.Severity) *signature {
-	name := fmt.Sprintf("the root signature %q", o.Name)
+	name := sprintf("the root signature %q", o.Name)
 	sig := c.signature(o.RootSignature, pos, name, severity)
 	local, flagged := o.Kind == abi.SubobjectLocalRootSignature, sig.Flags&abi.RootLocal != 0
 	switch {

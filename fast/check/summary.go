@@ -51,6 +51,9 @@ func (s *state) summary() *StateObject {
 		x.Name, x.File, x.HitGroup = g.Name, g.pos.File, true
 		summary.Exports = append(summary.Exports, x)
 	}
+	for _, x := range summary.Exports {
+		s.step((len(x.GlobalRootSignature) + len(x.LocalRootSignature) + len(x.ShaderConfig) + len(x.PipelineConfig)) / bytesInStep)
+	}
 	return summary
 }
 
