@@ -59,7 +59,10 @@ what DXC lets through. docs/findings.md explains the code after each finding.
 		}
 		c.loader.Options = abi.Options{Ops: true, Digest: true}
 		c.log.Keep = c.asJSON || c.sarif
-		if err := c.run(paths); err != nil {
+		err = c.run(paths)
+		if list, refused := errors.AsType[abi.Diagnostics](err); refused {
+			c.show(checked{list, true}) // so that JSON and SARIF have it too
+		} else if err != nil {
 			return err
 		}
 		return c.conclude(cmd.Root().Version)
@@ -67,7 +70,7 @@ what DXC lets through. docs/findings.md explains the code after each finding.
 	return cmd
 }
 
-// run prints the findings as they come. It fails only if it cannot go on to a verdict.
+// run prints the findings as they come. An error is what keeps it from going on.
 func (c *checkRun) run(paths []string) error {
 	usable, err := c.readHost()
 	switch {
@@ -115,10 +118,7 @@ func (c *checkRun) show(r checked) {
 func (c *checkRun) readHost() (usable bool, err error) {
 	if c.rootsigPath != "" {
 		rs, err := c.readRootSignature(c.rootsigPath, 0)
-		if list, refused := errors.AsType[abi.Diagnostics](err); refused {
-			c.show(checked{list, true})
-			return false, nil
-		} else if err != nil {
+		if err != nil {
 			return false, err
 		}
 		list := check.Shader(&abi.Shader{RootSignature: rs}, check.Options{})
