@@ -126,14 +126,7 @@ func (c *checker) cover(u user, r *abi.Resource, run rootslot.Run, sigs ...*sign
 			return
 		}
 	}
-	// If the optimizer drops an earlier resource, a predicted register moves down.
-	severity, below := u.severity, rootslot.Run{Class: run.Class, Space: run.Space, Last: run.First - 1}
-	for _, sig := range sigs {
-		if r.Binding == abi.BindingPredicted && run.First > 0 && sig.index(visibility).Overlapping(below) != nil {
-			severity = abi.SeverityWarning
-		}
-	}
-	f := c.add(severity, CodeNotCovered, in(u.shader, r.Pos), "%v uses %v, which %v", u, named{r}, uncoveredBy(sigs))
+	f := c.add(u.severity, CodeNotCovered, in(u.shader, r.Pos), "%v uses %v, which %v", u, named{r}, uncoveredBy(sigs))
 	if !f.kept() {
 		return
 	}
@@ -142,7 +135,7 @@ func (c *checker) cover(u user, r *abi.Resource, run rootslot.Run, sigs ...*sign
 		f.note(abi.Position{}, "%q has no register of its own; %v is the one that DXC is expected to assign", r.Name, run)
 	}
 	if u.shader.Origin == abi.OriginSource && u.stage != abi.StageNone {
-		f.note(abi.Position{}, "this goes by the source; if DXC optimizes the use away, check the container instead")
+		f.note(abi.Position{}, "this goes by the source; if DXC optimizes a use away, check the container instead")
 	}
 	if u.function != nil && u.function.Pos.Line != 0 {
 		f.also(u.pos(), "%v is declared here", u)

@@ -50,7 +50,7 @@ func TestRootSignatureRules(t *testing.T) {
 		{fails, check.CodeNotCovered, "no b register", pixel(tint, "SRV(t0)", "<<tint~1>>")},
 		{fails, check.CodeNotCovered, "t4 and up", pixel("ByteAddressBuffer b[] : register(t4);", "SRV(t<<5~4>>)", "b[1].Load(0)")},
 		{fails, check.CodeNotCovered, "expected to assign", pixel("float4 tint;", "CBV(b<<4~0>>)", "tint")},
-		{warns, check.CodeNotCovered, `"b" (t1)`, pixel("ByteAddressBuffer a, b;", "SRV(t0)<<~, SRV(t1)>>", "a.Load(0) + b.Load(0)")},
+		{fails, check.CodeNotCovered, `"b" (t1)`, pixel("ByteAddressBuffer a, b;", "SRV(t0)<<~, SRV(t1)>>", "a.Load(0) + b.Load(0)")},
 		{fails, check.CodeNotCovered, "the host's", append(pixel(tint, "CBV(b0)", "tint"), "rootsig: CBV(b<<1~0, flags=DATA_STATIC>>)")},
 		{fails, check.CodeNotCovered, `"f"`, []string{"rootsig: UAV(u<<1~0>>)", `lib_6_3: RWByteAddressBuffer b : register(u0); [shader("compute")] [numthreads(1, 1, 1)] void f() { b.Store(0, 1); }`}},
 		{warns, check.CodeNotCovered, `"f"`, []string{"rootsig: CBV(b0)", `lib_6_3: <<~LocalRootSignature L = { "UAV(u0)" };>> RWByteAddressBuffer b : register(u0); [shader("raygeneration")] void f() { b.Store(0, 1); }`}},
