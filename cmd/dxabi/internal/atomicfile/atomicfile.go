@@ -9,13 +9,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
-)
+	"sync/atomic"
 
-// interruptedStatus is the exit status that shells give a program ended by Ctrl-C.
-const interruptedStatus = 130
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/interrupt"
+)
 
 // Write makes data the contents of the file at path, as [Stream] does.
 func Write(path string, data []byte) error {
@@ -61,28 +59,18 @@ func stream(path string, fill func(io.Writer) error) error {
 
 func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 	name := filepath.Join(filepath.Dir(path), ".dxabi-"+rand.Text())
-	interrupt := make(chan os.Signal, 1)
-	signal.Notify(interrupt, os.Interrupt, syscall.SIGTERM)
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signal.Notify(interrupt, syscall.SIGHUP)
+	var opened atomic.Pointer[os.File]
+	discard := func() {
+		opened.Load().Close() // Windows removes no open file.
+		os.Remove(name)
 	}
-	defer close(interrupt)
-	defer signal.Stop(interrupt)
+	defer interrupt.Defer(discard)()
 	temp, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
-	discard := func() {
-		temp.Close()
-		os.Remove(name)
-	}
+	opened.Store(temp)
 	defer discard()
-	go func() {
-		if _, interrupted := <-interrupt; interrupted {
-			discard()
-			os.Exit(interruptedStatus)
-		}
-	}()
 
 	if err := fill(temp); err != nil {
 		return err

@@ -7,7 +7,9 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
+	"strconv"
 	"syscall"
 	"testing"
 	"time"
@@ -70,17 +72,28 @@ func TestInterruptLeavesTheOldFile(t *testing.T) {
 	if path := os.Getenv("INTERRUPTED_WRITE"); path != "" {
 		Stream(path, func(w io.Writer) error {
 			io.WriteString(w, "half")
-			syscall.Kill(os.Getpid(), syscall.SIGINT)
+			number, _ := strconv.Atoi(os.Getenv("SIGNAL"))
+			syscall.Kill(os.Getpid(), syscall.Signal(number))
 			time.Sleep(time.Minute)
 			return nil
 		})
 		return
 	}
-	path := oldFile(t)
-	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
-	child.Env = append(os.Environ(), "INTERRUPTED_WRITE="+path)
-	if err := child.Run(); child.ProcessState.ExitCode() != interruptedStatus {
-		t.Errorf("the interrupted process gave %v", err)
+	for s, want := range map[syscall.Signal]string{
+		syscall.SIGINT:  "signal: interrupt",
+		syscall.SIGTERM: "signal: terminated",
+		syscall.SIGHUP:  "signal: hangup",
+		syscall.SIGPIPE: "exit status 141",
+	} {
+		if signal.Ignored(s) { // The child would inherit that.
+			continue
+		}
+		path := oldFile(t)
+		child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+		child.Env = append(os.Environ(), "INTERRUPTED_WRITE="+path, "SIGNAL="+strconv.Itoa(int(s)))
+		if err := child.Run(); err == nil || err.Error() != want {
+			t.Errorf("the process gave %v, want %s", err, want)
+		}
+		holdsOnly(t, path, "old")
 	}
-	holdsOnly(t, path, "old")
 }

@@ -19,6 +19,7 @@ type progress struct {
 	w           *term.Writer
 	done, total int
 	next        time.Time // when to draw it again
+	cancel      func()    // set once it has been drawn
 }
 
 func newProgress(w *term.Writer, total int) *progress {
@@ -29,9 +30,17 @@ func (p *progress) advance(files int) {
 	p.done += files
 	if now := time.Now(); now.After(p.next) {
 		p.next = now.Add(progressInterval)
+		if p.cancel == nil {
+			p.cancel = p.w.ClearOnInterrupt()
+		}
 		filled := progressWidth * p.done / p.total
 		p.w.Status(fmt.Sprintf("[%-*s] %d/%d files", progressWidth, strings.Repeat("=", filled), p.done, p.total))
 	}
 }
 
-func (p *progress) hide() { p.w.Status("") }
+func (p *progress) hide() {
+	if p.cancel != nil {
+		p.w.Status("")
+		p.cancel()
+	}
+}

@@ -1,8 +1,10 @@
 package term
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -13,20 +15,44 @@ func Safe(text string) string {
 	if !strings.ContainsFunc(text, needsEscape) {
 		return text
 	}
-	var b strings.Builder
+	safe := make([]byte, 0, len(text)+16)
+	var quoted []byte
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
-		char := text[:size]
-		if needsEscape(r) {
-			char = strings.Trim(strconv.QuoteToASCII(char), `"`)
+		if char := text[:size]; needsEscape(r) {
+			quoted = strconv.AppendQuoteToASCII(quoted[:0], char)
+			safe = append(safe, quoted[1:len(quoted)-1]...)
+		} else {
+			safe = append(safe, char...)
 		}
-		b.WriteString(char)
 		text = text[size:]
 	}
-	return b.String()
+	return string(safe)
 }
 
-func needsEscape(r rune) bool { return r == utf8.RuneError || !strconv.IsGraphic(r) }
+func needsEscape(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r < ' ' || r == 0x7f
+	}
+	return r == utf8.RuneError || !strconv.IsGraphic(r)
+}
+
+// safeJSON spells as \u escapes what JSON leaves raw and a terminal acts on, such
+// as U+009B. Any other output has been through [Safe], and has none.
+func safeJSON(text []byte) []byte {
+	var safe []byte
+	done := 0
+	for i, r := range string(text) {
+		if r >= 0x7f && r != utf8.RuneError && needsEscape(r) {
+			safe = append(safe, text[done:i]...)
+			for _, unit := range utf16.AppendRune(nil, r) {
+				safe = fmt.Appendf(safe, `\u%04x`, unit)
+			}
+			done = i + utf8.RuneLen(r)
+		}
+	}
+	return append(safe, text[done:]...)
+}
 
 // SafeLines is [Safe] for a message of several lines, which may be indented by tabs.
 func SafeLines(text string) string {

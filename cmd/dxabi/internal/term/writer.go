@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/interrupt"
 	"golang.org/x/term"
 )
 
@@ -14,7 +15,8 @@ import (
 // write, which Flush returns.
 type Writer struct {
 	buf      *bufio.Writer
-	other    *Writer // standard error for standard output, and the reverse
+	raw      io.Writer // what buf writes to
+	other    *Writer   // standard error for standard output, and the reverse
 	buffered bool
 	status   bool // a status line is showing
 	terminal bool
@@ -41,6 +43,7 @@ func newWriter(w io.Writer) *Writer {
 	terminal := ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 	return &Writer{
 		buf:      bufio.NewWriterSize(w, bufferSize),
+		raw:      w,
 		terminal: terminal,
 		colour:   terminal && os.Getenv("NO_COLOR") == "",
 	}
@@ -51,6 +54,8 @@ func (w *Writer) Write(p []byte) (int, error) {
 	if w.buffered {
 		if w.terminal {
 			w.other.Status("")
+			_, err := w.buf.Write(safeJSON(p))
+			return len(p), err
 		}
 		return w.buf.Write(p)
 	}
@@ -72,6 +77,15 @@ func (w *Writer) Status(text string) {
 		w.Write([]byte(text))
 		w.status = text != ""
 	}
+}
+
+// ClearOnInterrupt has the status line erased if a signal ends the program before
+// cancel is called.
+func (w *Writer) ClearOnInterrupt() (cancel func()) {
+	if !w.terminal {
+		return func() {}
+	}
+	return interrupt.Defer(func() { io.WriteString(w.raw, eraseLine) })
 }
 
 // Flush writes out what is buffered.
