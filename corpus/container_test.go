@@ -224,8 +224,21 @@ func TestEveryTruncationIsAnError(t *testing.T) {
 			}
 		}
 		for size := range len(data) {
-			if _, err := r.Reflect(data[:size:size]); err == nil && !slices.Contains(betweenParts, size) {
-				t.Fatalf("%s cut to %d of %d bytes was accepted", path, size, len(data))
+			if slices.Contains(betweenParts, size) {
+				continue
+			}
+			cut := data[:size:size]
+			_, err := r.Reflect(cut)
+			errs := []error{err}
+			if size < 256 || size%16 == 0 || size > len(data)-16 { // All three start with the same header.
+				_, registers := r.Bindings(cut)
+				_, plain := ref.Reflect(cut)
+				errs = append(errs, registers, plain)
+			}
+			for _, err := range errs {
+				if _, ok := errors.AsType[*abi.FormatError](err); !ok {
+					t.Fatalf("%s cut to %d of %d bytes gives %v", path, size, len(data), err)
+				}
 			}
 		}
 	}

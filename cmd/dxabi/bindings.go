@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/atomicfile"
@@ -65,17 +66,16 @@ read too, and --csv rewrites it for dxc. "-" is standard input.`,
 			}
 		}
 		return a.withOutput(*output, func(out *term.Writer) error {
-			var text []byte
 			switch {
 			case *asJSON:
-				text, err = tableJSON(file, &table)
+				return writeTableJSON(out, file, &table)
 			case *asCSV:
-				text, err = table.AppendCSV(nil)
-			default:
-				text = report.BindingTable(file, &table, out.Paint)
+				text, err := table.AppendCSV(nil)
+				out.Write(text)
+				return err
 			}
-			out.Write(text)
-			return err
+			report.WriteBindingTable(out, file, &table)
+			return nil
 		})
 	}
 	cmd.AddCommand(a.lockCommand())
@@ -126,22 +126,30 @@ func (a *app) backUpTable(path string, text []byte) error {
 	return nil
 }
 
-func tableJSON(file string, table *bindtable.Table) ([]byte, error) {
+// writeTableJSON writes the entries some at a time, since there may be millions.
+func writeTableJSON(out io.Writer, file string, table *bindtable.Table) error {
 	type entry struct {
-		Name     string    `json:"name"`
-		Class    abi.Class `json:"class"`
-		Register uint32    `json:"register"`
-		Space    uint32    `json:"space"`
-		Line     int32     `json:"line"`
+		Name     string `json:"name"`
+		Class    string `json:"class"`
+		Register uint32 `json:"register"`
+		Space    uint32 `json:"space"`
+		Line     int32  `json:"line"`
 	}
-	entries := make([]entry, 0, table.Len())
+	name, _ := json.Marshal(file) // Strings and integers cannot fail.
+	fmt.Fprintf(out, `{"version":%d,"file":%s,"entries":[`, abi.FormatVersion, name)
+	const atOnce = 1024
+	var entries []entry
+	left := table.Len()
 	for e := range table.All() {
-		entries = append(entries, entry{string(e.Name), e.Class, uint32(e.Register), uint32(e.Space), e.Pos.Line})
+		entries = append(entries, entry{string(e.Name), e.Class.String(), uint32(e.Register), uint32(e.Space), e.Pos.Line})
+		if left--; len(entries) == atOnce || left == 0 {
+			list, _ := json.Marshal(entries)
+			out.Write(list[1 : len(list)-1])
+			if entries = entries[:0]; left > 0 {
+				io.WriteString(out, ",")
+			}
+		}
 	}
-	text, err := json.Marshal(struct {
-		Version int     `json:"version"`
-		File    string  `json:"file"`
-		Entries []entry `json:"entries"`
-	}{abi.FormatVersion, file, entries})
-	return append(text, '\n'), err
+	_, err := io.WriteString(out, "]}\n")
+	return err
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/lock"
@@ -123,11 +122,7 @@ func (a *app) loadForLock(loader *input.Loader, paths []string) (shaders []lock.
 		said   abi.Diagnostics
 	}
 	summary, err := input.Each(loader, paths, func(r input.Result) (l loaded) {
-		for _, d := range r.Diagnostics {
-			if d.Severity == abi.SeverityError || !strings.HasPrefix(string(d.Code), "table-") {
-				l.said = append(l.said, d)
-			}
-		}
+		l.said = slices.DeleteFunc(slices.Clone(r.Diagnostics), input.IsTableWarning)
 		if r.Shader != nil {
 			l.shader = lock.Summarize(r.Name, r.Shader)
 		}

@@ -47,7 +47,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) exitCode {
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
 	if flushErr := a.stdout.Flush(); flushErr != nil {
-		err = flushErr
+		err, a.started = flushErr, true // no mistake in the command line, even of help
 	}
 	if err == nil {
 		return exitOK

@@ -35,7 +35,7 @@ func (r *reader) container(j job, name string, data []byte) Result {
 	if diagnostics.Err() != nil {
 		shader = nil
 	}
-	return Result{Name: name, Shader: shader, Diagnostics: diagnostics}
+	return Result{Name: name, Shader: shader, Diagnostics: r.tables.hold(r.options.BindingTable, shader, diagnostics)}
 }
 
 // reflectionFor gives the reflection file of a container, if there is one, and

@@ -78,6 +78,9 @@ func Each[T any](l *Loader, paths []string, work func(Result) T, emit func(T) er
 	if summary.Shaders+summary.Refused == 0 {
 		return summary, fmt.Errorf("no shaders in %s", strings.Join(paths, ", "))
 	}
+	if warnings := plan.heldWarnings(summary.Refused == 0); len(warnings) > 0 {
+		return summary, emit(work(Result{Diagnostics: warnings, Closing: true}))
+	}
 	return summary, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
@@ -40,6 +41,9 @@ type Result struct {
 	Shader      *abi.Shader // nil if refused
 	Diagnostics abi.Diagnostics
 	Saved       bool // read from saved JSON; Shader.File is what was reflected then
+	// Closing marks a last result that is no input: it has only the warnings
+	// about the binding tables that the inputs share.
+	Closing bool
 }
 
 // A Summary counts what a run read.
@@ -60,7 +64,7 @@ func (s Summary) String() string {
 	return text
 }
 
-// All reads every shader in paths and keeps them.
+// All reads every shader in paths and keeps them. Closing warnings go with the last.
 func (l *Loader) All(paths []string) (results []Result, summary Summary, err error) {
 	keep := func(r Result) Result {
 		if r.Shader != nil {
@@ -69,7 +73,12 @@ func (l *Loader) All(paths []string) (results []Result, summary Summary, err err
 		return r
 	}
 	summary, err = Each(l, paths, keep, func(r Result) error {
-		results = append(results, r)
+		if r.Closing {
+			last := &results[len(results)-1]
+			last.Diagnostics = slices.Concat(last.Diagnostics, r.Diagnostics)
+		} else {
+			results = append(results, r)
+		}
 		return nil
 	})
 	return results, summary, err

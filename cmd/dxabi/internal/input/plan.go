@@ -16,8 +16,9 @@ type plan struct {
 	jobs    []job
 	batch   bool // a folder or list was read
 	options hlsl.Options
-	cache   *hlsl.Cache // nil for a single file
-	table   []byte      // the file of -import-binding-table
+	cache   *hlsl.Cache   // nil for a single file
+	tables  *sharedTables // likewise
+	table   []byte        // the file of -import-binding-table
 }
 
 // A job is one file.
@@ -54,7 +55,7 @@ func (l *Loader) plan(paths []string) (*plan, error) {
 		return nil, fmt.Errorf("%w: --reflection %s goes with one container; for several, give the extension of the file beside each, such as .refl", ErrUsage, l.Reflection)
 	}
 	if len(p.jobs) > 1 {
-		p.cache = new(hlsl.Cache)
+		p.cache, p.tables = new(hlsl.Cache), &sharedTables{uses: map[string]*tableUse{}}
 	}
 	return p, nil
 }

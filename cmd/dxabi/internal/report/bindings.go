@@ -7,13 +7,18 @@ import (
 	"github.com/dxabi/dxabi/fast/bindtable"
 )
 
-// BindingTable lays out the rows of the table read from file.
-func BindingTable(file string, rows *bindtable.Table, paint func(term.Style, string) string) []byte {
-	p := page{paint: paint}
-	t := newTable("name", "class", "register", ">space")
-	for e := range rows.All() {
-		t.add(string(e.Name), e.Class.String(), fmt.Sprintf("%c%d", e.Class.Letter(), e.Register), number(e.Space))
-	}
-	p.section(file, term.Plural(rows.Len(), "row"), t)
-	return p.text.Bytes()[1:] // A section starts with an empty line.
+// WriteBindingTable prints the rows of the table read from file. There may be
+// millions, so it keeps none of them.
+func WriteBindingTable(out *term.Writer, file string, table *bindtable.Table) {
+	fmt.Fprintf(out, "%s: %s\n", out.Paint(term.Bold, term.Safe(file)), term.Plural(table.Len(), "row"))
+	writeRows(out, out.Paint, []string{"name", "class", "register", ">space"}, func(yield func([]string) bool) {
+		row := make([]string, 4)
+		for e := range table.All() {
+			row[0], row[1] = term.Safe(string(e.Name)), e.Class.String()
+			row[2], row[3] = string(e.Class.Letter())+number(e.Register), number(e.Space)
+			if !yield(row) {
+				return
+			}
+		}
+	})
 }

@@ -1,7 +1,11 @@
 package report
 
 import (
+	"bytes"
 	"fmt"
+	"io"
+	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -37,43 +41,53 @@ func (p *page) section(title, details string, t table) {
 		details = ": " + term.Safe(details)
 	}
 	fmt.Fprintf(&p.text, "\n%s%s\n", p.paint(term.Bold, term.Safe(title)), details)
-	if len(t.rows) == 0 {
-		return
-	}
-	widths := make([]int, len(t.rows[0]))
-	for _, row := range t.rows {
+	writeRows(&p.text, p.paint, t.headings, slices.Values(t.rows))
+}
+
+// writeRows prints rows of safe text in columns. It goes through them twice.
+func writeRows(w io.Writer, paint func(term.Style, string) string, headings []string, rows iter.Seq[[]string]) {
+	var widths []int
+	for row := range rows {
+		if widths == nil {
+			widths = make([]int, len(row))
+		}
 		for i, cell := range row {
 			widths[i] = max(widths[i], min(utf8.RuneCountInString(cell), maxColumnWidth))
 		}
 	}
+	if widths == nil {
+		return
+	}
 	numeric := make([]bool, len(widths))
-	for i := range t.headings {
-		if t.headings[i], numeric[i] = strings.CutPrefix(t.headings[i], ">"); widths[i] > 0 {
-			widths[i] = max(widths[i], len(t.headings[i]))
+	for i := range headings {
+		if headings[i], numeric[i] = strings.CutPrefix(headings[i], ">"); widths[i] > 0 {
+			widths[i] = max(widths[i], len(headings[i]))
 		}
 	}
-	if t.headings != nil {
-		p.text.WriteString(p.paint(term.Dim, formatRow(t.headings, widths, numeric)) + "\n")
+	if headings != nil {
+		fmt.Fprintln(w, paint(term.Dim, string(appendRow(nil, headings, widths, numeric))))
 	}
-	for _, row := range t.rows {
-		p.text.WriteString(formatRow(row, widths, numeric) + "\n")
+	var line []byte
+	for row := range rows {
+		line = append(appendRow(line[:0], row, widths, numeric), '\n')
+		w.Write(line)
 	}
 }
 
-func formatRow(cells []string, widths []int, numeric []bool) string {
-	var line strings.Builder
+var spaces = strings.Repeat(" ", maxColumnWidth)
+
+func appendRow(line []byte, cells []string, widths []int, numeric []bool) []byte {
 	for i, cell := range cells {
 		if widths[i] == 0 {
 			continue
 		}
-		padding := strings.Repeat(" ", max(0, widths[i]-utf8.RuneCountInString(cell)))
+		first, second := cell, spaces[:max(0, widths[i]-utf8.RuneCountInString(cell))]
 		if numeric[i] {
-			line.WriteString("  " + padding + cell)
-		} else {
-			line.WriteString("  " + cell + padding)
+			first, second = second, first
 		}
+		line = append(append(append(line, "  "...), first...), second...)
 	}
-	return strings.TrimRight(line.String(), " ")
+	return bytes.TrimRight(line, " ")
 }
 
 func number[N ~uint8 | ~uint32](n N) string { return strconv.FormatUint(uint64(n), 10) }
