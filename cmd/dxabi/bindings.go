@@ -2,10 +2,8 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/atomicfile"
@@ -68,13 +66,14 @@ read too, and --csv rewrites it for dxc. "-" is standard input.`,
 		return a.withOutput(*output, func(out *term.Writer) error {
 			switch {
 			case *asJSON:
-				return writeTableJSON(out, file, &table)
+				report.WriteBindingTableJSON(out, file, &table)
 			case *asCSV:
 				text, err := table.AppendCSV(nil)
 				out.Write(text)
 				return err
+			default:
+				report.WriteBindingTable(out, file, &table)
 			}
-			report.WriteBindingTable(out, file, &table)
 			return nil
 		})
 	}
@@ -124,32 +123,4 @@ func (a *app) backUpTable(path string, text []byte) error {
 	}
 	fmt.Fprintf(a.stderr, "%s: rewriting it without titles or other columns; the old file is %[1]s.bak\n", term.Safe(path))
 	return nil
-}
-
-// writeTableJSON writes the entries some at a time, since there may be millions.
-func writeTableJSON(out io.Writer, file string, table *bindtable.Table) error {
-	type entry struct {
-		Name     string `json:"name"`
-		Class    string `json:"class"`
-		Register uint32 `json:"register"`
-		Space    uint32 `json:"space"`
-		Line     int32  `json:"line"`
-	}
-	name, _ := json.Marshal(file) // Strings and integers cannot fail.
-	fmt.Fprintf(out, `{"version":%d,"file":%s,"entries":[`, abi.FormatVersion, name)
-	const atOnce = 1024
-	var entries []entry
-	left := table.Len()
-	for e := range table.All() {
-		entries = append(entries, entry{string(e.Name), e.Class.String(), uint32(e.Register), uint32(e.Space), e.Pos.Line})
-		if left--; len(entries) == atOnce || left == 0 {
-			list, _ := json.Marshal(entries)
-			out.Write(list[1 : len(list)-1])
-			if entries = entries[:0]; left > 0 {
-				io.WriteString(out, ",")
-			}
-		}
-	}
-	_, err := io.WriteString(out, "]}\n")
-	return err
 }

@@ -148,8 +148,10 @@ func (f *lockFile) lacks(kept int) error {
 	if f.spreadsheet {
 		lacking("the table has to be rewritten for dxc")
 	}
-	for _, e := range slices.Collect(f.table.All())[kept:] {
-		lacking(fmt.Sprintf("%q has no %c row", e.Name, e.Class.Letter()))
+	for e := range f.table.All() {
+		if kept--; kept < 0 {
+			lacking(fmt.Sprintf("%q has no %c row", e.Name, e.Class.Letter()))
+		}
 	}
 	return missing.Err()
 }

@@ -95,7 +95,7 @@ func (t Type) counted() uint32 {
 
 func (j *jsonField) toField(level int) (Field, error) {
 	t, err := j.toType(level)
-	if err != nil {
+	if err != nil && level < 8 { // A path of a hundred names would bury the cause.
 		err = fmt.Errorf("in %.64q: %w", j.Name, err)
 	}
 	return Field{j.Name, j.Offset, j.BitOffset, j.BitWidth, j.Base, j.Placed, t, j.Pos}, err

@@ -74,7 +74,8 @@ const (
 	MaxConditionDepth = 1024
 	// MaxArguments is the number of compiler arguments, response files included.
 	MaxArguments = 100_000
-	// MaxArgumentsSize is the size in bytes of the response files of one command line.
+	// MaxArgumentsSize is the size in bytes of the response files of one command
+	// line, or of one line of a list.
 	MaxArgumentsSize = 8 << 20
 
 	// HLSL declarations.
@@ -89,7 +90,7 @@ const (
 	MaxParseSteps = 1 << 23
 	// MaxSourceNames is how many names a translation unit may declare, counting
 	// those in templates and functions each time that they are read.
-	MaxSourceNames = 1 << 20
+	MaxSourceNames = 1 << 19
 	// MaxSourceResources is how many resources a shader may come to when those
 	// inside structs and buffers are split off, an array's one by one.
 	MaxSourceResources = 1 << 16

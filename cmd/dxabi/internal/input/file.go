@@ -40,7 +40,11 @@ func DisplayName(path string) string {
 }
 
 // Text gives a text file as UTF-8, whichever byte order mark it starts with.
+// Without one it is data itself.
 func Text(data []byte) []byte {
+	if len(data) == 0 || data[0] < 0xef { // which starts no mark
+		return data
+	}
 	text, _, _ := transform.Append(unicode.BOMOverride(transform.Nop), make([]byte, 0, len(data)), data) // neither decoder fails
 	return text
 }
@@ -63,14 +67,26 @@ func readDisk(buf *bytes.Buffer, path string) error {
 }
 
 func readRest(buf *bytes.Buffer, r io.Reader) error {
+	// A long stream gets all its room at once: doubling up to the limit takes four times that.
+	const long = abi.MaxFileSize / 8
+	sized := false
 	if file, ok := r.(*os.File); ok {
 		if info, err := file.Stat(); err == nil && info.Size() > abi.MaxFileSize {
 			return errTooLarge
 		} else if err == nil {
 			buf.Grow(int(info.Size()) + bytes.MinRead)
+			sized = info.Size() >= long
 		}
 	}
-	if _, err := buf.ReadFrom(io.LimitReader(r, abi.MaxFileSize+1)); err != nil {
+	n, err := buf.ReadFrom(io.LimitReader(r, long))
+	if err == nil && n == long {
+		rest := abi.MaxFileSize + 1 - buf.Len()
+		if !sized {
+			buf.Grow(rest + bytes.MinRead)
+		}
+		_, err = buf.ReadFrom(io.LimitReader(r, int64(rest)))
+	}
+	if err != nil {
 		return err
 	}
 	if buf.Len() > abi.MaxFileSize {

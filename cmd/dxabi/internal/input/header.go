@@ -1,13 +1,10 @@
 package input
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
-	"text/scanner"
+	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
 )
@@ -19,39 +16,29 @@ type array struct {
 	err  error
 }
 
-// A cScanner reads as much of C as it takes to find lists of numbers.
-type cScanner struct {
-	scanner.Scanner
-	token rune
-}
-
 // arraysIn finds the lists of numbers in text that start like a container, in
 // bytes or in 32-bit words. It also gives the start of any list of other bytecode.
 func arraysIn(file string, text []byte) (arrays []array, foreign []byte) {
-	var s cScanner
-	s.Init(bytes.NewReader(text))
-	// Strings are not scanned: the listing that compilers put under "#if 0" has stray quotes.
-	s.Mode = scanner.ScanIdents | scanner.ScanInts | scanner.ScanComments | scanner.SkipComments
-	s.Error = func(*scanner.Scanner, string) {}
-	s.Filename = file
-	var word, variable string
-	depth, last := 0, rune(0) // of square brackets; the token before this one
-	for s.next(); s.token != scanner.EOF; {
+	s := cScanner{file: file, text: text}
+	var word, variable []byte
+	scratch := make([]byte, 0, 8) // Most numbers start no container.
+	depth, last := 0, cEnd        // of square brackets; the token before this one
+	for s.next(); s.token != cEnd; {
 		switch {
-		case s.token == scanner.Int && depth == 0 && last != ',' && last != '-': // a container inside a list is only a part of it
-			if a, ok := s.array(last == '{'); ok {
-				a.name = variable
+		case s.token == cNumber && depth == 0 && last != ',' && last != '-': // a container inside a list is only a part of it
+			if a, ok := s.array(last == '{', scratch[:0]); ok {
+				a.name, a.data = string(variable), slices.Clone(a.data)
 				arrays = append(arrays, a)
 			} else if isForeign(a.data) {
-				foreign = a.data
+				foreign = append(foreign[:0], a.data...)
 			}
 			if len(arrays) > abi.MaxShadersInFile {
 				return []array{{err: errTooMany}}, nil
 			}
-			last = scanner.Int
+			last = cNumber
 			continue
-		case s.token == scanner.Ident && depth == 0:
-			word = s.TokenText()
+		case s.token == cWord && depth == 0:
+			word = s.spelling()
 		case s.token == '[':
 			depth = 1
 		case s.token == ']', s.token == ';':
@@ -70,11 +57,10 @@ func isForeign(start []byte) bool {
 	return len(start) == 4 && (string(start) == "\x03\x02\x23\x07" || start[1]-1 < 3 && start[2] >= 0xfe && start[3] == 0xff)
 }
 
-func (s *cScanner) next() { s.token = s.Scan() }
-
 // array reads the list of numbers at the current token, and reports whether it
 // starts like a container. xxd writes one without braces when it reads a pipe.
-func (s *cScanner) array(braced bool) (a array, ok bool) {
+func (s *cScanner) array(braced bool, into []byte) (a array, ok bool) {
+	a.data = into
 	value, valid := s.number()
 	words := value > math.MaxUint8
 	for valid {
@@ -83,6 +69,8 @@ func (s *cScanner) array(braced bool) (a array, ok bool) {
 			a.data = binary.LittleEndian.AppendUint32(a.data, uint32(value))
 		case !words && value >= math.MinInt8 && value <= math.MaxUint8:
 			a.data = append(a.data, byte(value))
+		case len(a.data) <= 4:
+			return array{}, false
 		default:
 			return s.refuse(a, fmt.Sprintf("%d does not fit in an element of this array", value))
 		}
@@ -92,12 +80,12 @@ func (s *cScanner) array(braced bool) (a array, ok bool) {
 		if s.token != ',' {
 			break
 		}
-		if s.next(); s.token == '}' || s.token == scanner.EOF {
+		if s.next(); s.token == '}' || s.token == cEnd {
 			break
 		}
 		value, valid = s.number()
 	}
-	if !valid || s.token != '}' && (braced || s.token != scanner.EOF) {
+	if !valid || s.token != '}' && (braced || s.token != cEnd) {
 		return s.refuse(a, "the array does not go on with a number, a comma or '}' here")
 	}
 	return a, len(a.data) > 4
@@ -105,26 +93,8 @@ func (s *cScanner) array(braced bool) (a array, ok bool) {
 
 // refuse fails an array that started like a container, and passes over any other.
 func (s *cScanner) refuse(a array, message string) (array, bool) {
-	pos := abi.Position{File: s.Filename, Line: int32(s.Line), Column: int32(s.Column)}
-	return array{err: abi.Diagnostics{{Code: CodeBadContainer, Pos: pos, Message: message}}}, len(a.data) > 4
-}
-
-// number reads an integer with its sign and suffix. It always advances.
-func (s *cScanner) number() (value int64, ok bool) {
-	sign := ""
-	if s.token == '-' {
-		sign = "-"
-		s.next()
+	if len(a.data) <= 4 {
+		return array{}, false
 	}
-	value, err := strconv.ParseInt(sign+s.TokenText(), 0, 64)
-	if err != nil {
-		if s.token == scanner.Int {
-			s.next()
-		}
-		return 0, false
-	}
-	if s.next(); s.token == scanner.Ident && strings.Trim(s.TokenText(), "uUlL") == "" {
-		s.next()
-	}
-	return value, true
+	return array{err: abi.Diagnostics{{Code: CodeBadContainer, Pos: s.position(), Message: message}}}, true
 }

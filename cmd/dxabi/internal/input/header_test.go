@@ -14,6 +14,8 @@ var headerCases = []struct{ what, text, want string }{
 	{"xxd from a pipe", "  0x44, 0x58, 0x42, 0x43, 0x07\n", "=44584243 07"},
 	{"words", "static const DWORD ps[2] = {0x43425844u, /* x */ 0X0A0B0C0DUL,};", "ps=44584243 0d0c0b0a"},
 	{"signed", "const char s[] = {68, 88, 66, 67, -1};", "s=44584243 ff"},
+	{"other bases", "char o[] = {0104, 0b1011000, 66ull, /**/67, 0, 0L}; // /*", "o=44584243 0000"},
+	{"not a number", "char a[] = {68, 88, 66, 67, 1, 09};\nchar b[] = {68, 88, 66, 67, 1, 0xg};", "a=f.h:1:34: error: the array does not go on with a number, a comma or '}' here;b=f.h:2:35: error: the array does not go on with a number, a comma or '}' here"},
 	{"several", "int n[] = {1, 2, 3, 4, 5};\nchar a[SIZE] = {68,88,66,67,1}, b[] = {0x53,0x54,0x41,0x54,2};", "a=44584243 01;b=53544154 02"},
 	{"std::array", "constexpr std::array<uint8_t, 5> code{{68, 88, 66, 67, 9}};", "code=44584243 09"},
 	{"only the magic number", "#define MAGIC 0x43425844\nchar m[] = {68, 88, 66, 67};", ""},

@@ -2,6 +2,7 @@ package input
 
 import (
 	"bytes"
+	"io"
 	"strings"
 	"testing"
 
@@ -33,5 +34,36 @@ func TestTheSizeOfSavedJSONIsBoundedByTheShader(t *testing.T) {
 	values, stop, err := splitSaved(append(text, `"}`...))
 	if len(values) != 1 || stop != 8 || err != errSavedTooLarge {
 		t.Errorf("got %v, %v, %v", values, stop, err)
+	}
+}
+
+func TestALineOfAListIsBounded(t *testing.T) {
+	for _, line := range []string{strings.Repeat("a ", abi.MaxArguments+1), strings.Repeat("a", abi.MaxArgumentsSize+1)} {
+		if err := (listLine{text: []byte(line)}).split().err; err == nil || !strings.Contains(err.Error(), "which is the limit") {
+			t.Errorf("%d bytes give %v", len(line), err)
+		}
+	}
+}
+
+// zeros is a stream without end.
+type zeros struct{}
+
+func (zeros) Read(p []byte) (int, error) {
+	clear(p)
+	return len(p), nil
+}
+
+func TestAStreamIsReadWholeOrRefused(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes half a gigabyte")
+	}
+	var buf bytes.Buffer
+	for size, want := range map[int]error{abi.MaxFileSize / 8: nil, abi.MaxFileSize: nil, abi.MaxFileSize + 1: errTooLarge} {
+		if err := readPath(&buf, "-", io.LimitReader(zeros{}, int64(size))); err != want || buf.Len() != size {
+			t.Errorf("%d bytes: read %d, with %v", size, buf.Len(), err)
+		}
+	}
+	if buf.Cap() > abi.MaxFileSize*5/4 {
+		t.Errorf("the buffer grew to %d bytes", buf.Cap())
 	}
 }

@@ -3,6 +3,7 @@ package input
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,7 +14,8 @@ import (
 // A listLine is a line of a list file: a source and its own dxc arguments.
 type listLine struct {
 	pos  abi.Position
-	args []string
+	text []byte
+	args []string // once it is split
 }
 
 // addList adds a job for each line of the list at path, other than empty lines
@@ -28,28 +30,54 @@ func (p *plan) addList(path string) {
 		p.jobs = append(p.jobs, job{path: path, err: err})
 		return
 	}
-	pos := abi.Position{File: DisplayName(path), Column: 1}
+	pos := abi.Position{File: DisplayName(path), Line: 1, Column: 1}
 	start := len(p.jobs)
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))) {
-		pos.Line++
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
-			continue
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '\n', c == '\r' && (i+1 == len(data) || data[i+1] != '\n'):
+			pos.Line++
+		case c > ' ':
+			first := i
+			for i+1 < len(data) && data[i+1] != '\n' && data[i+1] != '\r' {
+				i++
+			}
+			if c == '#' {
+				continue
+			}
+			if len(p.jobs)-start == abi.MaxShadersInFile {
+				p.jobs = append(p.jobs[:start], job{path: path, err: errTooMany})
+				return
+			}
+			p.jobs = append(p.jobs, job{line: &listLine{pos: pos, text: data[first : i+1]}})
 		}
-		if len(p.jobs)-start == abi.MaxShadersInFile {
-			p.jobs = append(p.jobs[:start], job{path: path, err: errTooMany})
-			return
-		}
-		words, closed := splitWords(line)
-		words = sourceFirst(words)
-		j := job{path: strings.ReplaceAll(words[0], `\`, "/"), line: &listLine{pos, words[1:]}}
-		if len(words) > 1 && words[1] == "--" {
-			j.line.args = words[2:]
-		}
-		if !closed {
-			j.err = abi.Diagnostics{{Code: CodeUnreadable, Pos: pos, Message: "a quotation mark is not closed", Excerpt: line}}
-		}
-		p.jobs = append(p.jobs, j)
 	}
+}
+
+// split gives the job that the line describes. It waits until the line's turn,
+// since words take many times the room of their text.
+func (l listLine) split() job {
+	j := job{path: l.pos.File, line: &l}
+	refuse := func(message, excerpt string) job {
+		j.err = abi.Diagnostics{{Code: CodeUnreadable, Pos: l.pos, Message: message, Excerpt: excerpt}}
+		return j
+	}
+	if len(l.text) > abi.MaxArgumentsSize {
+		return refuse(fmt.Sprintf("the line is longer than %d MB, which is the limit", abi.MaxArgumentsSize>>20), "")
+	}
+	text := strings.TrimRight(string(l.text), " \t\f\v")
+	words, closed := splitWords(text)
+	if len(words) > abi.MaxArguments {
+		return refuse(fmt.Sprintf("the line has more than %d arguments, which is the limit", abi.MaxArguments), "")
+	}
+	words = sourceFirst(words)
+	j.path, l.args = strings.ReplaceAll(words[0], `\`, "/"), words[1:]
+	if len(words) > 1 && words[1] == "--" {
+		l.args = words[2:]
+	}
+	if !closed {
+		return refuse("a quotation mark is not closed", text)
+	}
+	return j
 }
 
 // sourceFirst turns a line pasted from a build, which starts with dxc or with one
@@ -83,11 +111,11 @@ func (l *listLine) explain(list abi.Diagnostics) abi.Diagnostics {
 
 // splitWords splits a line that is not empty at blanks outside double quotes.
 // Unlike in a shell, a backslash is itself, as Windows paths need, except that
-// \" is a quotation mark.
+// \" is a quotation mark. It stops once past [abi.MaxArguments].
 func splitWords(line string) (words []string, closed bool) {
 	var word []byte
 	quoted, started := false, false
-	for i := 0; i < len(line); i++ {
+	for i := 0; i < len(line) && len(words) < abi.MaxArguments; i++ {
 		switch c := line[i]; {
 		case strings.HasPrefix(line[i:], `\"`):
 			word, started = append(word, '"'), true

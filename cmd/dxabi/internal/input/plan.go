@@ -25,7 +25,7 @@ type plan struct {
 type job struct {
 	path  string
 	found bool      // in a folder, so it may well be no shader
-	line  *listLine // the line of a list that names it, if any
+	line  *listLine // the line of a list that names it, if any; path is then unset until that is split
 	err   error     // why it cannot be read, if that is known already
 }
 

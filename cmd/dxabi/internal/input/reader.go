@@ -51,6 +51,9 @@ func kindOf(path string) kind {
 // read yields the shaders in j's file, or its refusal. It yields nothing for a
 // file of another kind found in a folder.
 func (r *reader) read(j job, yield func(Result)) {
+	if j.line != nil {
+		j = j.line.split()
+	}
 	name, kind := DisplayName(j.path), kindOf(j.path)
 	if j.err == nil {
 		j.err = r.load(j, kind)

@@ -49,10 +49,16 @@ func (l *locker) choose() {
 // taken gives the registers of the old rows and those written in sources, merged
 // so that none overlap. A row for none of the shaders counts as one register.
 func (l *locker) taken() (merged []abi.Resource) {
-	var runs []abi.Resource
+	type run struct { // a tenth of the size of a resource
+		class    abi.Class
+		space    abi.Space
+		register abi.Register
+		count    abi.Count
+	}
+	runs := make([]run, 0, l.table.Len())
 	add := func(class abi.Class, space abi.Space, register abi.Register, count abi.Count) {
 		if register != abi.NoRegister {
-			runs = append(runs, abi.Resource{Class: class, Space: space, Register: register, Count: max(count, 1)})
+			runs = append(runs, run{class, space, register, max(count, 1)})
 		}
 	}
 	for e := range l.table.All() {
@@ -70,16 +76,16 @@ func (l *locker) taken() (merged []abi.Resource) {
 			}
 		}
 	}
-	slices.SortFunc(runs, func(a, b abi.Resource) int {
-		return cmp.Or(cmp.Compare(a.Class, b.Class), cmp.Compare(a.Space, b.Space), cmp.Compare(a.Register, b.Register))
+	slices.SortFunc(runs, func(a, b run) int {
+		return cmp.Or(cmp.Compare(a.class, b.class), cmp.Compare(a.space, b.space), cmp.Compare(a.register, b.register))
 	})
 	var end uint64
 	for _, r := range runs {
-		if n := len(merged); n == 0 || merged[n-1].Class != r.Class || merged[n-1].Space != r.Space || uint64(r.Register) >= end {
-			merged, end = append(merged, r), 0
+		if n := len(merged); n == 0 || merged[n-1].Class != r.class || merged[n-1].Space != r.space || uint64(r.register) >= end {
+			merged, end = append(merged, abi.Resource{Class: r.class, Space: r.space, Register: r.register}), 0
 		}
 		last := &merged[len(merged)-1]
-		end = max(end, uint64(r.Register)+uint64(r.Count))
+		end = max(end, uint64(r.register)+uint64(r.count))
 		if last.Count = abi.Count(end - uint64(last.Register)); end >= uint64(abi.Unbounded) {
 			last.Count, end = abi.Unbounded, 1<<32
 		}

@@ -41,9 +41,9 @@ func Find(query string) ([]dxop.Op, error) {
 	name = name[:min(len(name), 100)]
 	distance := func(op dxop.Op) int { return levenshtein.ComputeDistance(strings.ToLower(op.Name), name) }
 	if nearest := slices.MinFunc(all, func(a, b dxop.Op) int { return cmp.Compare(distance(a), distance(b)) }); distance(nearest) <= (len(name)+1)/3 {
-		return nil, fmt.Errorf("no operation is called %q; did you mean %s?", query, nearest.Name)
+		return nil, fmt.Errorf("no operation is called %.80q; did you mean %s?", query, nearest.Name)
 	}
-	return nil, fmt.Errorf(`no operation is called %q; "dxabi ops" lists them`, query)
+	return nil, fmt.Errorf(`no operation is called %.80q; "dxabi ops" lists them`, query)
 }
 
 // An Entry is an operation with its declarations.
