@@ -36,8 +36,8 @@ func TestRefAssignsRegistersAsDXCDoes(t *testing.T) {
 				table.Apply(resources)
 			}
 			conflicts := refresource.Assign(resources, refresource.Options{
-				Library: opts.Stage == abi.StageLibrary, LegacyReservation: opts.LegacyResourceReservation,
-				AutoSpace: abi.Space(opts.AutoBindingSpace), HasAutoSpace: opts.HasAutoBindingSpace,
+				Library: opts.Stage == abi.StageLibrary, LegacyResourceReservation: opts.LegacyResourceReservation,
+				AutoBindingSpace: abi.Space(opts.AutoBindingSpace), HasAutoBindingSpace: opts.HasAutoBindingSpace,
 			})
 			for _, want := range compiled.Resources {
 				if len(conflicts) > 0 || !slices.ContainsFunc(resources, func(r abi.Resource) bool {

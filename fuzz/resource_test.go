@@ -74,8 +74,8 @@ func assignInput(data []byte) (resources []abi.Resource, opts resource.Options) 
 	}
 	spaces := [...]abi.Space{abi.NoSpace, 0, 0, 1}
 	opts = resource.Options{
-		Library: data[0]&7 == 7, HasAutoSpace: data[0]&8 != 0,
-		AutoSpace: spaces[data[0]>>4&3], LegacyReservation: data[0]>>6 == 3,
+		Library: data[0]&7 == 7, HasAutoBindingSpace: data[0]&8 != 0,
+		AutoBindingSpace: spaces[data[0]>>4&3], LegacyResourceReservation: data[0]>>6 == 3,
 	}
 	for rest := data[1:min(len(data), 1000)]; len(rest) >= 4; rest = rest[4:] {
 		r := abi.Resource{
@@ -158,7 +158,7 @@ func TestAssignProperties(t *testing.T) {
 }
 
 func assignKeepsItsPromises(t *rapid.T, before, after []abi.Resource, opts resource.Options, conflicts []resource.Conflict) {
-	assigns := !opts.Library || opts.HasAutoSpace && opts.AutoSpace != abi.NoSpace
+	assigns := !opts.Library || opts.HasAutoBindingSpace && opts.AutoBindingSpace != abi.NoSpace
 	var bound []abi.Resource
 	for i, r := range after {
 		if was := before[i]; (was.Register != abi.NoRegister || was.Unused || !assigns) && (r.Register != was.Register || r.Space != was.Space) {

@@ -73,8 +73,8 @@ func (o *Options) building(fsys fs.FS, name string) build.Options {
 		ExportByDefault: o.DefaultLinkage == LinkageExternal ||
 			o.DefaultLinkage == LinkageDefault && (!o.Model.AtLeast(6, 3) || o.Model.Minor == offlineMinor),
 	}
-	b.Registers.AutoSpace, b.Registers.HasAutoSpace = abi.Space(o.AutoBindingSpace), o.HasAutoBindingSpace
-	b.Registers.LegacyReservation = o.LegacyResourceReservation
+	b.Registers.AutoBindingSpace, b.Registers.HasAutoBindingSpace = abi.Space(o.AutoBindingSpace), o.HasAutoBindingSpace
+	b.Registers.LegacyResourceReservation = o.LegacyResourceReservation
 	for _, e := range o.Exports {
 		b.Exports = append(b.Exports, build.Export(e))
 	}

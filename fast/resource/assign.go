@@ -10,16 +10,16 @@ import (
 
 // Options are the compiler's settings that bear on registers.
 type Options struct {
-	// Library is a lib_ profile. Without HasAutoSpace, a library's resources are
+	// Library is a lib_ profile. Without HasAutoBindingSpace, its resources are
 	// given no registers; those they came with must still not overlap.
 	Library bool
-	// AutoSpace is the value of -auto-binding-space, if HasAutoSpace is set.
-	AutoSpace    abi.Space
-	HasAutoSpace bool
-	// LegacyReservation is -flegacy-resource-reservation: the registers written on
+	// AutoBindingSpace is the value of -auto-binding-space, if HasAutoBindingSpace is set.
+	AutoBindingSpace    abi.Space
+	HasAutoBindingSpace bool
+	// LegacyResourceReservation is -flegacy-resource-reservation: the registers written on
 	// unused resources are not given to others, nor the b registers with the same
 	// numbers as are written on a texture buffer.
-	LegacyReservation bool
+	LegacyResourceReservation bool
 }
 
 // An Assigner assigns registers. Its zero value is ready for use.
@@ -111,9 +111,9 @@ func (a *Assigner) conflict(code abi.Code, resource, other int) {
 
 // gather labels the resources as they came and lists those that take part.
 func (a *Assigner) gather(opts Options) {
-	auto := opts.HasAutoSpace && opts.AutoSpace != abi.NoSpace
+	auto := opts.HasAutoBindingSpace && opts.AutoBindingSpace != abi.NoSpace
 	if !auto {
-		opts.AutoSpace = 0
+		opts.AutoBindingSpace = 0
 	}
 	a.claims = a.claims[:0]
 	for i := range a.resources {
@@ -123,7 +123,7 @@ func (a *Assigner) gather(opts Options) {
 		case r.Register == abi.NoRegister:
 			r.Binding = abi.BindingNone
 			if space == abi.NoSpace {
-				space = opts.AutoSpace
+				space = opts.AutoBindingSpace
 			}
 		case r.Binding != abi.BindingTable && r.Binding != abi.BindingPredicted:
 			r.Binding = abi.BindingExplicit
@@ -131,10 +131,10 @@ func (a *Assigner) gather(opts Options) {
 		switch {
 		case r.Class > abi.ClassSampler || r.Count == 0:
 			a.conflict(CodeInvalid, i, -1)
-		case opts.LegacyReservation && r.Count == abi.Unbounded && r.Class != abi.ClassCBV && !IsTBuffer(r.Kind):
+		case opts.LegacyResourceReservation && r.Count == abi.Unbounded && r.Class != abi.ClassCBV && !IsTBuffer(r.Kind):
 			a.conflict(CodeLegacyUnbounded, i, -1)
 		case opts.Library && !auto && r.Register == abi.NoRegister:
-		case opts.LegacyReservation && r.Binding == abi.BindingExplicit:
+		case opts.LegacyResourceReservation && r.Binding == abi.BindingExplicit:
 			a.claim(i, r.Class, space, r.Unused)
 			if IsTBuffer(r.Kind) && r.Class != abi.ClassCBV {
 				a.claim(i, abi.ClassCBV, space, true)

@@ -14,7 +14,7 @@ const (
 	CodeTwoUnbounded abi.Code = "two-unbounded-arrays"
 	// CodeNoRoom is for a resource that no gap holds, or that runs past the last register.
 	CodeNoRoom abi.Code = "no-free-register"
-	// CodeLegacyUnbounded is for an unbounded array under [Options.LegacyReservation],
+	// CodeLegacyUnbounded is for an unbounded array under [Options.LegacyResourceReservation],
 	// other than one of constant or texture buffers.
 	CodeLegacyUnbounded abi.Code = "unbounded-with-legacy-reservation"
 	// CodeInvalid is for a resource with an unknown class or a count of zero.

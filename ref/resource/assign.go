@@ -9,10 +9,10 @@ import (
 
 // Options are the compiler's settings that bear on registers.
 type Options struct {
-	Library           bool      // a lib_ profile
-	AutoSpace         abi.Space // -auto-binding-space
-	HasAutoSpace      bool
-	LegacyReservation bool // -flegacy-resource-reservation
+	Library                   bool      // a lib_ profile
+	AutoBindingSpace          abi.Space // -auto-binding-space
+	HasAutoBindingSpace       bool
+	LegacyResourceReservation bool // -flegacy-resource-reservation
 }
 
 // A Conflict is a reason for which DXC would refuse a shader's registers.
@@ -49,8 +49,8 @@ func Assign(resources []abi.Resource, opts Options) []Conflict {
 	order := a.order(opts)
 
 	autoSpace := abi.NoSpace
-	if opts.HasAutoSpace {
-		autoSpace = opts.AutoSpace
+	if opts.HasAutoBindingSpace {
+		autoSpace = opts.AutoBindingSpace
 	}
 	if autoSpace == abi.NoSpace && !opts.Library {
 		autoSpace = 0
@@ -61,7 +61,7 @@ func Assign(resources []abi.Resource, opts Options) []Conflict {
 		if r.Register != abi.NoRegister && !r.Unused {
 			a.reserve(i)
 		}
-		if opts.LegacyReservation && r.Binding == abi.BindingExplicit {
+		if opts.LegacyResourceReservation && r.Binding == abi.BindingExplicit {
 			if r.Unused {
 				a.keepFree(i, r.Class)
 			}
@@ -99,7 +99,7 @@ func (a *assignment) order(opts Options) []int {
 		switch {
 		case r.Class > abi.ClassSampler, r.Count == 0:
 			a.refuse("invalid-resource", i, -1)
-		case r.Count == abi.Unbounded && opts.LegacyReservation &&
+		case r.Count == abi.Unbounded && opts.LegacyResourceReservation &&
 			r.Class != abi.ClassCBV && r.Kind != abi.KindTBuffer: // DXC does not check those two.
 			a.refuse("unbounded-with-legacy-reservation", i, -1)
 		case r.Kind == abi.KindTBuffer:

@@ -32,7 +32,7 @@ func (l *locker) choose() {
 	for _, c := range assigner.Assign(all, resource.Options{Library: true}) {
 		all[c.Resource].Register = abi.NoRegister
 	}
-	auto := resource.Options{AutoSpace: l.autoSpace, HasAutoSpace: true}
+	auto := resource.Options{AutoBindingSpace: l.autoSpace, HasAutoBindingSpace: true}
 	spaces := newSpaces(all, l.autoSpace)
 	for _, c := range assigner.Assign(all, auto) {
 		all[c.Resource].Space = spaces.forResource(&all[c.Resource])
