@@ -36,3 +36,6 @@ func (e *FormatError) Error() string {
 	}
 	return fmt.Sprintf("%s+%#x: %s: %s", part, e.Offset, e.Fault, e.Detail)
 }
+
+// Is reports whether target is [ErrLimit] and e's fault is [FaultLimit].
+func (e *FormatError) Is(target error) bool { return target == ErrLimit && e.Fault == FaultLimit }

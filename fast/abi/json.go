@@ -2,7 +2,6 @@ package abi
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -33,7 +32,8 @@ func (s Shader) MarshalJSON() ([]byte, error) {
 }
 
 // UnmarshalJSON reads what [Shader.MarshalJSON] wrote, in this release or an
-// earlier one. JSON without a format version or with a later one is refused.
+// earlier one. JSON without a format version or with a later one is
+// [ErrFormatVersion], and JSON past a limit is [ErrLimit].
 func (s *Shader) UnmarshalJSON(data []byte) error {
 	if err := checkSize(data); err != nil {
 		return err
@@ -46,9 +46,9 @@ func (s *Shader) UnmarshalJSON(data []byte) error {
 	}
 	switch {
 	case head.Version < 1:
-		return errors.New(`no format "version": this is not the output of dxabi reflect --json`)
+		return errorOf(ErrFormatVersion, `no format "version": this is not the output of dxabi reflect --json`)
 	case head.Version > FormatVersion:
-		return fmt.Errorf("format version %d is newer than version %d, the latest that this dxabi reads", head.Version, FormatVersion)
+		return errorOf(ErrFormatVersion, "format version %d is newer than version %d, the latest that this dxabi reads", head.Version, FormatVersion)
 	}
 	type plain Shader
 	*s = Shader{}
@@ -72,7 +72,7 @@ func checkSize(data []byte) error {
 	case len(data) <= MaxSavedItems:
 		return nil
 	case len(data) > MaxSavedSize:
-		return fmt.Errorf("the JSON of one shader is larger than %d MB, which is the limit", MaxSavedSize>>20)
+		return errorOf(ErrLimit, "the JSON of one shader is larger than %d MB, which is the limit", MaxSavedSize>>20)
 	}
 	var open []byte // the brackets and braces around the place
 	items, quoted := 0, false
@@ -95,7 +95,7 @@ func checkSize(data []byte) error {
 		}
 	}
 	if items > MaxSavedItems {
-		return fmt.Errorf("the JSON of one shader has more than %d items in its lists, which is the limit", MaxSavedItems)
+		return errorOf(ErrLimit, "the JSON of one shader has more than %d items in its lists, which is the limit", MaxSavedItems)
 	}
 	return nil
 }

@@ -105,7 +105,7 @@ func (j *jsonField) toField(level int) (Field, error) {
 func (j *jsonType) toType(level int) (t Type, err error) {
 	t = Type{Major: j.Major, Size: j.Size, Dims: j.Dims, Stride: j.Stride, MatrixStride: j.MatrixStride}
 	if len(t.Dims) > MaxArrayDims {
-		return t, fmt.Errorf("an array has more than %d dimensions, which is the limit", MaxArrayDims)
+		return t, errorOf(ErrLimit, "an array has more than %d dimensions, which is the limit", MaxArrayDims)
 	}
 	for t.Major != MajorNone && t.Uncounted < 2 && j.Elements != t.counted() {
 		t.Uncounted++

@@ -1,8 +1,6 @@
 package abi
 
-import "fmt"
-
-// Printable returns an error if s, with its types written out as a tree, passes
+// Printable returns [ErrLimit] if s, with its types written out as a tree, passes
 // [MaxPrintedFields], [MaxPrintedText] or [MaxTypeDepth]. It takes time linear in the
 // size of the graph. Call it before a walk that visits a struct again wherever it is used.
 func (s *Shader) Printable() error {
@@ -101,15 +99,15 @@ func (t treeSize) check(name string) error {
 	case t.depth > MaxTypeDepth:
 		return errTooDeep(name)
 	case t.fields > MaxPrintedFields:
-		return fmt.Errorf("with %.200q there are more than %d members to write out, which is the limit", name, MaxPrintedFields)
+		return errorOf(ErrLimit, "with %.200q there are more than %d members to write out, which is the limit", name, MaxPrintedFields)
 	case t.text > MaxPrintedText:
-		return fmt.Errorf("there are more than %d MB of names to write out, which is the limit", MaxPrintedText>>20)
+		return errorOf(ErrLimit, "there are more than %d MB of names to write out, which is the limit", MaxPrintedText>>20)
 	}
 	return nil
 }
 
 func errTooDeep(name string) error {
-	return fmt.Errorf("%.200q nests structs more than %d deep, which is the limit", name, MaxTypeDepth)
+	return errorOf(ErrLimit, "%.200q nests structs more than %d deep, which is the limit", name, MaxTypeDepth)
 }
 
 type treeSizes map[*Struct]treeSize
