@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,10 +17,17 @@ import (
 	refcontainer "github.com/dxabi/dxabi/ref/container"
 )
 
-// reflectFiles gives the containers in layout and resources that DXC can reflect too.
+// reflectFiles gives the .dxil files in the folder that DXABI_CONTAINERS names, or
+// else the containers in layout and resources that DXC can reflect too.
 func reflectFiles(t testing.TB) (files [][]byte) {
-	for _, path := range corpusPaths(t, "layout/*.json", "resources/*.json") {
-		data, err := os.ReadFile(strings.TrimSuffix(path, "json") + "dxil")
+	paths := corpusPaths(t, "layout/*.json", "resources/*.json")
+	if folder := os.Getenv("DXABI_CONTAINERS"); folder != "" {
+		if paths, _ = filepath.Glob(filepath.Join(folder, "*.dxil")); len(paths) == 0 {
+			t.Fatalf("%s has no .dxil files", folder)
+		}
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(strings.TrimSuffix(path, filepath.Ext(path)) + ".dxil")
 		if err != nil {
 			t.Fatal(err)
 		}
