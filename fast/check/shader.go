@@ -13,6 +13,7 @@ const (
 	maxBufferSize   = 65536
 	maxStride       = 2048
 	maxTypedElement = 16
+	maxMeshPayload  = 16384
 )
 
 // linkingModel is that of lib_6_x, which is only for DXC's linker. That assigns the registers.
@@ -26,9 +27,15 @@ func (c *checker) shader(s *abi.Shader) *signature {
 	for _, f := range s.Functions {
 		c.threads(s, f.Name, f.Stage, f.Threads, in(s, f.Pos))
 	}
+	if s.PayloadSize > maxMeshPayload {
+		c.fail(CodeMeshPayload, fileOf(s), "the %v shader's payload takes %d bytes, and the most is %d", s.Stage, s.PayloadSize, maxMeshPayload).
+			fix("pass indexes into a buffer instead of the data")
+	}
 	layouts := layoutCheck{c, s, map[*abi.Struct]bool{}}
 	for i := range s.Resources {
-		if r := &s.Resources[i]; !r.Unused {
+		r := &s.Resources[i]
+		c.element(s, r)
+		if !r.Unused {
 			c.resource(s, r)
 			layouts.fields(r, r.Fields, 0)
 		}
@@ -79,9 +86,6 @@ func (c *checker) resource(s *abi.Shader, r *abi.Resource) {
 	case r.Kind == abi.KindStructuredBuffer && r.Stride > maxStride:
 		c.add(severity, CodeStrideTooLarge, pos, "an element of %v takes %d bytes, and a structured buffer allows at most %d", named{r}, r.Stride, maxStride).
 			fix("split the element, or use a ByteAddressBuffer")
-	case r.Kind != abi.KindStructuredBuffer && typedSize(r.Element) > maxTypedElement:
-		c.add(severity, CodeElementTooLarge, pos, "an element of %v takes %d bytes, and a texture or typed buffer allows at most %d", named{r}, typedSize(r.Element), maxTypedElement).
-			fix("use fewer components, or a StructuredBuffer")
 	}
 	if r.Counter && r.GloballyCoherent {
 		c.add(severity, CodeCoherentCounter, pos, "%v is globallycoherent and has a counter, which cannot be combined", named{r}).
@@ -93,11 +97,15 @@ func (c *checker) resource(s *abi.Shader, r *abi.Resource) {
 	}
 }
 
-func typedSize(t *abi.Type) uint32 {
-	if t == nil {
-		return 0
+// element checks a texture or typed buffer, as DXC does even of an unused one.
+func (c *checker) element(s *abi.Shader, r *abi.Resource) {
+	if r.Element == nil || r.Kind == abi.KindStructuredBuffer {
+		return
 	}
-	return t.Scalar.Size() * uint32(max(t.Columns, 1))
+	if size := r.Element.Scalar.Size() * uint32(max(r.Element.Columns, 1)); size > maxTypedElement {
+		c.fail(CodeElementTooLarge, in(s, r.Pos), "an element of %v takes %d bytes, and a texture or typed buffer allows at most %d", named{r}, size, maxTypedElement).
+			fix("use fewer components, or a StructuredBuffer")
+	}
 }
 
 // overlaps finds resources that share a register. The front end has done so for

@@ -23,6 +23,8 @@ func pixel(declarations, signature, result string) []string {
 func TestResourceRules(t *testing.T) {
 	runRules(t, setup.alone, []rule{
 		{warns, check.CodeBufferTooLarge, `"C"`, []string{"header: cbuffer C { float4 a[<<4097~4096>>]; };"}},
+		{fails, check.CodeElementTooLarge, "32 bytes", []string{"ps_6_0: Texture2D<uint64_t<<4~2>> > idle; void main() {}"}},
+		{fails, check.CodeMeshPayload, "16388 bytes", []string{"as_6_5: struct P { uint a[<<4097~4096>>]; }; groupshared P p; [numthreads(1, 1, 1)] void main() { DispatchMesh(1, 1, 1, p); }"}},
 		{fails, check.CodeThreadGroup, "33 x 32 x 1", []string{"cs_6_0: [numthreads(<<33~32>>, 32, 1)] void main() {}"}},
 		{fails, check.CodeThreadGroup, "64 deep", []string{`lib_6_3: [shader("compute")] [numthreads(1, 1, <<65~64>>)] void f() {}`}},
 		{warns, check.CodeUnboundResource, `"b"`, []string{"lib_6_3 <<~-auto-binding-space 0>>: Buffer<float> b; export float f() { return b[0]; }"}},
