@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -15,12 +16,18 @@ func WriteBindingTableJSON(out io.Writer, file string, table *bindtable.Table) {
 	fmt.Fprintf(out, `{"version":%d,"file":"`, abi.FormatVersion)
 	writeEscaped(out, []byte(file))
 	io.WriteString(out, `","entries":[`)
-	opening := `{"name":"`
+	opening := []byte(`,{"name":"`)
+	from := 1 // The first has no comma.
+	var rest []byte
 	for e := range table.All() {
-		io.WriteString(out, opening)
+		out.Write(opening[from:])
+		from = 0
 		writeEscaped(out, e.Name)
-		fmt.Fprintf(out, `","class":"%s","register":%d,"space":%d,"line":%d}`, e.Class.String(), uint32(e.Register), uint32(e.Space), e.Pos.Line)
-		opening = `,{"name":"`
+		rest = append(append(rest[:0], `","class":"`...), e.Class.String()...)
+		rest = strconv.AppendUint(append(rest, `","register":`...), uint64(e.Register), 10)
+		rest = strconv.AppendUint(append(rest, `,"space":`...), uint64(e.Space), 10)
+		rest = strconv.AppendInt(append(rest, `,"line":`...), int64(e.Pos.Line), 10)
+		out.Write(append(rest, '}'))
 	}
 	io.WriteString(out, "]}\n")
 }
