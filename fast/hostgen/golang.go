@@ -1,6 +1,7 @@
 package hostgen
 
 import (
+	"bytes"
 	"fmt"
 	"go/format"
 	"maps"
@@ -72,11 +73,30 @@ func printGo(p *plan) ([]byte, error) {
 	for _, r := range p.records {
 		c.assertions(r)
 	}
-	source, err := format.Source(c.text.Bytes())
+	source, err := formatGo(c.text.Bytes())
 	if err != nil {
 		return nil, fmt.Errorf("%w: a mapped type is not valid Go: %w", ErrOptions, err)
 	}
 	return source, nil
+}
+
+// formatGo formats a file some declarations at a time, since the syntax tree of
+// all of it would take twenty times its size.
+func formatGo(text []byte) ([]byte, error) {
+	const pieceSize, clause = 64 << 10, "package p\n"
+	head, rest, _ := bytes.Cut(text, []byte("\npackage "))
+	name, rest, _ := bytes.Cut(rest, []byte("\n"))
+	source, err := format.Source(fmt.Appendf(nil, "%s\npackage %s\n", head, name))
+	for err == nil && len(rest) > 0 {
+		end, from := len(rest), min(pieceSize, len(rest))
+		if i := bytes.Index(rest[from:], []byte("\n\n// ")); i >= 0 { // not indented, so it starts a declaration
+			end = from + i + 1
+		}
+		var piece []byte
+		piece, err = format.Source(append([]byte(clause), rest[:end]...))
+		source, rest = append(source, bytes.TrimPrefix(piece, []byte(clause))...), rest[end:]
+	}
+	return source, err
 }
 
 // splitGoPath splits example.com/linear.Vec3 into its import path and the rest.
