@@ -109,8 +109,9 @@ func (b *batch) readList(ref uint32) {
 func (s *Store) nameRows(records []record, n id) bool {
 	s.coverNames(intern.Handle(s.bytes.Len()))
 	handles, byName := s.batch.handles, s.byName
+	at := 0
 	for i := range records {
-		r, name := &records[i], handles[0]
+		r, name := &records[i], handles[at]
 		if name == 0 || byName[name] != 0 {
 			for _, entered := range records[:i] {
 				byName[entered.name] = 0
@@ -121,11 +122,13 @@ func (s *Store) nameRows(records []record, n id) bool {
 		r.name, byName[name] = name, n
 		switch r.kind {
 		case abi.SubobjectHitGroup:
-			r.texts[0], r.texts[1], r.texts[2], handles = handles[1], handles[2], handles[3], handles[4:]
+			r.texts[2], r.texts[1], r.texts[0] = handles[at+3], handles[at+2], handles[at+1]
+			at += 4
 		case abi.SubobjectAssociation:
-			r.texts[0], handles = handles[1], handles[2:]
+			r.texts[0] = handles[at+1]
+			at += 2
 		default:
-			handles = handles[1:]
+			at++
 		}
 	}
 	return true
