@@ -68,7 +68,7 @@ func ExampleShader_Printable() {
 func ExampleResource_LayoutHash() {
 	buffer := &terrain(new(fast.Reflector)).Resources[0]
 	builtFor := buffer.LayoutHash()
-	buffer.Fields[0].Name = "renamed"
+	buffer.Register++
 	fmt.Println(buffer.LayoutHash() == builtFor)
 	buffer.Fields[0].Offset += 4
 	fmt.Println(buffer.LayoutHash() == builtFor)

@@ -8,10 +8,11 @@ import (
 )
 
 // A LayoutHash stands for the way that data is laid out. It covers each
-// member's offset, scalar type, shape, matrix order, element count, stride and
-// bits, in order of declaration, and the size of the whole. It leaves out names
-// and registers, and is the same on every machine and in every release.
-// docs/json.md gives the definition.
+// member's name, offset, scalar type, shape, matrix order, element count, stride
+// and bits, and the size of the whole. Without the names, two members of one type
+// could change places unseen. It leaves out registers and the names of types and
+// buffers, and is the same on every machine and in every release. docs/json.md
+// gives the definition.
 type LayoutHash uint64
 
 // LayoutHash gives the hash of a constant, texture or structured buffer's
@@ -72,7 +73,11 @@ func (m structHashes) ofFields(size uint32, fields []Field) LayoutHash {
 		default:
 			name = t.Name()
 		}
-		text = fmt.Appendf(text, "%d %s %s %d %d\n", f.Offset, name, t.Major, t.Elements(), t.Stride)
+		text = fmt.Appendf(text, "%d %s %s %d %d", f.Offset, name, t.Major, t.Elements(), t.Stride)
+		if len(fields) > 1 && !f.Base { // an only member may be named after its buffer, and a base after its type
+			text = append(append(text, ' '), f.Name...)
+		}
+		text = append(text, '\n')
 	}
 	sum := sha256.Sum256(text)
 	return LayoutHash(binary.BigEndian.Uint64(sum[:]))
