@@ -36,8 +36,8 @@ func layoutJobs(t testing.TB) (jobs []*layoutJob, fields int) {
 			t.Fatal(err, sourceErr, reflectErr)
 		}
 		constant := &layoutJob{importer: reflayout.Importer{}, opts: layout.Options{
-			Rules:       layout.CBuffer,
-			Native16Bit: strings.Contains(string(source), "-enable-16bit-types"), RowMajor: strings.Contains(string(source), "-Zpr"),
+			Rules:            layout.CBuffer,
+			Enable16BitTypes: strings.Contains(string(source), "-enable-16bit-types"), RowMajor: strings.Contains(string(source), "-Zpr"),
 		}}
 		structured := &layoutJob{importer: reflayout.Importer{}, opts: layout.Options{Rules: layout.Structured}}
 		for _, r := range shader.Resources {
@@ -79,7 +79,7 @@ func layoutInFast(t testing.TB, l *layout.Layouter, jobs []*layoutJob) {
 
 func layoutInRef(t testing.TB, jobs []*layoutJob) {
 	for _, job := range jobs {
-		l := reflayout.New(reflayout.Options{Rules: reflayout.Rules(job.opts.Rules), Native16Bit: job.opts.Native16Bit, RowMajor: job.opts.RowMajor})
+		l := reflayout.New(reflayout.Options{Rules: reflayout.Rules(job.opts.Rules), Enable16BitTypes: job.opts.Enable16BitTypes, RowMajor: job.opts.RowMajor})
 		for _, members := range job.refBuffers {
 			if _, err := l.Buffer(members); err != nil {
 				t.Fatal(err)

@@ -31,7 +31,7 @@ func BenchmarkReachGrowth(b *testing.B) {
 				b.ReportAllocs()
 				var r hlsl.Reflector
 				for b.Loop() {
-					if s, diags := r.Reflect(files, "a.hlsl", hlsl.Options{Stage: abi.StagePixel, Model: abi.Model{Major: 6}}); s == nil {
+					if s, diags, _ := r.Reflect(files, "a.hlsl", hlsl.Options{Stage: abi.StagePixel, Model: abi.Model{Major: 6}}); s == nil {
 						b.Fatal(diags)
 					}
 				}

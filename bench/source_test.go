@@ -56,7 +56,7 @@ func benchSources(b *testing.B, newCache func() *hlsl.Cache, newReflector func()
 				b.Fatal(err)
 			}
 			opts.Cache = cache
-			if shader, diags := newReflector().Reflect(dir, opts.File, opts); shader == nil {
+			if shader, diags, _ := newReflector().Reflect(dir, opts.File, opts); shader == nil {
 				b.Fatal(diags)
 			}
 		}
@@ -108,7 +108,7 @@ func benchSourceGrowth(b *testing.B, usual int, piece string) {
 			b.SetBytes(int64(len(text)))
 			b.ReportAllocs()
 			for b.Loop() {
-				if shader, diags := r.Reflect(fsys, "a.hlsl", opts); shader == nil {
+				if shader, diags, _ := r.Reflect(fsys, "a.hlsl", opts); shader == nil {
 					b.Fatal(diags)
 				}
 			}

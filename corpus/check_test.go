@@ -29,7 +29,8 @@ func checkLoad(t *testing.T, path string) (*abi.Shader, abi.Diagnostics) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return new(hlsl.Reflector).Reflect(os.DirFS(filepath.Dir(path)), filepath.Base(path), options)
+	shader, said, _ := new(hlsl.Reflector).Reflect(os.DirFS(filepath.Dir(path)), filepath.Base(path), options)
+	return shader, said
 }
 
 func TestCheckAcceptsWhatDXCCompiled(t *testing.T) {

@@ -52,7 +52,7 @@ func layoutSourceOf(t *testing.T, path string) layoutSource {
 		return layoutSource{opts: layout.Options{Rules: layout.CBuffer}}
 	}
 	args := dxcArgs(t, path)
-	return layoutSource{layout.Options{Rules: layout.CBuffer, Native16Bit: slices.Contains(args, "-enable-16bit-types"), RowMajor: slices.Contains(args, "-Zpr")}, text}
+	return layoutSource{layout.Options{Rules: layout.CBuffer, Enable16BitTypes: slices.Contains(args, "-enable-16bit-types"), RowMajor: slices.Contains(args, "-Zpr")}, text}
 }
 
 func (s layoutSource) isPlaced(buffer, member string) bool {
@@ -130,7 +130,7 @@ func (s layoutSource) checkBuffer(t *testing.T, r *abi.Resource) {
 	for _, imported := range importer {
 		s.restoreResources(t, imported)
 	}
-	fields, size, err := reflayout.New(reflayout.Options{Rules: reflayout.CBuffer, Native16Bit: s.opts.Native16Bit, RowMajor: s.opts.RowMajor}).Fields(members)
+	fields, size, err := reflayout.New(reflayout.Options{Rules: reflayout.CBuffer, Enable16BitTypes: s.opts.Enable16BitTypes, RowMajor: s.opts.RowMajor}).Fields(members)
 	layoutExpect(t, "ref: "+r.Name, want, fields, r.Size, size, err)
 
 	var types layout.Types
@@ -141,12 +141,12 @@ func (s layoutSource) checkBuffer(t *testing.T, r *abi.Resource) {
 }
 
 func (s layoutSource) checkElement(t *testing.T, r *abi.Resource) {
-	got, err := reflayout.New(reflayout.Options{Rules: reflayout.Structured, Native16Bit: s.opts.Native16Bit}).Describe(reflayout.Importer{}.Type(*r.Element))
+	got, err := reflayout.New(reflayout.Options{Rules: reflayout.Structured, Enable16BitTypes: s.opts.Enable16BitTypes}).Describe(reflayout.Importer{}.Type(*r.Element))
 	layoutExpect(t, "ref: "+r.Name, *r.Element, got, r.Stride, got.Size, err)
 
 	var types layout.Types
 	var l layout.Layouter
-	l.Reset(&types, layout.Options{Rules: layout.Structured, Native16Bit: s.opts.Native16Bit})
+	l.Reset(&types, layout.Options{Rules: layout.Structured, Enable16BitTypes: s.opts.Enable16BitTypes})
 	got, err = l.Describe(types.Import(*r.Element))
 	layoutExpect(t, "fast: "+r.Name, *r.Element, got, r.Stride, got.Size, err)
 }

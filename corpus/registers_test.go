@@ -37,7 +37,7 @@ func TestRefAssignsRegistersAsDXCDoes(t *testing.T) {
 			}
 			conflicts := refresource.Assign(resources, refresource.Options{
 				Library: opts.Stage == abi.StageLibrary, LegacyResourceReservation: opts.LegacyResourceReservation,
-				AutoBindingSpace: abi.Space(opts.AutoBindingSpace), HasAutoBindingSpace: opts.HasAutoBindingSpace,
+				AutoBindingSpace: opts.AutoBindingSpace, HasAutoBindingSpace: opts.HasAutoBindingSpace,
 			})
 			for _, want := range compiled.Resources {
 				if len(conflicts) > 0 || !slices.ContainsFunc(resources, func(r abi.Resource) bool {

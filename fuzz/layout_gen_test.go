@@ -43,7 +43,7 @@ type layoutGen struct {
 
 func newLayoutGen(t *rapid.T, types *layout.Types, faulty bool, rules ...layout.Rules) *layoutGen {
 	g := &layoutGen{t: t, types: types, faulty: faulty}
-	g.opts = layout.Options{Rules: layoutPick(g, rules...), Native16Bit: g.oneIn(2), RowMajor: g.oneIn(3), TrustOffsets: faulty && g.oneIn(3)}
+	g.opts = layout.Options{Rules: layoutPick(g, rules...), Enable16BitTypes: g.oneIn(2), RowMajor: g.oneIn(3), TrustOffsets: faulty && g.oneIn(3)}
 	for range g.between(0, 4) {
 		g.structure()
 	}
@@ -52,7 +52,7 @@ func newLayoutGen(t *rapid.T, types *layout.Types, faulty bool, rules ...layout.
 
 func (g *layoutGen) refOptions() reflayout.Options {
 	return reflayout.Options{
-		Rules: reflayout.Rules(g.opts.Rules), Native16Bit: g.opts.Native16Bit, RowMajor: g.opts.RowMajor, TrustOffsets: g.opts.TrustOffsets,
+		Rules: reflayout.Rules(g.opts.Rules), Enable16BitTypes: g.opts.Enable16BitTypes, RowMajor: g.opts.RowMajor, TrustOffsets: g.opts.TrustOffsets,
 	}
 }
 
@@ -70,7 +70,7 @@ func (g *layoutGen) scalar() abi.Scalar {
 	switch {
 	case g.errs():
 		return abi.Scalar(g.between(0, 17))
-	case (g.opts.Rules != layout.Clang || g.opts.Native16Bit) && g.oneIn(4):
+	case (g.opts.Rules != layout.Clang || g.opts.Enable16BitTypes) && g.oneIn(4):
 		return layoutPick(g, abi.ScalarMin16Float, abi.ScalarMin16Int, abi.ScalarMin16Uint)
 	}
 	return abi.Scalar(g.between(int(abi.ScalarBool), int(abi.ScalarFloat64)))

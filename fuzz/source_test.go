@@ -39,8 +39,8 @@ func FuzzSource(f *testing.F) {
 			opts = hlsl.Options{}
 		}
 		files := fstest.MapFS{"a.hlsl": {Data: []byte(text)}}
-		want, wantDiags := new(hlsl.Reflector).Reflect(files, "a.hlsl", opts)
-		got, diags := used.Reflect(files, "a.hlsl", opts)
+		want, wantDiags, _ := new(hlsl.Reflector).Reflect(files, "a.hlsl", opts)
+		got, diags, _ := used.Reflect(files, "a.hlsl", opts)
 		agree(t, wantDiags, diags)
 		agree(t, want, got)
 		if (got == nil) != (diags.Err() != nil) {
@@ -195,7 +195,7 @@ func TestSourceLayouts(t *testing.T) {
 			t.Fatal(diags)
 		}
 
-		opts := reflayout.Options{Rules: reflayout.CBuffer, Native16Bit: g.native, RowMajor: g.rowMajor}
+		opts := reflayout.Options{Rules: reflayout.CBuffer, Enable16BitTypes: g.native, RowMajor: g.rowMajor}
 		fields, size, err := reflayout.New(opts).Fields(members)
 		if err != nil {
 			t.Fatal(err)

@@ -68,7 +68,7 @@ func (a *app) lock(loader *input.Loader, paths []string, output string, check bo
 		return err
 	}
 	kept := old.table.Len()
-	said := lock.Pin(&old.table, shaders, abi.Space(opts.AutoBindingSpace))
+	said := lock.Pin(&old.table, shaders, opts.AutoBindingSpace)
 	if err := said.Err(); err != nil {
 		return err
 	}

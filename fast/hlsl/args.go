@@ -192,7 +192,7 @@ func (p *argParser) setAutoBindingSpace(text string) error {
 		return badArgument("-auto-binding-space takes the number of a space, not %q", text)
 	}
 	// To DXC the highest number means that the flag was not given.
-	p.AutoBindingSpace, p.HasAutoBindingSpace = uint32(space), space != 1<<32-1
+	p.AutoBindingSpace, p.HasAutoBindingSpace = abi.Space(space), space != 1<<32-1
 	if !p.HasAutoBindingSpace {
 		p.AutoBindingSpace = 0
 	}

@@ -17,8 +17,8 @@ Texture2D albedo;
 float4 main(float2 uv : TEXCOORD) : SV_Target { return albedo[uv * tiling] * tint.x; }`)}}
 
 	var r hlsl.Reflector
-	shader, diags := r.Reflect(files, "tint.hlsl", hlsl.Options{Stage: abi.StagePixel, Model: abi.Model{Major: 6}})
-	if err := diags.Err(); err != nil {
+	shader, _, err := r.Reflect(files, "tint.hlsl", hlsl.Options{Stage: abi.StagePixel, Model: abi.Model{Major: 6}})
+	if err != nil {
 		log.Fatal(err)
 	}
 	for _, res := range shader.Resources {
@@ -44,11 +44,11 @@ func ExampleReflector_Reflect_types() {
 	files := fstest.MapFS{"scene.h": {Data: []byte("struct Light { float3 color; float2 cone; };")}}
 
 	var r hlsl.Reflector
-	shader, diags := r.Reflect(files, "scene.h", hlsl.Options{Types: []hlsl.TypeRequest{
+	shader, _, err := r.Reflect(files, "scene.h", hlsl.Options{Types: []hlsl.TypeRequest{
 		{Name: "Light", Rules: abi.RulesStructured},
 		{Name: "Light", Rules: abi.RulesCBuffer},
 	}})
-	if err := diags.Err(); err != nil {
+	if err != nil {
 		log.Fatal(err)
 	}
 	for _, t := range shader.Types {

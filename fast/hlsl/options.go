@@ -33,7 +33,7 @@ type Options struct {
 
 	// AutoBindingSpace is the space of resources that name none, if
 	// HasAutoBindingSpace is set: -auto-binding-space.
-	AutoBindingSpace          uint32
+	AutoBindingSpace          abi.Space
 	HasAutoBindingSpace       bool
 	LegacyResourceReservation bool   // -flegacy-resource-reservation
 	BindingTable              string // -import-binding-table: the name of a file

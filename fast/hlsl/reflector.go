@@ -22,10 +22,15 @@ type Reflector struct {
 // Reflect gives the interface of the shader in the named file of fsys, as DXC
 // would compile it with opts. Includes are read from fsys too.
 //
-// The shader is nil if any diagnostic is an error; warnings come either way. It
-// lasts until the next call, unless kept with [abi.Shader.Clone]. The
-// diagnostics belong to the caller.
-func (r *Reflector) Reflect(fsys fs.FS, name string, opts Options) (*abi.Shader, abi.Diagnostics) {
+// It also gives all that there is to say of the source, in a list that belongs to
+// the caller. If any of that is an error, err is the same list and the shader is
+// nil. The shader lasts until the next call, unless kept with [abi.Shader.Clone].
+func (r *Reflector) Reflect(fsys fs.FS, name string, opts Options) (shader *abi.Shader, said abi.Diagnostics, err error) {
+	shader, said = r.reflect(fsys, name, opts)
+	return shader, said, said.Err()
+}
+
+func (r *Reflector) reflect(fsys fs.FS, name string, opts Options) (*abi.Shader, abi.Diagnostics) {
 	if r.text.Preprocessor == nil {
 		r.text.Preprocessor = pp.New(parse.Words())
 	}
@@ -73,7 +78,7 @@ func (o *Options) building(fsys fs.FS, name string) build.Options {
 		ExportByDefault: o.DefaultLinkage == LinkageExternal ||
 			o.DefaultLinkage == LinkageDefault && (!o.Model.AtLeast(6, 3) || o.Model.Minor == offlineMinor),
 	}
-	b.Registers.AutoBindingSpace, b.Registers.HasAutoBindingSpace = abi.Space(o.AutoBindingSpace), o.HasAutoBindingSpace
+	b.Registers.AutoBindingSpace, b.Registers.HasAutoBindingSpace = o.AutoBindingSpace, o.HasAutoBindingSpace
 	b.Registers.LegacyResourceReservation = o.LegacyResourceReservation
 	for _, e := range o.Exports {
 		b.Exports = append(b.Exports, build.Export(e))

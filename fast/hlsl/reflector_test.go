@@ -22,7 +22,8 @@ func reflectText(t testing.TB, text, args string, types ...hlsl.TypeRequest) (*a
 		t.Fatal(err)
 	}
 	opts.Types = types
-	return new(hlsl.Reflector).Reflect(fstest.MapFS{"a.hlsl": {Data: []byte(text)}}, "a.hlsl", opts)
+	shader, said, _ := new(hlsl.Reflector).Reflect(fstest.MapFS{"a.hlsl": {Data: []byte(text)}}, "a.hlsl", opts)
+	return shader, said
 }
 
 // mustReflect is like reflectText for text that draws no diagnostic.

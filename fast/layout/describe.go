@@ -47,7 +47,7 @@ func (l *Layouter) describe(t Type, out *abi.Type) (err error) {
 		if l.opts.Rules != Structured {
 			out.MatrixStride = uint32(nextRow(uint64(out.MatrixStride)))
 		}
-		if l.opts.Native16Bit {
+		if l.opts.Enable16BitTypes {
 			out.Uncounted = miscount.Dims(out)
 		}
 	case kindStruct:

@@ -34,9 +34,9 @@ func TestQuirksThatOnlySourceShows(t *testing.T) {
 		members []Member
 		want    []uint32
 	}{
-		"16-bit enum": {Options{Rules: CBuffer, Native16Bit: true}, named(half, ts.Enum(abi.ScalarUint16)), []uint32{0, 4}},
+		"16-bit enum": {Options{Rules: CBuffer, Enable16BitTypes: true}, named(half, ts.Enum(abi.ScalarUint16)), []uint32{0, 4}},
 		"narrowed min16": {
-			Options{Rules: CBuffer, Native16Bit: true},
+			Options{Rules: CBuffer, Enable16BitTypes: true},
 			named(half, ts.Scalar(abi.ScalarMin16Float), half, ts.Scalar(abi.ScalarMin16Int), half, ts.Vector(abi.ScalarMin16Float, 3)),
 			[]uint32{0, 4, 6, 8, 10, 16},
 		},

@@ -15,9 +15,9 @@ const (
 // Options choose the rules. The zero value is [Structured] with no flags.
 type Options struct {
 	Rules Rules
-	// Native16Bit is -enable-16bit-types, which turns the minimum-precision scalars
+	// Enable16BitTypes is -enable-16bit-types, which turns the minimum-precision scalars
 	// into 16-bit ones. Pass them as written: DXC does not align the two alike.
-	Native16Bit bool
+	Enable16BitTypes bool
 	// RowMajor is -Zpr. It does not set a matrix's order, which is part of its
 	// type, but under [CBuffer] it bears on where a matrix starts in a struct.
 	RowMajor bool

@@ -67,7 +67,7 @@ func narrowed(s abi.Scalar) abi.Scalar {
 
 // scalarOf gives the scalar that n is stored as.
 func (l *Layouter) scalarOf(n *node) abi.Scalar {
-	if l.opts.Native16Bit {
+	if l.opts.Enable16BitTypes {
 		return narrowed(n.scalar)
 	}
 	return n.scalar
@@ -95,7 +95,7 @@ func leafRulesOf(opts Options) leafRules {
 	}
 	return leafRules{
 		refused:   isLongVector,
-		minimum:   isMinimum | isBoolMatrix.when(!opts.Native16Bit),
+		minimum:   isMinimum | isBoolMatrix.when(!opts.Enable16BitTypes),
 		startsRow: hasRows.when(opts.RowMajor) | hasColumns.when(!opts.RowMajor),
 		alignsTo4: isDisguised,
 	}

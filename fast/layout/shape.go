@@ -84,7 +84,7 @@ func (l *Layouter) forwardPass() {
 	l.ranges = resize(l.ranges, len(l.shapes))
 	l.shapes[0] = shape{fault: faultNoType}
 	l.shapeLeaves(ts.leaves[l.leaves:])
-	if l.opts.Native16Bit && l.narrowed < len(ts.narrowed) {
+	if l.opts.Enable16BitTypes && l.narrowed < len(ts.narrowed) {
 		l.shapeLeaves(ts.narrowed[l.narrowed:])
 	}
 	l.shapeArrays(ts.leafArrays[l.leafArrays:])

@@ -66,7 +66,7 @@ func (l *Layouter) placeInBuffer(end uint64, t *Type, part *laid, rowIsMinimum *
 	}
 	// Quirk, bool matrix: its numbers are one bit wide to LLVM, so it passes for
 	// minimum precision wherever that exists.
-	minimum := t.isMinPrecision() || t.Kind == Matrix && t.Scalar == abi.ScalarBool && !l.opts.Native16Bit
+	minimum := t.isMinPrecision() || t.Kind == Matrix && t.Scalar == abi.ScalarBool && !l.opts.Enable16BitTypes
 	if minimum != *rowIsMinimum { // A change of precision starts a row.
 		*rowIsMinimum = minimum
 		return roundUp(end, rowSize)

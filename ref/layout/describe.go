@@ -43,7 +43,7 @@ func (l *Layouter) describe(t *Type) (abi.Type, error) {
 	switch inner.Kind {
 	case Matrix:
 		out.MatrixStride = uint32(l.matrixStride(inner))
-		if l.opts.Native16Bit {
+		if l.opts.Enable16BitTypes {
 			out.Uncounted = uncounted(inner, dims)
 		}
 	case Struct:

@@ -19,8 +19,8 @@ const (
 // Options are the rules, the flags -enable-16bit-types and -Zpr, and whether
 // placed members may be misaligned or overlap.
 type Options struct {
-	Rules                               Rules
-	Native16Bit, RowMajor, TrustOffsets bool
+	Rules                                    Rules
+	Enable16BitTypes, RowMajor, TrustOffsets bool
 }
 
 // A Layout is the size of a type or buffer, and where its members are.

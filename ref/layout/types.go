@@ -68,7 +68,7 @@ func (t *Type) isMinPrecision() bool { return narrow[t.Scalar] != abi.ScalarNone
 
 // stored gives t as the flags have it.
 func (l *Layouter) stored(t *Type) *Type {
-	if !l.opts.Native16Bit || !t.isMinPrecision() {
+	if !l.opts.Enable16BitTypes || !t.isMinPrecision() {
 		return t
 	}
 	narrowed := *t

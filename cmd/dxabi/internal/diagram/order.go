@@ -38,7 +38,7 @@ type ruledStruct struct {
 func newAdviser() *adviser {
 	a := &adviser{seen: map[ruledStruct]bool{}}
 	for i := range a.cbuffer {
-		a.cbuffer[i].Reset(&a.types, layout.Options{Rules: layout.CBuffer, Native16Bit: i&1 != 0, RowMajor: i&2 != 0})
+		a.cbuffer[i].Reset(&a.types, layout.Options{Rules: layout.CBuffer, Enable16BitTypes: i&1 != 0, RowMajor: i&2 != 0})
 	}
 	a.structured[0].Reset(&a.types, layout.Options{Rules: layout.Structured})
 	return a

@@ -45,7 +45,7 @@ func (r *reader) source(j job, name string, text []byte) Result {
 		}
 	}
 	options.Cache, options.AllowUnassigned = r.cache, r.Unassigned
-	shader, diagnostics := r.sources.Reflect(diskFS{name, text}, name, options)
+	shader, diagnostics, _ := r.sources.Reflect(diskFS{name, text}, name, options)
 	if options.BindingTableDefine == "" {
 		diagnostics = r.tables.hold(options.BindingTable, shader, diagnostics)
 	}

@@ -37,8 +37,8 @@ type Layouts struct {
 func (l *Layouts) Reset(text *source.Text, native16Bit, rowMajor bool) {
 	l.text, l.native16Bit, l.rowMajor, l.places = text, native16Bit, rowMajor, l.places[:0]
 	l.types.Reset()
-	l.cbuffer.Reset(&l.types, layout.Options{Rules: layout.CBuffer, Native16Bit: native16Bit, RowMajor: rowMajor, TrustOffsets: true})
-	l.structured.Reset(&l.types, layout.Options{Rules: layout.Structured, Native16Bit: native16Bit})
+	l.cbuffer.Reset(&l.types, layout.Options{Rules: layout.CBuffer, Enable16BitTypes: native16Bit, RowMajor: rowMajor, TrustOffsets: true})
+	l.structured.Reset(&l.types, layout.Options{Rules: layout.Structured, Enable16BitTypes: native16Bit})
 }
 
 // Stored gives the type as which s is stored.
