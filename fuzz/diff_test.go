@@ -29,7 +29,7 @@ func diffSource(structs [][]diffMember, buffer string) string {
 }
 
 func diffReflect(t *rapid.T, text string) *abi.Shader {
-	shader, diagnostics := new(hlsl.Reflector).Reflect(fstest.MapFS{"a.hlsl": {Data: []byte(text)}}, "a.hlsl", hlsl.Options{})
+	shader, diagnostics, _ := new(hlsl.Reflector).Reflect(fstest.MapFS{"a.hlsl": {Data: []byte(text)}}, "a.hlsl", hlsl.Options{})
 	if shader == nil {
 		t.Fatalf("%s\n%v", text, diagnostics)
 	}

@@ -190,7 +190,7 @@ func TestSourceLayouts(t *testing.T) {
 		}
 		text := fmt.Sprintf("%scbuffer C {\n%s}\nStructuredBuffer<%s> b;\n", g.text.String(), body, element.Name)
 		t.Log(text)
-		s, diags := r.Reflect(fstest.MapFS{"a.hlsl": {Data: []byte(text)}}, "a.hlsl", hlsl.Options{Enable16BitTypes: g.native, RowMajor: g.rowMajor})
+		s, diags, _ := r.Reflect(fstest.MapFS{"a.hlsl": {Data: []byte(text)}}, "a.hlsl", hlsl.Options{Enable16BitTypes: g.native, RowMajor: g.rowMajor})
 		if len(diags) > 0 {
 			t.Fatal(diags)
 		}

@@ -25,6 +25,8 @@ type checkRun struct {
 	log     findings.Log
 	sources findings.Sources
 	state   *check.StateObject
+
+	saidNoProfile bool
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -61,7 +63,7 @@ what DXC lets through. docs/findings.md explains the code after each finding.
 		c.log.Keep = c.asJSON || c.sarif
 		err = c.run(paths)
 		if list, refused := errors.AsType[abi.Diagnostics](err); refused {
-			c.show(checked{list, true}) // so that JSON and SARIF have it too
+			c.show(checked{list: list, refused: true}) // so that JSON and SARIF have it too
 		} else if err != nil {
 			return err
 		}
@@ -91,13 +93,14 @@ func (c *checkRun) run(paths []string) error {
 
 // checked is the diagnostics of one input.
 type checked struct {
-	list    abi.Diagnostics
-	refused bool
+	list      abi.Diagnostics
+	refused   bool
+	noProfile bool // source that was read without -T
 }
 
 func (c *checkRun) checkOne(r input.Result) checked {
 	if r.Shader == nil {
-		return checked{r.Diagnostics, true}
+		return checked{list: r.Diagnostics, refused: true}
 	}
 	list := check.Shader(r.Shader, c.options)
 	for i := range list {
@@ -105,12 +108,17 @@ func (c *checkRun) checkOne(r input.Result) checked {
 			list[i].Notes = append(list[i].Notes, abi.Note{Message: "in " + r.Shader.File + " " + arguments})
 		}
 	}
-	return checked{list: slices.Concat(r.Diagnostics, list)}
+	noProfile := r.Shader.Origin == abi.OriginSource && r.Shader.Stage == abi.StageNone && r.Shader.RootSignature == nil
+	return checked{list: slices.Concat(r.Diagnostics, list), noProfile: noProfile}
 }
 
 func (c *checkRun) show(r checked) {
 	c.sources.Quote(r.list)
 	c.stderr.Diagnostics(c.log.Add(r.list, r.refused))
+	if r.noProfile && !c.saidNoProfile {
+		c.saidNoProfile = true
+		fmt.Fprintln(c.stderr, `note: without a profile, only declarations are checked; give one with "-- -T ps_6_6 -E main"`)
+	}
 }
 
 // readHost reads the host's root signature and subobjects, and reports whether
@@ -122,7 +130,7 @@ func (c *checkRun) readHost() (usable bool, err error) {
 			return false, err
 		}
 		list := check.Shader(&abi.Shader{RootSignature: rs}, check.Options{})
-		if c.show(checked{list, true}); list.Err() != nil {
+		if c.show(checked{list: list, refused: true}); list.Err() != nil {
 			return false, nil
 		}
 		c.options.RootSignature = rs
@@ -147,7 +155,7 @@ func (c *checkRun) readHost() (usable bool, err error) {
 func (c *checkRun) readAll(loader *input.Loader, paths []string) (shaders []*abi.Shader, complete bool, err error) {
 	results, summary, err := loader.All(paths)
 	for _, r := range results {
-		if c.show(checked{r.Diagnostics, r.Shader == nil}); r.Shader != nil {
+		if c.show(checked{list: r.Diagnostics, refused: r.Shader == nil}); r.Shader != nil {
 			shaders = append(shaders, r.Shader)
 		}
 	}

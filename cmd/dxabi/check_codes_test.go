@@ -152,8 +152,10 @@ func TestEveryCodeFiresAndHasANearMiss(t *testing.T) {
 	}
 	// The command cannot draw these everywhere, or at all.
 	elsewhere := append(read("../../fast/layout/*_test.go"), read("../../fast/hlsl/internal/pp/*_test.go")...)
+	elsewhere = append(elsewhere, read("../../fast/hlsl/reflector_test.go")...)
 	for code, mention := range map[abi.Code]string{
 		"invalid-member": `"invalid-member"`, "type-too-deep": `"type-too-deep"`, "include-case": "CodeIncludeCase", "unreadable-file": "CodeUnreadableFile",
+		"absent-type": "CodeAbsentType",
 	} {
 		tested[code] = bytes.Contains(elsewhere, []byte(mention))
 	}

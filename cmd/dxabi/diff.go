@@ -50,8 +50,11 @@ shaders are paired by the ends of their paths.
 				return err
 			}
 			for _, r := range sides[i].results {
-				a.stderr.Diagnostics(r.Diagnostics)
+				a.stderr.Diagnostics(input.WithoutUnmatchedRows(r.Diagnostics))
 			}
+		}
+		if len(loader.Types) > 0 && sides[0].Sources+sides[1].Sources+sides[0].Refused+sides[1].Refused == 0 {
+			return input.ErrTypesNeedSource
 		}
 		if loader.OneReflection() && sides[0].compiled() && sides[1].compiled() {
 			return usageError{errors.New("one --reflection file would give OLD and NEW the same members; give the extension of the file beside each, such as .refl")}

@@ -58,6 +58,9 @@ func (a *app) loadAll(l *input.Loader, paths []string) ([]*abi.Shader, error) {
 	}
 	var shaders []*abi.Shader
 	for _, r := range results {
+		if len(results) == 1 {
+			r.Diagnostics = input.WithoutUnmatchedRows(r.Diagnostics)
+		}
 		a.stderr.Diagnostics(r.Diagnostics)
 		shaders = append(shaders, r.Shader)
 	}

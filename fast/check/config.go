@@ -42,7 +42,7 @@ func (s *state) missingConfig(e *export, r role, other *export) {
 	report := func() {
 		// The specification asks it of "shaders" in one place and of "exports" in another.
 		f := s.add(errorIf(e.isShader() || r == roleStateConfig), CodeConfigMissing, e.pos, "%v has no %v", e, r).
-			fix("declare one in its library, associate one with it, or supply one from the host")
+			fix("declare one in its library, associate one with it, or supply the host's (--subobjects)")
 		if other == nil {
 			return
 		}

@@ -69,7 +69,7 @@ func reflect(t *testing.T, name, profile, text string) *abi.Shader {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, diagnostics := new(hlsl.Reflector).Reflect(fstest.MapFS{name: {Data: []byte(text)}}, name, options)
+	s, diagnostics, _ := new(hlsl.Reflector).Reflect(fstest.MapFS{name: {Data: []byte(text)}}, name, options)
 	if s == nil {
 		t.Fatalf("%s\n%v", text, diagnostics)
 	}

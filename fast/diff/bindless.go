@@ -25,6 +25,10 @@ func (c *comparison) dataTypes() {
 	pairBy(m, func(d *abi.DataType) string { return d.Rules.String() + " " + d.LayoutHash().String() })
 	describe := func(d *abi.DataType) string { return fmt.Sprintf("%d bytes by %s rules", d.Type.Size, d.Rules) }
 	for d := range m.added {
+		if len(d.Uses) == 0 {
+			c.Unseen = append(c.Unseen, fmt.Sprintf("the type %q is unseen: the old shader lacks it or was read without --type", d.Name))
+			continue
+		}
 		c.record(breaks, Added, d.Name, "", describe(d), "new GPU data of "+describe(d)+", which the host must supply")
 	}
 	for d := range m.removed {

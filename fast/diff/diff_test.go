@@ -21,7 +21,7 @@ func reflectSource(t *testing.T, text, args string) *abi.Shader {
 	if err != nil {
 		t.Fatal(err)
 	}
-	shader, diagnostics := new(hlsl.Reflector).Reflect(fstest.MapFS{"a.hlsl": {Data: []byte(text)}}, "a.hlsl", options)
+	shader, diagnostics, _ := new(hlsl.Reflector).Reflect(fstest.MapFS{"a.hlsl": {Data: []byte(text)}}, "a.hlsl", options)
 	if shader == nil {
 		t.Fatalf("%s\n%v", text, diagnostics)
 	}
@@ -349,7 +349,7 @@ func TestADoublingTypeIsRefused(t *testing.T) {
 func ExampleShaders() {
 	reflect := func(text string) *abi.Shader {
 		var r hlsl.Reflector
-		shader, _ := r.Reflect(fstest.MapFS{"a.hlsl": {Data: []byte(text)}}, "a.hlsl", hlsl.Options{})
+		shader, _, _ := r.Reflect(fstest.MapFS{"a.hlsl": {Data: []byte(text)}}, "a.hlsl", hlsl.Options{})
 		return shader
 	}
 	old := reflect("cbuffer Frame { float2 size; float time; };")

@@ -3,6 +3,7 @@ package hlsl
 import (
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 )
 
 // Options are the compiler's settings that bear on a shader's interface. Each
@@ -73,7 +74,12 @@ type Export struct {
 type TypeRequest struct {
 	Name  string // as written in HLSL, with its namespaces
 	Rules abi.Rules
+	// Optional makes it a warning, with [CodeAbsentType], if the source lacks the type.
+	Optional bool
 }
+
+// CodeAbsentType is the code of the warning about an optional type that the source lacks.
+const CodeAbsentType = source.CodeAbsentType
 
 // A Language is a version of HLSL, as the macro __HLSL_VERSION gives it. Zero
 // stands for [HLSL2021].

@@ -256,3 +256,16 @@ func TestRequestedTypes(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAnErrorMakesAnError(t *testing.T) {
+	files := fstest.MapFS{"a.hlsl": {Data: []byte("struct Light { float3 color; };")}}
+	opts := hlsl.Options{Types: []hlsl.TypeRequest{{Name: "Fog", Optional: true}, {Name: "Light", Optional: true}}}
+	s, said, err := new(hlsl.Reflector).Reflect(files, "a.hlsl", opts)
+	if err != nil || len(s.Types) != 1 || len(said) != 1 || said[0].Code != hlsl.CodeAbsentType {
+		t.Errorf("an optional type: got %v and %v", said, err)
+	}
+	opts.Types[0].Optional = false
+	if s, said, err := new(hlsl.Reflector).Reflect(files, "a.hlsl", opts); s != nil || err == nil || err.Error() != said.Error() {
+		t.Errorf("a required type: got %v and %v", said, err)
+	}
+}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/dxabi/dxabi/fast/abi"
 )
 
 // maxBatch is the most files that go to a worker at once. Handing them over one
@@ -66,6 +68,7 @@ func Each[T any](l *Loader, paths []string, work func(Result) T, emit func(T) er
 	for b := range inOrder {
 		<-b.done
 		summary.Shaders += b.summary.Shaders
+		summary.Sources += b.summary.Sources
 		summary.Refused += b.summary.Refused
 		summary.PassedOver += b.summary.PassedOver
 		for _, value := range b.values {
@@ -77,6 +80,14 @@ func Each[T any](l *Loader, paths []string, work func(Result) T, emit func(T) er
 	}
 	if summary.Shaders+summary.Refused == 0 {
 		return summary, fmt.Errorf("no shaders in %s", strings.Join(paths, ", "))
+	}
+	if len(l.Types) > 0 && !l.Saved && summary.Sources+summary.Refused == 0 { // one side of a diff may have none
+		return summary, ErrTypesNeedSource
+	}
+	if plan.types != nil && summary.Refused == 0 {
+		if err := plan.types.err(); err != nil {
+			return summary, err
+		}
 	}
 	if warnings := plan.heldWarnings(summary.Refused == 0); len(warnings) > 0 {
 		return summary, emit(work(Result{Diagnostics: warnings, Closing: true}))
@@ -93,6 +104,9 @@ func (b *batch[T]) run(r *reader, work func(Result) T) {
 				b.summary.Refused++
 			} else {
 				b.summary.Shaders++
+				if result.Shader.Origin == abi.OriginSource {
+					b.summary.Sources++
+				}
 			}
 			b.values = append(b.values, work(result))
 		})

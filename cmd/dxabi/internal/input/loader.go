@@ -49,6 +49,7 @@ type Result struct {
 // A Summary counts what a run read.
 type Summary struct {
 	Shaders, Refused, PassedOver int
+	Sources                      int  // how many of Shaders are source, read now or saved
 	Batch                        bool // a folder or list was read
 }
 

@@ -18,6 +18,7 @@ type plan struct {
 	options hlsl.Options
 	cache   *hlsl.Cache   // nil for a single file
 	tables  *sharedTables // likewise
+	types   *soughtTypes  // likewise, or if none is asked for
 	table   []byte        // the file of -import-binding-table
 }
 
@@ -56,6 +57,9 @@ func (l *Loader) plan(paths []string) (*plan, error) {
 	}
 	if len(p.jobs) > 1 {
 		p.cache, p.tables = new(hlsl.Cache), &sharedTables{uses: map[string]*tableUse{}}
+		if len(l.Types) > 0 {
+			p.types = new(soughtTypes)
+		}
 	}
 	return p, nil
 }

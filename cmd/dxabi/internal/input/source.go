@@ -24,12 +24,9 @@ func (l *Loader) CompilerOptions() (hlsl.Options, error) {
 func (l *Loader) parseOptions(args []string) (hlsl.Options, error) {
 	options, err := hlsl.ParseArgs(args, diskFS{}.ReadFile)
 	for _, text := range l.Types {
-		request := hlsl.TypeRequest{Name: text}
-		if i := strings.LastIndexByte(text, ':'); i > 0 && text[i-1] != ':' { // "::" is a namespace's
-			request.Name = text[:i]
-			if request.Rules.UnmarshalText([]byte(strings.ToLower(text[i+1:]))) != nil || request.Rules > abi.RulesCBuffer {
-				return options, fmt.Errorf("--type %s: the rules after ':' are cbuffer or structured", text)
-			}
+		request, err := typeRequest(text)
+		if err != nil {
+			return options, err
 		}
 		options.Types = append(options.Types, request)
 	}
@@ -45,7 +42,16 @@ func (r *reader) source(j job, name string, text []byte) Result {
 		}
 	}
 	options.Cache, options.AllowUnassigned = r.cache, r.Unassigned
+	if r.types != nil {
+		options.Types = slices.Clone(options.Types)
+		for i := range options.Types {
+			options.Types[i].Optional = true
+		}
+	}
 	shader, diagnostics, _ := r.sources.Reflect(diskFS{name, text}, name, options)
+	if r.types != nil {
+		diagnostics = r.types.hold(diagnostics, shader != nil)
+	}
 	if options.BindingTableDefine == "" {
 		diagnostics = r.tables.hold(options.BindingTable, shader, diagnostics)
 	}

@@ -35,6 +35,11 @@ func IsTableWarning(d abi.Diagnostic) bool {
 	return d.Severity == abi.SeverityWarning && strings.HasPrefix(string(d.Code), "table-")
 }
 
+// WithoutUnmatchedRows drops the warnings about rows that may be for other shaders.
+func WithoutUnmatchedRows(list abi.Diagnostics) abi.Diagnostics {
+	return slices.DeleteFunc(list, func(d abi.Diagnostic) bool { return d.Code == bindtable.CodeUnmatchedRow })
+}
+
 // hold notes that shader was read with the table in file, if any, and gives list
 // without the warnings about that table.
 func (t *sharedTables) hold(file string, shader *abi.Shader, list abi.Diagnostics) abi.Diagnostics {

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/dxabi/dxabi/fast/hlsl"
 )
 
 // A Name tells one shader of a set from the others.
@@ -28,7 +30,7 @@ func Sets(old, new []Name) []Pair {
 		seen := map[Name]int{}
 		for i, n := range names {
 			file := path.Clean(strings.ReplaceAll(n.File, `\`, "/"))
-			m.alone[side] = append(m.alone[side], shader{i, n, file, seen[n]})
+			m.alone[side] = append(m.alone[side], shader{i, n, file, definesIn(n.Arguments), seen[n]})
 			seen[n]++
 			depth = min(max(depth, 1+strings.Count(file, "/")), maxDepth)
 		}
@@ -38,6 +40,7 @@ func Sets(old, new []Name) []Pair {
 		for _, end := range [...]func(shader, int) string{shader.end, shader.endWithoutExtension} {
 			m.pair(func(s shader) Name { return Name{end(s, n), s.Arguments, s.Entry} })
 			m.pair(func(s shader) Name { return Name{end(s, n), s.Arguments, ""} })
+			m.pair(func(s shader) Name { return Name{end(s, n), s.defines, s.Entry} })
 			m.pair(func(s shader) Name { return Name{File: end(s, n)} })
 		}
 	}
@@ -57,8 +60,22 @@ const maxDepth = 16
 type shader struct {
 	index int
 	Name
-	path   string // File, cleaned and with slashes
-	repeat int    // how many before it in its set have the same Name
+	path    string // File, cleaned and with slashes
+	defines string // the macros in Arguments, which outlast a change of model or of flags
+	repeat  int    // how many before it in its set have the same Name
+}
+
+func definesIn(arguments string) string {
+	options, err := hlsl.ParseArgs(strings.Fields(arguments), nil)
+	if err != nil {
+		return arguments
+	}
+	var defines []string
+	for _, d := range options.Defines {
+		defines = append(defines, d.Name+"="+d.Value)
+	}
+	slices.Sort(defines)
+	return strings.Join(defines, " ")
 }
 
 // end gives the last n parts of the path.

@@ -10,7 +10,7 @@ func TestSets(t *testing.T) {
 	names := func(list string) (set []Name) {
 		for word := range strings.FieldsSeq(list) {
 			file, arguments, _ := strings.Cut(word, ",")
-			set = append(set, Name{File: file, Arguments: arguments})
+			set = append(set, Name{File: file, Arguments: strings.ReplaceAll(arguments, ",", " ")})
 		}
 		return set
 	}
@@ -20,6 +20,7 @@ func TestSets(t *testing.T) {
 		{"source against containers", "src/a.hlsl src/b.hlsl", "out/b.dxil out/c.dxil", "[{1 0} {-1 1} {0 -1}]"},
 		{"the extension first", "o/a.hlsl o/a.dxil", "n/a.dxil n/a.hlsl", "[{1 0} {0 1}]"},
 		{"permutations", "o/a.hlsl,-DX o/a.hlsl,-DY", "n/a.hlsl,-DY n/a.hlsl,-DX", "[{1 0} {0 1}]"},
+		{"other flags", "a.hlsl,-Tps_6_0,-DX,-DY a.hlsl,-Tps_6_0,-DY", "a.hlsl,-Tps_6_6,-D,Y=1,-Zi a.hlsl,-Tps_6_6,-DY,-DX", "[{1 0} {0 1}]"},
 		{"a permutation added", "a.hlsl,-DX", "a.hlsl,-DY a.hlsl,-DX", "[{-1 0} {0 1}]"},
 		{"arrays of a header", "o/s.h#vs o/s.h#ps", "n/s.inc#ps n/s.inc#vs", "[{1 0} {0 1}]"},
 		{"repeats", "a.dxil a.dxil", "a.dxil a.dxil", "[{0 0} {1 1}]"},

@@ -47,8 +47,9 @@ type Export struct{ Name, Function string }
 
 // A TypeRequest asks for a type to be laid out.
 type TypeRequest struct {
-	Name  string
-	Rules abi.Rules
+	Name     string
+	Rules    abi.Rules
+	Optional bool
 }
 
 // A Builder makes shaders. The zero value is ready for use.

@@ -38,9 +38,13 @@ func (b *Builder) dataTypes() {
 	for _, request := range b.opts.Types {
 		if t := b.unit.TypeNamed(request.Name); t != nil {
 			entry(t, request.Rules, dataName(t, request.Name), 0)
-		} else {
-			b.text.Error(0, source.CodeUnknownType, "no type is named %q", request.Name).Fix = didYouMean(request.Name, b.unit.TypeNames())
+			continue
 		}
+		say, code := b.text.Error, source.CodeUnknownType
+		if request.Optional {
+			say, code = b.text.Warn, source.CodeAbsentType
+		}
+		say(0, code, "no type is named %q", request.Name).Fix = didYouMean(request.Name, b.unit.TypeNames())
 	}
 	slices.SortStableFunc(b.uses, func(x, y parse.Use) int {
 		return cmp.Or(strings.Compare(x.Type.Record.Name, y.Type.Record.Name), cmp.Compare(x.Rules, y.Rules), cmp.Compare(x.Pos, y.Pos))

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -36,7 +37,8 @@ func (b *Builder) entryPoint() {
 	}
 	list := b.functionsNamed(s.Entry)
 	if len(list) == 0 {
-		b.text.Error(0, source.CodeEntryPoint, "the entry point %q is not defined", s.Entry).Fix = didYouMean(s.Entry, b.functionNames)
+		b.text.Error(0, source.CodeEntryPoint, "the entry point %q is not defined", s.Entry).Fix =
+			cmp.Or(didYouMean(s.Entry, b.functionNames), "name the entry point with -E")
 		return
 	}
 	fn := list[0]

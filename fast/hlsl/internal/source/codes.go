@@ -7,6 +7,7 @@ import "github.com/dxabi/dxabi/fast/abi"
 const (
 	CodeSyntax      abi.Code = "syntax"
 	CodeUnknownType abi.Code = "unknown-type"
+	CodeAbsentType  abi.Code = "absent-type"
 	CodeNotConstant abi.Code = "not-constant"
 	CodeInvalidType abi.Code = "invalid-type"
 
