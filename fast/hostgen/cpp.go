@@ -175,7 +175,7 @@ func (c *cppPrinter) structure(r *record) {
 		if f := &r.fields[i]; f.typ == nil {
 			rows = append(rows, row{code: fmt.Sprintf("std::uint8_t %s[%d];", f.name, f.size)})
 		} else {
-			rows = append(rows, row{c.spell(f.typ) + " " + f.name + ";", f.comment()})
+			rows = append(rows, row{c.spell(f.typ) + " " + f.name + ";", c.comment(f)})
 		}
 	}
 	c.paragraph("// Matches %s.", r.summary())

@@ -26,6 +26,7 @@ func csharpDialect() *dialect {
 		scopeName:    func(stem string) string { return strings.TrimSuffix(stem, "Shader") + "Shader" },
 		constantName: func(name string) string { return name },
 		ownName:      true,
+		vectorFields: true,
 		print:        printCSharp,
 	}
 }
@@ -113,7 +114,7 @@ func (c *csharpPrinter) structure(r *record) {
 			modifier = "unsafe "
 			rows = append(rows, row{code: fmt.Sprintf("[FieldOffset(%d)] private fixed byte %s[%d];", f.offset, f.name, f.size)})
 		} else {
-			rows = append(rows, row{fmt.Sprintf("[FieldOffset(%d)] public %s %s;", f.offset, c.spell(f.typ), f.name), f.comment()})
+			rows = append(rows, row{fmt.Sprintf("[FieldOffset(%d)] public %s %s;", f.offset, c.spell(f.typ), f.name), c.comment(f)})
 		}
 	}
 	c.doc("Matches " + r.summary() + ".")

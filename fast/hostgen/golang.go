@@ -182,7 +182,7 @@ func (c *goPrinter) structure(r *record) {
 		if f := &r.fields[i]; f.typ == nil {
 			c.line("_ [%d]byte", f.size)
 		} else {
-			c.line("%s %s // %s", f.name, c.spell(f.typ), f.comment())
+			c.line("%s %s // %s", f.name, c.spell(f.typ), c.comment(f))
 		}
 	}
 	c.close("}")

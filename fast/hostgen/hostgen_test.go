@@ -118,6 +118,15 @@ func TestMappingsNeedRoomAndAlignment(t *testing.T) {
 		"roomy: glam::Vec4", "tailed: [f32; 4]", "odd: [f32; 4]", "plain: glam::Vec4", "!Unaligned")
 }
 
+func TestMatrixCommentsShowSubscriptsThatCompile(t *testing.T) {
+	columns := abi.Type{Scalar: abi.ScalarFloat32, Rows: 4, Columns: 4, Major: abi.MajorColumn, MatrixStride: 16}
+	rows := abi.Type{Scalar: abi.ScalarFloat32, Rows: 2, Columns: 4, Major: abi.MajorRow, MatrixStride: 16}
+	s := one(shaderOf("a", cbuffer("C", 224, at(0, "view", columns), at(64, "bones", arrayOf(columns, 64, 2)), at(192, "uv", rows))))
+	generates(t, Options{Language: CPP}, s, "float4x4, as [column][row]", "float4x4[2], as [][column][row]", "float2x4, as [row][column]")
+	generates(t, Options{Language: CSharp}, s, "float4x4, as [column] vectors", "float4x4[2], as [][column] vectors", "float2x4, as [row] vectors", "!][row]")
+	generates(t, Options{Language: CPP, Mappings: preset("directxmath")}, s, "float2x4, as [row] vectors", "![column]")
+}
+
 func TestRefusals(t *testing.T) {
 	holding := func(file string, t abi.Type) *abi.Shader { return shaderOf(file, cbuffer("C", 64, at(0, "x", t))) }
 	light := func(name string) abi.Type { return structOf("Light", 4, at(0, name, float)) }

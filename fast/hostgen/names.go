@@ -27,6 +27,7 @@ type dialect struct {
 	constantName func(pascal string) string
 	bytes        string // the method that gives a struct's bytes, if any
 	ownName      bool   // a member may not have the name of its type
+	vectorFields bool   // a vector has X, Y, Z and W, and no subscript
 
 	print func(*plan) ([]byte, error)
 }

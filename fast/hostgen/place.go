@@ -23,22 +23,39 @@ type field struct {
 }
 
 // comment gives what is written beside f.
-func (f *field) comment() string {
+func (p *plan) comment(f *field) string {
 	if f.bitfields != nil {
 		return f.bitfieldNames()
 	}
 	m := f.member
 	text := m.describe()
-	switch {
-	case m.Type.Major == abi.MajorRow && f.typ.kind == kindArray:
-		text += ", as [row][column]"
-	case m.Type.Major == abi.MajorColumn && f.typ.kind == kindArray:
-		text += ", as [column][row]"
+	if indices := p.matrixIndices(f.typ); indices != "" {
+		text += ", as " + indices
 	}
 	if m.base != "" {
 		text += ", from " + commentText(m.base)
 	}
 	return text
+}
+
+// matrixIndices spells the subscripts of a matrix or an array of them, if t is
+// one that is made of plain arrays.
+func (p *plan) matrixIndices(t *hostType) string {
+	outer := ""
+	for ; t.kind == kindArray && t.dims != ""; t = t.elem {
+		outer += "[]"
+	}
+	if t.kind != kindArray || t.major == abi.MajorNone {
+		return ""
+	}
+	first, second := "[column]", "[row]"
+	if t.major == abi.MajorRow {
+		first, second = second, first
+	}
+	if t.elem.kind != kindVector || p.dialect.vectorFields {
+		second = " vectors"
+	}
+	return outer + first + second
 }
 
 // place gives every record its fields.

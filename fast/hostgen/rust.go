@@ -147,7 +147,7 @@ func (c *rustPrinter) structure(r *record) {
 			if f := &r.fields[i]; f.typ == nil {
 				c.line("pub %s: [u8; %d],", f.name, f.size)
 			} else {
-				c.line("/// `%s`\npub %s: %s,", f.comment(), f.name, c.spell(f.typ))
+				c.line("/// `%s`\npub %s: %s,", c.comment(f), f.name, c.spell(f.typ))
 			}
 		}
 		c.close("}")
