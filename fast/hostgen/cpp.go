@@ -57,7 +57,7 @@ type cppPrinter struct {
 
 func printCPP(p *plan) ([]byte, error) {
 	c := cppPrinter{code: code{plan: p}}
-	c.preamble("array", "cassert", "cstddef", "cstdint", "cstring", "initializer_list")
+	c.preamble("array", "cassert", "cstddef", "cstdint", "cstring", "initializer_list", "iterator")
 	for _, helper := range []struct {
 		used        bool
 		macro, text string
@@ -257,7 +257,30 @@ struct Float16 {
 const cppPadded = `// N values that lie Stride bytes apart. Nothing follows the last, since the next member may be there.
 template <class T, std::size_t N, std::size_t Stride>
 class PaddedArray {
+    template <class Array, class Value>
+    struct Iterator {
+        using iterator_category = std::forward_iterator_tag;
+        using value_type = T;
+        using difference_type = std::ptrdiff_t;
+        using pointer = Value*;
+        using reference = Value&;
+
+        Array* array;
+        std::size_t index;
+
+        Value& operator*() const { return (*array)[index]; }
+        Value* operator->() const { return &(*array)[index]; }
+        Iterator& operator++() { ++index; return *this; }
+        Iterator operator++(int) { return {array, index++}; }
+        bool operator==(const Iterator& other) const { return index == other.index; }
+        bool operator!=(const Iterator& other) const { return index != other.index; }
+    };
+
 public:
+    using value_type = T;
+    using iterator = Iterator<PaddedArray, T>;
+    using const_iterator = Iterator<const PaddedArray, const T>;
+
     PaddedArray() = default;
     PaddedArray(std::initializer_list<T> values) : head_(), last_() {
         assert(values.size() <= N);
@@ -269,6 +292,10 @@ public:
     static constexpr std::size_t size() { return N; }
     T& operator[](std::size_t i) { return i == N - 1 ? last_ : head_[i].value; }
     const T& operator[](std::size_t i) const { return i == N - 1 ? last_ : head_[i].value; }
+    iterator begin() { return {this, 0}; }
+    iterator end() { return {this, N}; }
+    const_iterator begin() const { return {this, 0}; }
+    const_iterator end() const { return {this, N}; }
 
 private:
     struct Slot {

@@ -286,6 +286,18 @@ struct PaddedSlot<T, const P: usize>(T, [u8; P]);
 impl<T, const H: usize, const P: usize> PaddedArray<T, H, P> {
     /// The number of values.
     pub const LEN: usize = H + 1;
+
+    /// The values, in order.
+    pub fn iter(&self) -> impl std::iter::DoubleEndedIterator<Item = &T> {
+        let head = self.head.iter().map(|slot| &slot.0);
+        head.chain([&self.last])
+    }
+
+    /// The values, in order, to be changed.
+    pub fn iter_mut(&mut self) -> impl std::iter::DoubleEndedIterator<Item = &mut T> {
+        let head = self.head.iter_mut().map(|slot| &mut slot.0);
+        head.chain([&mut self.last])
+    }
 }
 
 impl<T, const H: usize, const P: usize> std::ops::Index<usize> for PaddedArray<T, H, P> {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
@@ -31,7 +32,11 @@ struct InputElementDesc {
 
 int main() {
     usage::Frame frame{};
-    frame.weights = {1, 2};
+    const decltype(frame.weights) halved = {0.5f, 1};
+    std::copy(halved.begin(), halved.end(), frame.weights.begin());
+    for (float& weight : frame.weights) {
+        weight *= 2;
+    }
     frame.time = 0.5;
     frame.lit = true;
     frame.halves = {1.5f, -0.1f, 65520.0f, 1e-7f};

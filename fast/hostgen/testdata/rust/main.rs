@@ -21,13 +21,17 @@ fn report_bytes(data: &mut [u8]) {
 
 fn main() {
     let mut frame = usage::Frame {
-        weights: [1.0, 2.0].into(),
+        weights: [0.25, 0.5].into(),
         time: 0.5.into(),
         lit: true.into(),
         halves: [1.5, -0.1, 65520.0, 1e-7].map(usage::Float16::from),
         more: [f32::NAN.into(), (-1e-5).into()],
         ..Default::default()
     };
+    let quarters = frame.weights;
+    for (weight, quarter) in frame.weights.iter_mut().zip(quarters.iter()) {
+        *weight += 3.0 * quarter;
+    }
     frame.set_bias(-3);
     frame.set_mesh(0xfabc);
     for b in frame.as_bytes() {
