@@ -89,6 +89,46 @@ func (c *code) header(mark string) {
 	}
 }
 
+// declarations writes the scopes, structs and helper types of a language in which
+// their order is free.
+func (c *code) declarations(scope func(*scope), structure func(*record), helper func(*hostType)) {
+	for _, s := range c.scopes {
+		if !s.empty() {
+			scope(s)
+		}
+	}
+	for _, r := range c.records {
+		structure(r)
+	}
+	for _, t := range c.types {
+		helper(t)
+	}
+}
+
+// constants writes those of s by a format that takes a name, a type and a value.
+func (c *code) constants(s *scope, format string, scalars scalarNames) {
+	for _, g := range s.groups {
+		c.paragraph("// %s", g.describe())
+		for _, k := range g.constants {
+			typ := scalars.uint32
+			if k.wide {
+				typ = scalars.uint64
+			}
+			c.line(format, k.name, typ, k.value)
+		}
+	}
+}
+
+// inputs writes the input elements of s by a format that takes the semantic as
+// literal spells it, the index, the DXGI_FORMAT and the offset.
+func (c *code) inputs(s *scope, format string, literal func(string) string) {
+	var rows []row
+	for _, in := range s.inputs {
+		rows = append(rows, row{fmt.Sprintf(format, literal(in.semantic), in.index, in.format, in.offset), in.comment})
+	}
+	c.rows(rows)
+}
+
 // emptiesNote names the members of r that have no field, after a comment marker.
 func (c *code) emptiesNote(marker string, r *record) {
 	for _, name := range r.empties {

@@ -209,24 +209,11 @@ func (c *cppPrinter) scope(s *scope) {
 		return
 	}
 	c.paragraph("// The interface of %s.\nnamespace %s {", s.summary(), s.name)
-	for _, g := range s.groups {
-		c.paragraph("// %s", g.describe())
-		for _, k := range g.constants {
-			if k.wide {
-				c.line("constexpr std::uint64_t %s = %s;", k.name, k.value)
-			} else {
-				c.line("constexpr std::uint32_t %s = %s;", k.name, k.value)
-			}
-		}
-	}
+	c.constants(s, "constexpr %[2]s %[1]s = %[3]s;", cppScalars)
 	if len(s.inputs) > 0 {
-		var rows []row
-		for _, in := range s.inputs {
-			rows = append(rows, row{fmt.Sprintf("{%s, %d, %d, %d},", quote(in.semantic, `\%03o`), in.index, in.format, in.offset), in.comment})
-		}
 		c.paragraph("// Semantic, index, format and offset of each vertex input")
 		c.open("constexpr dxabi::InputElement %s[] = {", s.inputsName)
-		c.rows(rows)
+		c.inputs(s, "{%s, %d, %d, %d},", func(text string) string { return quote(text, `\%03o`) })
 		c.close("};")
 	}
 	c.paragraph("} // namespace %s", s.name)

@@ -42,15 +42,7 @@ func printCSharp(p *plan) ([]byte, error) {
 	c.paragraph("using System;\nusing System.Runtime.InteropServices;")
 	c.gap = true
 	c.open("namespace %s\n{", p.Namespace)
-	for _, s := range p.scopes {
-		c.scope(s)
-	}
-	for _, r := range p.records {
-		c.structure(r)
-	}
-	for _, t := range p.types {
-		c.helper(t)
-	}
+	c.declarations(c.scope, c.structure, c.helper)
 	if p.hasInputs() {
 		c.paragraph(csharpInputElement, p.Prefix)
 	}
@@ -77,29 +69,13 @@ func (c *csharpPrinter) doc(text string) {
 }
 
 func (c *csharpPrinter) scope(s *scope) {
-	if s.empty() {
-		return
-	}
 	c.doc("The interface of " + s.summary() + ".")
 	c.open("public static class %s\n{", s.name)
-	for _, g := range s.groups {
-		c.paragraph("// %s", g.describe())
-		for _, k := range g.constants {
-			if k.wide {
-				c.line("public const ulong %s = %s;", k.name, k.value)
-			} else {
-				c.line("public const uint %s = %s;", k.name, k.value)
-			}
-		}
-	}
+	c.constants(s, "public const %[2]s %[1]s = %[3]s;", csharpScalars)
 	if len(s.inputs) > 0 {
-		var rows []row
-		for _, in := range s.inputs {
-			rows = append(rows, row{fmt.Sprintf("new %sInputElement(%s, %d, %d, %d),", c.Prefix, quote(in.semantic, `\u%04x`), in.index, in.format, in.offset), in.comment})
-		}
 		c.paragraph("// Semantic, index, format and offset of each vertex input")
 		c.open("public static readonly %sInputElement[] %s =\n{", c.Prefix, s.inputsName)
-		c.rows(rows)
+		c.inputs(s, "new "+c.Prefix+"InputElement(%s, %d, %d, %d),", func(text string) string { return quote(text, `\u%04x`) })
 		c.close("};")
 	}
 	c.close("}")

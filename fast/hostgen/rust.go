@@ -50,15 +50,7 @@ func printRust(p *plan) ([]byte, error) {
 	if len(p.records) > 0 {
 		c.paragraph("use std::mem::{offset_of, size_of};")
 	}
-	for _, s := range p.scopes {
-		c.scope(s)
-	}
-	for _, r := range p.records {
-		c.structure(r)
-	}
-	for _, t := range p.types {
-		c.helper(t)
-	}
+	c.declarations(c.scope, c.structure, c.helper)
 	if p.uses(kindPadded) {
 		c.paragraph(rustPadded)
 	}
@@ -108,30 +100,14 @@ func rustText(text string) string {
 }
 
 func (c *rustPrinter) scope(s *scope) {
-	if s.empty() {
-		return
-	}
 	c.item("/// The interface of "+rustText(s.summary())+".", func(c *rustPrinter) {
 		c.open("pub mod %s {", s.name)
-		for _, g := range s.groups {
-			c.paragraph("// %s", g.describe())
-			for _, k := range g.constants {
-				if k.wide {
-					c.line("pub const %s: u64 = %s;", k.name, k.value)
-				} else {
-					c.line("pub const %s: u32 = %s;", k.name, k.value)
-				}
-			}
-		}
+		c.constants(s, "pub const %s: %s = %s;", rustScalars)
 		if len(s.inputs) > 0 {
-			var rows []row
-			for _, in := range s.inputs {
-				rows = append(rows, row{fmt.Sprintf("super::InputElement { semantic: b%s, index: %d, format: %d, offset: %d },",
-					strings.TrimSuffix(quote(in.semantic, `\x%02x`), `"`)+`\0"`, in.index, in.format, in.offset), in.comment})
-			}
 			c.paragraph("/// The vertex inputs.\n#[rustfmt::skip]")
 			c.open("pub const %s: &[super::InputElement] = &[", s.inputsName)
-			c.rows(rows)
+			c.inputs(s, "super::InputElement { semantic: b%s, index: %d, format: %d, offset: %d },",
+				func(text string) string { return strings.TrimSuffix(quote(text, `\x%02x`), `"`) + `\0"` })
 			c.close("];")
 		}
 		c.close("}")
