@@ -77,7 +77,7 @@ func (c *code) header(mark string) {
 	c.line("%s\n//\n// Made from:", mark)
 	var titles []string
 	for _, s := range c.scopes {
-		titles = append(titles, s.title())
+		titles = append(titles, s.fileTitle())
 	}
 	for _, title := range slices.Compact(titles) {
 		c.line("//   - %s", title)

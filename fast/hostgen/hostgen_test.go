@@ -98,6 +98,37 @@ func TestSharing(t *testing.T) {
 	generates(t, inGo, one(corpusShader(t, "layout/struct_empty")), "The member fog holds no data", "!NoFog")
 }
 
+func TestPermutationsAreNamedByWhatTellsThemApart(t *testing.T) {
+	long := "-D" + strings.Repeat("A", 100)
+	for _, c := range []struct{ arguments, want []string }{
+		{[]string{"", "-DFOG", "-D SHADOW_TAPS=4 /DFOG", "/D FOG -DAO"}, []string{"Lit", "LitFog", "LitFogShadowTaps4", "LitAoFog"}},
+		{[]string{"-DPC -DQ=LOW -I /Data/a", "-DQ=LOW -DQ=HIGH -DPC"}, []string{"LitQLow", "LitQHigh"}},
+		{[]string{"-DBIAS=1", "-DBIAS=-1"}, []string{"LitBias1", "LitBiasMinus1"}},
+		{[]string{"-E Depth -DCLIP", "-E Shade -DFOG -DCLIP", "-E Shade -DCLIP"}, []string{"LitDepth", "LitShadeFog", "LitShade"}},
+		{[]string{"-Zpc", "-Zpr"}, []string{"Lit", "Lit2"}},
+		{[]string{long + " -DB", "-DC"}, []string{"LitA" + strings.Repeat("a", 67) + "X[0-9a-f]{8}", "LitC"}},
+	} {
+		var shaders []*abi.Shader
+		for i, arguments := range c.arguments {
+			s := &abi.Shader{File: "lit.hlsl", Arguments: arguments, Stage: abi.StageCompute, Entry: "main", Threads: [3]uint32{uint32(i + 1), 1, 1}}
+			fmt.Sscanf(arguments, "-E %s", &s.Entry)
+			shaders = append(shaders, s)
+		}
+		for range 2 {
+			source, _, err := Generate(shaders, inGo)
+			for i, stem := range c.want {
+				if err != nil || !regexp.MustCompile(fmt.Sprintf(`\t%sThreadsX = %d\n`, stem, i+1)).Match(source) {
+					t.Errorf("%q is not called %s (%v) in\n%s", c.arguments[i], stem, err, source)
+				}
+			}
+			slices.Reverse(shaders)
+		}
+	}
+	older := &abi.Shader{File: "a", Model: abi.Model{Major: 6}, Threads: [3]uint32{1, 1, 1}}
+	newer := &abi.Shader{File: "a", Model: abi.Model{Major: 6, Minor: 6}, Threads: [3]uint32{2, 1, 1}}
+	generates(t, inGo, []*abi.Shader{newer, older}, "ASm60ThreadsX = 1", "ASm66ThreadsX = 2")
+}
+
 func TestDataTypes(t *testing.T) {
 	material := structOf("Material", 20, at(0, "color", float4), at(16, "gloss", float))
 	s := &abi.Shader{File: "a.h", Origin: abi.OriginSource, Types: []abi.DataType{{Name: "Material", Rules: abi.RulesCBuffer, Type: material}}}

@@ -1,9 +1,7 @@
 package hostgen
 
 import (
-	"cmp"
 	"fmt"
-	"path"
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -50,7 +48,6 @@ func dialectOf(l Language) *dialect {
 // only what the generator adds has to give way.
 func (p *plan) name() {
 	top := p.topNames("")
-	p.nameStems()
 	p.nameRecords(top)
 	for _, t := range p.types {
 		nameType(t, top)
@@ -109,29 +106,6 @@ func (p *plan) prefixNames() {
 			}
 			rename(&s.inputsName)
 		}
-	}
-}
-
-// nameStems names each scope after its file, and its entry point if need be.
-func (p *plan) nameStems() {
-	uses, stems := map[string]int{}, newTable(nil)
-	for _, s := range p.scopes {
-		name := baseName(s.File)
-		if _, array, inHeader := strings.Cut(name, "#"); inHeader {
-			name = array
-		}
-		s.stem = pascal(cmp.Or(strings.TrimSuffix(name, path.Ext(name)), s.Entry, "shader"))
-		uses[s.stem]++
-	}
-	for _, s := range p.scopes {
-		switch {
-		case uses[s.stem] == 1 || s.Stage == abi.StageNone:
-		case s.Entry == "" || s.Entry == "main":
-			s.stem += pascal(s.Stage.String())
-		default:
-			s.stem += pascal(s.Entry)
-		}
-		s.stem = stems.claim(s.stem)
 	}
 }
 

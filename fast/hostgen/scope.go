@@ -14,10 +14,11 @@ import (
 // A scope is what belongs to one shader and is not shared with the others.
 type scope struct {
 	*abi.Shader
-	stem   string // distinct among the scopes, and the start of their names
-	groups []group
-	inputs []inputElement
-	notes  []string // what the output cannot show
+	stem        string   // distinct among the scopes, and the start of their names
+	permutation []string // the entry point and macros that tell it from others of its file
+	groups      []group
+	inputs      []inputElement
+	notes       []string // what the output cannot show
 
 	name, inputsName string
 }
@@ -52,8 +53,17 @@ func (g *group) addHash(hash abi.LayoutHash) {
 	g.constants = append(g.constants, constant{"LayoutHash", "0x" + hash.String(), true})
 }
 
+func (s *scope) fileTitle() string {
+	return commentText(cmp.Or(baseName(s.File), s.Entry, "the shader"))
+}
+
 // title names the shader in comments and messages.
-func (s *scope) title() string { return commentText(cmp.Or(baseName(s.File), s.Entry, "the shader")) }
+func (s *scope) title() string {
+	if len(s.permutation) == 0 {
+		return s.fileTitle()
+	}
+	return s.fileTitle() + " (" + commentText(strings.Join(s.permutation, " ")) + ")"
+}
 
 func (s *scope) empty() bool { return len(s.groups) == 0 && len(s.inputs) == 0 }
 
@@ -69,12 +79,14 @@ func (p *plan) collect(shaders []*abi.Shader) {
 	c := collector{plan: p, distinct: map[string]*record{}, meanings: map[typeName]*meaning{}}
 	fallback := loneRootSignature(shaders)
 	for _, s := range shaders {
-		if s.Origin == abi.OriginRootSignature || !p.usable(s) {
-			continue
+		if s.Origin != abi.OriginRootSignature && p.usable(s) {
+			p.scopes = append(p.scopes, &scope{Shader: s})
 		}
-		c.scope, c.visited = &scope{Shader: s}, map[visit]*record{}
-		p.scopes = append(p.scopes, c.scope)
-		c.addShader(newRootIndex(cmp.Or(rootSignatureOf(s), fallback), s.Stage))
+	}
+	p.nameStems()
+	for _, s := range p.scopes {
+		c.scope, c.visited = s, map[visit]*record{}
+		c.addShader(newRootIndex(cmp.Or(rootSignatureOf(s.Shader), fallback), s.Stage))
 		if c.members > abi.MaxGeneratedFields {
 			p.fail(CodeTooLarge, abi.Position{File: s.File}, "the output needs more than %d struct members, which is the limit", abi.MaxGeneratedFields)
 			return

@@ -31,7 +31,7 @@ func isIdentifier(name string) bool {
 func commentText(name string) string {
 	var text strings.Builder
 	for _, c := range []byte(clip(name)) {
-		if isAlnum(c) || strings.IndexByte(" _$:<>,.-#()[]", c) >= 0 {
+		if isAlnum(c) || strings.IndexByte(" _$:<>,.-#()[]=", c) >= 0 {
 			text.WriteByte(c)
 		} else {
 			fmt.Fprintf(&text, "%%%02X", c)
