@@ -51,6 +51,7 @@ registers, root parameters, thread groups, layout hashes and vertex inputs.
 	flags.BoolVar(&f.check, "check", false, "write nothing, and fail if the file of -o is not up to date")
 	flags.StringVar(&f.options.Namespace, "namespace", "", "the `NAME` of the Go package, the C++ or C# namespace, or a Rust module around everything")
 	flags.StringVar(&f.options.Prefix, "prefix", "", "start every name with `WORD`, so that files can share a Go package or C# namespace")
+	flags.BoolVar(&f.options.QualifyConflicts, "qualify-conflicts", false, "where shaders mean different types by one name, start each with its shader's name")
 	flags.StringArrayVar(&f.maps, "map", nil, "use your own types: directxmath, glam, numerics, or `HLSL=HOST`[@ALIGN[:SIZE]]; repeatable")
 	flags.StringArrayVar(&f.options.Includes, "include", nil, "include this C++ `HEADER`; repeatable")
 	flags.BoolVar(&f.options.AssertsOnly, "asserts-only", false, "write only assertions about the C++ structs that you have")

@@ -133,6 +133,7 @@ func TestCompiledOutput(t *testing.T) {
 		{"corpus", corpusShaders(t, "*/*.dxil"), false},
 		{"mapped", append(corpusShaders(t, "layout/*.dxil"), awkwardShader()), true},
 		{"awkward", []*abi.Shader{awkwardShader()}, false},
+		{"conflicting", conflictingShaders(), false},
 		{"hostile", hostileShaders(), false},
 		{"bare", []*abi.Shader{{Stage: abi.StageCompute, Threads: [3]uint32{8, 8, 1}}}, false},
 		{"blank", []*abi.Shader{{Stage: abi.StagePixel}}, false},
@@ -204,7 +205,7 @@ func (c toolchain) write(t *testing.T, dir string, units []unit) (files []string
 	var uses, functions, calls strings.Builder
 	s := syntaxes[c.language]
 	for _, u := range units {
-		opts := Options{Language: c.language, Namespace: u.name}
+		opts := Options{Language: c.language, Namespace: u.name, QualifyConflicts: u.name == "conflicting"}
 		if u.mapped {
 			opts.Mappings = c.mappings
 		}

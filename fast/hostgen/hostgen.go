@@ -38,6 +38,9 @@ type Options struct {
 	Mappings []Mapping
 	// Includes are the C++ headers to include, with or without <> or quotes.
 	Includes []string
+	// QualifyConflicts lets shaders mean different types by one name. Each such
+	// type then starts with the name of the first shader that has it.
+	QualifyConflicts bool
 
 	// AssertsOnly writes nothing but assertions about C++ structs that the host
 	// already has.
@@ -83,11 +86,12 @@ type plan struct {
 	records     []*record   // each after those that it contains
 	types       []*hostType // likewise; all but the scalars and structs
 	scopes      []*scope
+	contested   map[typeName]bool // the names, without rules, that QualifyConflicts applies to
 	diagnostics abi.Diagnostics
 }
 
 func newPlan(shaders []*abi.Shader, opts Options) (*plan, error) {
-	p := &plan{Options: opts, dialect: dialectOf(opts.Language)}
+	p := &plan{Options: opts, dialect: dialectOf(opts.Language), contested: map[typeName]bool{}}
 	if err := p.checkOptions(); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrOptions, err)
 	}

@@ -129,6 +129,15 @@ func TestPermutationsAreNamedByWhatTellsThemApart(t *testing.T) {
 	generates(t, inGo, []*abi.Shader{newer, older}, "ASm60ThreadsX = 1", "ASm66ThreadsX = 2")
 }
 
+func TestQualifiedConflicts(t *testing.T) {
+	opts := Options{Language: Go, QualifyConflicts: true}
+	generates(t, opts, conflictingShaders(), "type ALight struct { Range", "type CLight2 struct { Radius", "type CLight struct { Own",
+		"type AFrame struct { Sun ALight", "type CFrame struct { Sun CLight2", "type Fog struct", "fill it with AFrame BFrameRegister",
+		"!type Light ", "!type Frame ", "!type B", "!AFog")
+	opts.Language, opts.AssertsOnly, opts.Names = CPP, true, map[string]string{"ALight": "Lamp"}
+	generates(t, opts, conflictingShaders(), "offsetof(Lamp, range)", "offsetof(CLight2, radius)", "offsetof(Fog, depth)", "!(Light")
+}
+
 func TestDataTypes(t *testing.T) {
 	material := structOf("Material", 20, at(0, "color", float4), at(16, "gloss", float))
 	s := &abi.Shader{File: "a.h", Origin: abi.OriginSource, Types: []abi.DataType{{Name: "Material", Rules: abi.RulesCBuffer, Type: material}}}

@@ -110,20 +110,47 @@ func (p *plan) prefixNames() {
 }
 
 func (p *plan) nameRecords(top *table) {
-	structured := map[string]bool{}
+	var plain, contested []*record
 	for _, r := range p.records {
+		if r.role <= roleBlock && p.contested[typeName{role: r.role, hlsl: r.hlsl}] {
+			contested = append(contested, r)
+		} else if r.role != roleStruct || r.hlsl != "" {
+			plain = append(plain, r)
+		}
+	}
+	claimRecords(plain, top, func(r *record) string { return p.dialect.typeName(r.hlsl) })
+	claimRecords(contested, top, func(r *record) string { return r.scope.stem + pascal(p.dialect.typeName(r.hlsl)) })
+	for _, r := range contested {
+		r.variant = true
+	}
+	for i := len(p.records) - 1; i >= 0; i-- { // owners first
+		switch r := p.records[i]; {
+		case r.typ.name != "":
+		case r.owner != nil:
+			r.typ.name = top.claim(clip(r.owner.typ.name) + pascal(r.ownerMember))
+		default:
+			r.typ.name = top.claim(pascal(r.buffer) + "Data")
+		}
+	}
+}
+
+// claimRecords names records, and its structs and blocks after what spell gives.
+func claimRecords(records []*record, top *table, spell func(*record) string) {
+	type spelling struct{ hlsl, host string }
+	structured := map[spelling]bool{}
+	for _, r := range records {
 		if r.role == roleStruct && r.rules == abi.RulesStructured {
-			structured[r.hlsl] = true
+			structured[spelling{r.hlsl, spell(r)}] = true
 		}
 	}
 	for role := range roleVertex + 1 {
-		for _, r := range p.records {
-			if r.role != role || role == roleStruct && r.hlsl == "" {
+		for _, r := range records {
+			if r.role != role {
 				continue
 			}
-			name := p.dialect.typeName(r.hlsl)
+			name := spell(r)
 			switch {
-			case role == roleStruct && r.rules == abi.RulesCBuffer && structured[r.hlsl]:
+			case role == roleStruct && r.rules == abi.RulesCBuffer && structured[spelling{r.hlsl, name}]:
 				name, r.variant = name+"CBuffer", true
 			case role == roleBlock && top.taken[name]:
 				name, r.variant = name+"Buffer", true
@@ -135,15 +162,6 @@ func (p *plan) nameRecords(top *table) {
 				name = r.scope.stem + "Vertex"
 			}
 			r.typ.name = top.claim(name)
-		}
-	}
-	for i := len(p.records) - 1; i >= 0; i-- { // owners first
-		switch r := p.records[i]; {
-		case r.typ.name != "":
-		case r.owner != nil:
-			r.typ.name = top.claim(clip(r.owner.typ.name) + pascal(r.ownerMember))
-		default:
-			r.typ.name = top.claim(pascal(r.buffer) + "Data")
 		}
 	}
 }

@@ -32,7 +32,7 @@ type record struct {
 	maxAlign int64 // it may be aligned and padded to this and still fit wherever it is used
 	typ      *hostType
 	fields   []field
-	variant  bool   // another record has the better claim to its HLSL name
+	variant  bool   // another record has as good a claim to its HLSL name
 	bytes    string // the name of the method that gives its bytes
 }
 
@@ -213,6 +213,10 @@ func sameDeclaration(a, b *record) bool {
 }
 
 func (c *collector) conflict(first *meaning, second *record) {
+	if c.QualifyConflicts {
+		c.contested[typeName{role: second.role, hlsl: second.hlsl}] = true
+		return
+	}
 	if second.conflicted {
 		return
 	}
@@ -224,7 +228,7 @@ func (c *collector) conflict(first *meaning, second *record) {
 	}
 	d := c.fail(CodeTypeConflict, abi.Position{File: c.scope.File}, "two different types are called %q", commentText(b.hlsl))
 	d.Notes = []abi.Note{a.show(first.scope, at), b.show(c.scope, at)}
-	d.Fix = "rename one of them, or generate these shaders into separate namespaces"
+	d.Fix = "rename one of them, or pass --qualify-conflicts to start each with its shader's name"
 }
 
 func (m member) listing() string {

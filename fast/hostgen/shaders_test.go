@@ -131,6 +131,16 @@ func awkwardShader() *abi.Shader {
 	)
 }
 
+// conflictingShaders agree on Fog. The last differs in Light and so in Frame, and
+// has a struct with the name that its Light would get.
+func conflictingShaders() []*abi.Shader {
+	shader := func(file, member string, more ...abi.Resource) *abi.Shader {
+		light, fog := structOf("Light", 4, at(0, member, float)), structOf("Fog", 4, at(0, "depth", float))
+		return shaderOf(file, append([]abi.Resource{cbuffer("Frame", 32, at(0, "sun", light), at(16, "fog", fog))}, more...)...)
+	}
+	return []*abi.Shader{shader("a", "range"), shader("b", "range"), shader("c", "radius", structured("own", structOf("CLight", 4, at(0, "own", float))))}
+}
+
 // hostileNames are keywords, the output's own names, and text that would break
 // out of an identifier, string or comment.
 var hostileNames = append(strings.Fields(`type func class new self Self super crate fn mod default Default From operator
