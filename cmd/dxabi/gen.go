@@ -13,6 +13,7 @@ import (
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/check"
 	"github.com/dxabi/dxabi/fast/hostgen"
 	"github.com/spf13/cobra"
 )
@@ -23,6 +24,7 @@ const codeStale abi.Code = "stale-output"
 type genFlags struct {
 	options                   hostgen.Options
 	language, output, renames string
+	rootsig                   string
 	maps, rename              []string
 	check                     bool
 }
@@ -52,6 +54,7 @@ registers, root parameters, thread groups, layout hashes and vertex inputs.
 	flags.StringVar(&f.options.Namespace, "namespace", "", "the `NAME` of the Go package, the C++ or C# namespace, or a Rust module around everything")
 	flags.StringVar(&f.options.Prefix, "prefix", "", "start every name with `WORD`, so that files can share a Go package or C# namespace")
 	flags.BoolVar(&f.options.QualifyConflicts, "qualify-conflicts", false, "where shaders mean different types by one name, start each with its shader's name")
+	flags.StringVar(&f.rootsig, "rootsig", "", "take root parameter indices from the host's root signature in `FILE`: text, serialized, or in a container")
 	flags.StringArrayVar(&f.maps, "map", nil, "use your own types: directxmath, glam, numerics, or `HLSL=HOST`[@ALIGN[:SIZE]]; repeatable")
 	flags.StringArrayVar(&f.options.Includes, "include", nil, "include this C++ `HEADER`; repeatable")
 	flags.BoolVar(&f.options.AssertsOnly, "asserts-only", false, "write only assertions about the C++ structs that you have")
@@ -67,6 +70,9 @@ registers, root parameters, thread groups, layout hashes and vertex inputs.
 			return usageError{err}
 		}
 		if err := a.readRenames(&f); err != nil {
+			return err
+		}
+		if err := a.readHostSignature(&f); err != nil {
 			return err
 		}
 		return a.gen(loader, paths, &f)
@@ -186,6 +192,18 @@ func parseMapping(text string) (hostgen.Mapping, error) {
 	}
 	m.Align, m.Size = uint32(align), uint32(size)
 	return m, nil
+}
+
+// readHostSignature fills f.options.RootSignature from --rootsig. It refuses one
+// that the runtime would, since a register could be in two of its parameters.
+func (a *app) readHostSignature(f *genFlags) (err error) {
+	if f.rootsig == "" {
+		return nil
+	}
+	if f.options.RootSignature, err = a.readRootSignature(f.rootsig, 0); err != nil {
+		return err
+	}
+	return check.Shader(&abi.Shader{RootSignature: f.options.RootSignature}, check.Options{}).Err()
 }
 
 // readRenames fills f.options.Names from --renames and then --rename.

@@ -41,6 +41,9 @@ type Options struct {
 	// QualifyConflicts lets shaders mean different types by one name. Each such
 	// type then starts with the name of the first shader that has it.
 	QualifyConflicts bool
+	// RootSignature is the host's, which must be valid. Root parameter indices
+	// then come from it, and not from a shader's own.
+	RootSignature *abi.RootSignature
 
 	// AssertsOnly writes nothing but assertions about C++ structs that the host
 	// already has.
@@ -107,6 +110,7 @@ func newPlan(shaders []*abi.Shader, opts Options) (*plan, error) {
 	if err := p.diagnostics.Err(); err != nil {
 		return nil, err
 	}
+	p.countRootConstants()
 	p.name()
 	return p, nil
 }

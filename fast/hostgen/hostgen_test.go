@@ -58,8 +58,20 @@ func TestConstants(t *testing.T) {
 	s.RootSignature, s.Subobjects = root, nil
 	generates(t, inGo, one(s), want...)
 
+	host := Options{Language: Go, RootSignature: &abi.RootSignature{Parameters: root.Parameters[1:2]}}
+	generates(t, host, one(s), "APushRootParameter = 0", "!AAlbedoRoot")
+
 	compute := &abi.Shader{File: "a", Threads: [3]uint32{8, 4, 2}, Functions: []abi.Function{{Name: "fill", Threads: [3]uint32{64, 1, 1}}}}
 	generates(t, inGo, one(compute), "AThreadsX = 8 AThreadsY = 4 AThreadsZ = 2", "AFillThreadsX = 64")
+}
+
+func TestNumberOfRootConstants(t *testing.T) {
+	array := cbuffer("many", 16, at(0, "x", float))
+	array.Count = 2
+	s := shaderOf("a", cbuffer("odd", 32, at(0, "x", float4), at(16, "y", half)), array, structured("list", float4),
+		cbuffer("full", 256, at(252, "x", float)), cbuffer("over", 272, at(256, "x", float)))
+	generates(t, inGo, one(s), "AOddNum32BitValues = 5", "AFullNum32BitValues = 64", "!AOverNum", "!AManyNum", "!AListNum")
+	generates(t, Options{Language: Rust}, one(s), "ODD_NUM32_BIT_VALUES: u32 = 5")
 }
 
 func TestVertexInputs(t *testing.T) {

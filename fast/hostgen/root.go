@@ -102,6 +102,19 @@ func (index rootIndex) describe(g *group, r *abi.Resource) {
 	}
 }
 
+// countRootConstants adds, for each constant buffer that fits in a root signature,
+// the number of 32-bit values up to the end of its last member.
+func (p *plan) countRootConstants() {
+	const valueSize, mostValues = 4, 64
+	for _, s := range p.scopes {
+		for i := range s.groups {
+			if g := &s.groups[i]; g.single && g.data != nil && g.data.typ.extent <= valueSize*mostValues {
+				g.add("Num32BitValues", uint32(roundUp(g.data.typ.extent, valueSize)/valueSize))
+			}
+		}
+	}
+}
+
 func classOf(t abi.ParameterType) abi.Class {
 	switch t {
 	case abi.ParameterSRV:

@@ -29,6 +29,7 @@ type group struct {
 	subject   string // the start of their names
 	data      *record
 	constants []constant
+	single    bool // it is about one constant buffer, which root constants could fill
 }
 
 type constant struct {
@@ -86,7 +87,7 @@ func (p *plan) collect(shaders []*abi.Shader) {
 	p.nameStems()
 	for _, s := range p.scopes {
 		c.scope, c.visited = s, map[visit]*record{}
-		c.addShader(newRootIndex(cmp.Or(rootSignatureOf(s.Shader), fallback), s.Stage))
+		c.addShader(newRootIndex(cmp.Or(p.RootSignature, rootSignatureOf(s.Shader), fallback), s.Stage))
 		if c.members > abi.MaxGeneratedFields {
 			p.fail(CodeTooLarge, abi.Position{File: s.File}, "the output needs more than %d struct members, which is the limit", abi.MaxGeneratedFields)
 			return
@@ -142,7 +143,7 @@ func (c *collector) addShader(root rootIndex) {
 	}
 	for i := range s.Types {
 		d := &s.Types[i]
-		g := group{comment: fmt.Sprintf("A buffer of %s by %s rules", commentText(d.Name), d.Rules), subject: d.Name}
+		g := group{comment: fmt.Sprintf("A buffer of %s by %s rules", commentText(d.Name), d.Rules), subject: d.Name, single: d.Rules == abi.RulesCBuffer}
 		c.addData(&g, d.Name, shape.OfDataType(d), d.LayoutHash())
 		s.addGroup(g)
 	}
@@ -185,7 +186,7 @@ func (c *collector) addData(g *group, name string, b shape.Buffer, hash abi.Layo
 }
 
 func bindingGroup(r *abi.Resource, root rootIndex) group {
-	g := group{comment: commentText(r.TypeName()) + " " + commentText(r.Name), subject: r.Name}
+	g := group{comment: commentText(r.TypeName()) + " " + commentText(r.Name), subject: r.Name, single: r.Class == abi.ClassCBV && r.Count == 1}
 	if r.Register == abi.NoRegister {
 		g.comment += ", with no register"
 	} else {
