@@ -290,6 +290,7 @@ func (p *Parser) invoke(fn *Function, args []operand) operand {
 	s = p.specialize(fn, s, args)
 	args = p.passed(fn, args)
 	p.apply(fn, s, args)
+	result.settled = s.settled
 	if result.node = p.whole(p.gather(s.result, args), result.typ); s.known.typ != nil {
 		result = s.known
 	}

@@ -77,6 +77,10 @@ func (p *Parser) keyOf(field *symbol) flow.Node {
 
 // readField gives a field of x, which owner declares: its struct or a base of that.
 func (p *Parser) readField(x operand, field *symbol, owner *scope) operand {
+	return p.settleField(p.pickField(x, field, owner), x, field)
+}
+
+func (p *Parser) pickField(x operand, field *symbol, owner *scope) operand {
 	for x.isKnown() && x.typ.Kind == types.KindStruct && x.typ != owner.record {
 		base := p.baseOf(x.typ)
 		if base == nil {

@@ -17,6 +17,9 @@ type operand struct {
 	value int32     // where its components start among the constants, or a string's token; 0 if not constant
 	parts int32     // its aggregate, or 0
 	whole bool      // it is all of root
+
+	extent  extent // where in root it is
+	settled int32  // of a struct, where its components start if only some need be constant; or 0
 }
 
 // An aggregate is a global struct or array whose members are told apart, so that
@@ -39,6 +42,7 @@ func (x operand) isKnown() bool { return x.value != 0 || x.parts != 0 }
 // within gives x as a part of outer: the member with a given key, if that is not zero.
 func (x operand) within(outer operand, key flow.Node) operand {
 	x.root, x.key, x.whole = outer.root, cmp.Or(key, outer.key), false
+	x.extent = extent{start: outer.extent.start, count: outer.extent.count}
 	return x
 }
 
@@ -152,7 +156,13 @@ func (p *Parser) construct(t *types.Type, items []operand) operand {
 		return p.aggregate(t, items)
 	}
 	result := operand{typ: t, node: p.rebuilt(p.joinAll(items), t)}
-	if !constant || count != t.Components() {
+	if count != t.Components() {
+		return result
+	}
+	if !constant {
+		if typed {
+			result.settled = p.settledList(t, items)
+		}
 		return result
 	}
 	var rest []types.Constant

@@ -69,6 +69,7 @@ type symbol struct {
 
 	// Of variables.
 	known   operand   // its value, while that is a constant or an aggregate
+	settled int32     // see [operand]
 	frame   *frame    // the function that a local belongs to
 	node    flow.Node // all that it may hold; a field's key
 	region  region    // where it was declared

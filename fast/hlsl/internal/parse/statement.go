@@ -379,6 +379,8 @@ func (p *Parser) local(specified types.Declared) operand {
 		}
 		if p.graph.Assign(v.node, p.moved(x, v.Type)); !v.shared && x.isKnown() {
 			v.known = x.asKnown(p)
+		} else if !v.shared && x.typ == v.Type {
+			v.settled = x.settled
 		}
 	}
 	p.use(v.Type, p.tokens[d.at].Pos)

@@ -62,6 +62,7 @@ type summary struct {
 	outs    []output // what each parameter holds at the end; node 0 if the caller's is unchanged
 	uses    flow.Node
 	known   operand     // the result, if it is a constant or an aggregate
+	settled int32       // of the result; see [operand]
 	steers  flow.Inputs // the parameters that branches depend on
 	written flow.Inputs
 	touches bool
@@ -179,7 +180,11 @@ func (p *Parser) walk(fn *Function, known []operand) *summary {
 func (p *Parser) declareParameters(fn *Function, known []operand) {
 	declare := func(i int, name pp.Symbol, d types.Declared) *symbol {
 		v := symbol{name: name, Declared: d, node: p.graph.Parameter(i), escapes: d.Has(types.Out), shared: d.Has(types.GroupShared)}
-		if i < len(known) && known[i].typ != nil {
+		switch {
+		case i >= len(known):
+		case known[i].settled != 0:
+			v.settled, v.fixed = known[i].settled, true
+		case known[i].typ != nil:
 			v.known, v.fixed = known[i], true
 		}
 		return p.addLocal(v)
@@ -210,6 +215,8 @@ func (p *Parser) conclude(params []*symbol) *summary {
 	}
 	if f.returns == 1 && f.returned.isKnown() {
 		s.known = f.returned.asKnown(p)
+	} else if f.returns == 1 && f.returned.typ == f.result {
+		s.settled = f.returned.settled
 	}
 	p.searched()
 	return s
@@ -246,6 +253,8 @@ func (p *Parser) specialize(fn *Function, general *summary, args []operand) *sum
 			}
 			if arg.isKnown() {
 				known = arg.asKnown(p)
+			} else if arg.settled != 0 && arg.typ == fn.inputType(i) {
+				known = operand{typ: arg.typ, settled: arg.settled}
 			}
 		}
 		p.operands = append(p.operands, known)
@@ -278,7 +287,7 @@ func (p *Parser) worthFixing(fn *Function, general *summary, args []operand) flo
 		switch {
 		case arg.parts != 0:
 			aggregates |= flow.Input(i)
-		case arg.value != 0 && arg.typ.Kind != types.KindString:
+		case arg.value != 0 && arg.typ.Kind != types.KindString, arg.settled != 0:
 			constants |= flow.Input(i)
 		}
 		touches = touches || arg.typ.HasObjects()
@@ -297,5 +306,5 @@ func (p *Parser) worthFixing(fn *Function, general *summary, args []operand) flo
 }
 
 func (p *Parser) sameKnown(a, b operand) bool {
-	return a.typ == b.typ && a.parts == b.parts && (a.typ == nil || a.parts != 0 || slices.Equal(p.values(a), p.values(b)))
+	return a.typ == b.typ && a.parts == b.parts && (a.typ == nil || a.parts != 0 || a.isKnown() == b.isKnown() && slices.Equal(p.settledValues(a), p.settledValues(b)))
 }

@@ -36,10 +36,15 @@ func (p *Parser) this() operand {
 func (p *Parser) readLocal(v *symbol) operand {
 	x := v.known
 	// A loop may write to the variable further on, and come back here.
-	if x.typ == nil || v.loops < p.frame.loops && !v.fixed && p.isWrittenAgain(v.name) {
+	stale := (x.typ != nil || v.settled != 0) && v.loops < p.frame.loops && !v.fixed && p.isWrittenAgain(v.name)
+	if x.typ == nil || stale {
 		x = operand{typ: v.Type, node: p.whole(v.node, v.Type)}
 	}
-	x.root, x.whole = v, true
+	if x.root, x.whole = v, true; x.typ == v.Type && canSettle(v.Type) {
+		if x.extent = (extent{0, uint8(v.Components()), true}); !stale {
+			x.settled = v.settled
+		}
+	}
 	return x
 }
 
@@ -119,23 +124,35 @@ func (p *Parser) couldWrite(at int) bool {
 func (p *Parser) assign(to, value operand) {
 	v := to.root
 	value.node = p.storable(value, to)
-	if p.dead || !to.whole || v.shared || v.escapes || v.region != p.frame.region || v.Kind == types.KindUnknown {
-		p.modify(to, value.node)
+	if p.dead || !to.whole || !p.isReplaceable(v) {
+		p.store(to, value)
 		return
 	}
-	v.written, v.node, v.known = true, p.graph.Variable(value.node), operand{}
-	if value.isKnown() && value.typ == v.Type {
+	v.written, v.node, v.known, v.settled = true, p.graph.Variable(value.node), operand{}, 0
+	switch {
+	case value.typ != v.Type:
+	case value.isKnown():
 		v.known = value.asKnown(p)
+	default:
+		v.settled = value.settled
 	}
 }
 
+// isReplaceable reports whether a store here does away with what a local held in that place.
+func (p *Parser) isReplaceable(v *symbol) bool {
+	return !v.shared && !v.escapes && v.region == p.frame.region && v.Kind != types.KindUnknown
+}
+
 // modify stores in what an operand refers to, or in a part of it, or only maybe.
-func (p *Parser) modify(to operand, value flow.Node) {
+func (p *Parser) modify(to operand, value flow.Node) { p.store(to, operand{node: value}) }
+
+// store is like [Parser.modify]. If x has a type, all of what to refers to becomes x.
+func (p *Parser) store(to, x operand) {
 	v := to.root
 	if p.dead {
 		return
 	}
-	value = p.graph.Join(value, p.moved(to, to.typ)) // for any index on the way there
+	value := p.graph.Join(x.node, p.moved(to, to.typ)) // for any index on the way there
 	stored := p.graph.Gate(p.graph.Join(value, p.frame.control), to.key)
 	switch {
 	case to.typ.Kind == types.KindUnknown || v == nil:
@@ -148,6 +165,7 @@ func (p *Parser) modify(to operand, value flow.Node) {
 	if v == nil || v.kind == uniformSymbol || v.fixed && v.Has(types.Const) {
 		return
 	}
+	v.settled = p.settledAfter(to, x)
 	v.written, v.known = true, operand{}
 	if !v.shared || v.HasObjects() { // what is in a shared one is reached anyway
 		p.graph.Assign(v.node, stored)
