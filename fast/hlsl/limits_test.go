@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/dxabi/dxabi/fast/abi"
 )
 
 // numbered repeats a line, in which %[1]d counts from 1 and %[2]d from 0.
@@ -41,6 +43,8 @@ func TestLimitsAreRefused(t *testing.T) {
 			"template <int M> struct S<0, M> { static const int v = 1; }; float a[S<30, 1>::v];", "steps"},
 		"locals":             {"float4 main() : SV_Target { int " + repeat("a, ", 1<<20) + "a; }", "names are declared"},
 		"doubling resources": {"struct S0 { Texture2D t; };" + numbered(40, "struct S%d { S%d a, b; };") + "S40 s;", "resources"},
+		"plain resources":    {numbered(abi.MaxSourceResources+1, "Texture2D t%d; // %d") + pixel, "resources"},
+		"plain buffers":      {numbered(abi.MaxSourceResources+1, "cbuffer B%d {} // %d") + pixel, "resources"},
 		"resource array":     {"struct S { Texture2D t[4000000000]; }; S s;", "resources"},
 		"doubling struct":    {"struct S0 { float a; };" + numbered(60, "struct S%d { S%d a, b; };") + "S60 s;" + pixel, "4 GiB"},
 		"overflowing array":  {"float a[4294967296][4294967296][4294967296];" + pixel, "4 GiB"},
@@ -59,6 +63,8 @@ func TestLargeGraphsAreRead(t *testing.T) {
 		"doubling names":         "template <class A, class B> struct P {}; typedef int T0;" + numbered(100, "typedef P<T%[2]d, T%[2]d> T%[1]d;") + "T100 t;" + pixel,
 		"a long sum":             "float a;" + returning(strings.Repeat("a + ", 50_000)+"a"),
 		"a long else-if":         "float4 main(int i : I) : SV_Target {" + numbered(10_000, "if (i == %d) return %d; else") + " return 0; }",
+		"the most resources":     numbered(abi.MaxSourceResources, "Texture2D t%d; // %d") + pixel,
+		"many stores to members": "struct S { int a[63]; int b; }; float4 main() : SV_Target { S s = (S)0;" + numbered(50_000, "s.b = %d - %d;") + "return s.b; }",
 		"recursion":              "float f(); float g() { return f(); } float f() { return g(); } static float s = s;" + returning("f() + s"),
 		"using cycle":            "namespace A {} namespace B { using namespace A; float x; } namespace A { using namespace B; } namespace C { float y; } using namespace A;" + returning("y()"),
 	} {

@@ -105,25 +105,3 @@ func (b *Builder) export(fn *parse.Function, stage abi.Stage, names []string) {
 		b.shader.Functions = append(b.shader.Functions, f)
 	}
 }
-
-// raySizes gives the sizes of a ray-tracing shader's payload and attributes.
-func (b *Builder) raySizes(fn *parse.Function, stage abi.Stage) (payload, attributes uint32) {
-	wanted := 0
-	switch stage {
-	case abi.StageMiss, abi.StageCallable:
-		wanted = 1
-	case abi.StageAnyHit, abi.StageClosestHit:
-		wanted = 2
-	default:
-		return 0, 0
-	}
-	params := slices.Collect(fn.Parameters())
-	if len(params) != wanted {
-		b.text.Error(fn.Result.Pos, source.CodeEntryPoint, "a %s shader takes %d parameters, not %d", stage, wanted, len(params))
-		return 0, 0
-	}
-	if wanted == 2 {
-		attributes = b.sizeOf(params[1])
-	}
-	return b.sizeOf(params[0]), attributes
-}

@@ -100,6 +100,9 @@ func (b *Builder) describeResources() {
 
 func (b *Builder) describeStructured(out *abi.Resource, r *parse.Resource) {
 	out.RasterizerOrdered = r.Type.Object.Traits().Ordered
+	if r.Type.Elem.Kind == types.KindObject && (out.Unused || b.isHeader) { // DXC drops it before it finds fault
+		return
+	}
 	if element, ok := b.layOut(r.Type.Elem, abi.RulesStructured, r.Pos); ok {
 		out.Element, out.Stride = b.elements.New(element), element.Size
 	}

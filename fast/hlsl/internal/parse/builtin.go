@@ -170,8 +170,10 @@ func (p *Parser) objectInstance(object types.Object, args []types.Declared, pos 
 		full[i] = arg.Type
 	}
 	switch {
-	case len(args) == 0 && traits.Arguments == types.TakesTexel:
+	case len(args) == 0 && object.HasDefaultTexel():
 		return p.types.Object(object, p.types.Numeric(types.Float, 0, 4), 0, 0)
+	case len(args) == 0 && traits.Arguments == types.TakesTexel:
+		return p.faulty(pos, source.CodeInvalidType, "%s needs the type of its elements, as in %[1]s<float4>", traits.Name)
 	case len(args) == 0 || len(args) > len(full):
 		return p.faulty(pos, source.CodeInvalidType, "wrong number of template arguments for %s", traits.Name)
 	case traits.Role == types.RoleOpaque && traits.Arguments == types.TakesFlags && !isDependent(full[0]):
@@ -186,6 +188,8 @@ func (p *Parser) objectInstance(object types.Object, args []types.Declared, pos 
 	}
 	p.complete(elem)
 	switch t := p.types.Object(object, elem, args[0].Modifiers&(types.Unorm|types.Snorm), full[1].Length); {
+	case t.IsStructuredBuffer() && elem.Kind == types.KindObject && args[0].Has(types.Bare): // DXC overlooks it
+		return t
 	case elem.Kind == types.KindValue || elem.Kind == types.KindVoid || elem.Innermost().Kind == types.KindObject || traits.Arguments == types.TakesFlags:
 		return p.faulty(pos, source.CodeInvalidType, "%s cannot take %s as its argument", traits.Name, elem.AppendName(nil))
 	case t.IsBufferView() && elem.Kind != types.KindStruct:

@@ -259,8 +259,12 @@ func (p *Parser) declaratorName() entity {
 // variable declares a variable outside a function.
 func (p *Parser) variable(d *declarator, e entity) {
 	d.Declared = p.ordered(d.Declared, d.at)
+	p.checkCoherence(d)
 	role := d.Innermost().Role()
 	switch {
+	case !p.checkGlobalOnly(d, p.scope == p.global && p.buffer == nil):
+		d.initial = 0
+		p.static(d)
 	case e.qualifier != nil:
 		if e.sym != nil && e.sym.kind == staticSymbol && d.initial != 0 {
 			e.sym.initial = p.newInitializer(d.initial, e.qualifier, d.Type)

@@ -222,6 +222,7 @@ func (p *Parser) parameterList(fn *Function) {
 		p.scope = p.global
 		p.annotations(&d)
 		p.scope = fn.scope
+		p.checkGlobalOnly(&d, false)
 		param := parameter{Field: types.Field{Declared: p.ordered(d.Declared, d.at), Name: d.name, Semantic: d.semantic, Pos: p.tokens[d.at].Pos}}
 		if p.accept(pp.Assign) {
 			param.fallback = p.newInitializer(p.at, fn.scope, d.Type)

@@ -142,14 +142,9 @@ type Subobject struct {
 
 func (p *Parser) subobject(d *declarator) {
 	s := Subobject{Name: p.text.Name(d.name), Pos: p.tokens[d.at].Pos, TypeName: d.Object.Traits().Name}
-	switch {
-	case p.scope != p.global || p.buffer != nil:
-		p.text.Error(s.Pos, source.CodeSubobject, "a subobject must be declared at global scope")
-	case d.Kind == types.KindArray:
-		p.text.Error(s.Pos, source.CodeSubobject, "there cannot be an array of subobjects")
-	case d.initial == 0 || p.tokens[d.initial].Kind != pp.LBrace:
+	if d.initial == 0 || p.tokens[d.initial].Kind != pp.LBrace {
 		p.text.Error(s.Pos, source.CodeSubobject, "a subobject must be given its values in braces")
-	default:
+	} else {
 		s.ListPos, s.Items = p.tokens[d.initial].Pos, p.constantList(d.initial, p.scope, pp.RBrace)
 		p.Subobjects = append(p.Subobjects, s)
 	}

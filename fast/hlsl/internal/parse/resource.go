@@ -46,6 +46,13 @@ func (p *Parser) newResource(r Resource) *Resource {
 	return kept
 }
 
+func (p *Parser) addResource(r *Resource) {
+	p.Resources = append(p.Resources, r)
+	if declared := len(p.Resources) - 1; declared > abi.MaxSourceResources { // $Globals is not declared
+		p.halt("there are more than %d resources, with those inside structs, which is the limit", abi.MaxSourceResources)
+	}
+}
+
 func (p *Parser) newBuffer(name string, pos pp.Pos, class abi.Class) *Resource {
 	return p.newResource(Resource{Name: name, Pos: pos, Class: class, Count: 1, Space: abi.NoSpace, Register: abi.NoRegister})
 }
@@ -60,6 +67,10 @@ func (p *Parser) bufferBlock() {
 	p.skipAttributes()
 	pos := p.pos()
 	buffer := p.newBuffer(p.text.Name(p.identifier("the buffer's name")), pos, class)
+	if p.tok == pp.LBracket && p.peek().Kind != pp.LBracket {
+		e := p.text.Error(p.pos(), source.CodeSyntax, "a %s cannot be an array", words[keyword])
+		e.Fix = "declare an array of ConstantBuffer<T> or TextureBuffer<T>"
+	}
 	var d declarator
 	p.annotations(&d)
 	if d.packoffset.pos != 0 {
@@ -72,7 +83,7 @@ func (p *Parser) bufferBlock() {
 	p.block()
 	p.aroundBuffer = around
 	p.buffer, buffer.Members, p.bufferMembers = outer, p.memberArena.Copy(p.bufferMembers[base:]), p.bufferMembers[:base]
-	p.Resources = append(p.Resources, buffer) // after any nested in it
+	p.addResource(buffer) // after any nested in it
 
 	placed := func(m Member) bool { return m.PlacedAt != 0 }
 	unplaced := slices.IndexFunc(buffer.Members, func(m Member) bool { return !placed(m) && !m.HasObjects() })
@@ -159,7 +170,7 @@ func (p *Parser) resource(d *declarator, pos pp.Pos) operand {
 	r := p.newBuffer(p.text.Name(d.name), pos, traits.Class)
 	r.Type, r.Count, r.Coherent = t, p.descriptors(d.Type, pos), d.Has(types.GloballyCoherent)
 	p.bind(r, d, traits.Letters, traits.Name)
-	p.Resources = append(p.Resources, r)
+	p.addResource(r)
 	if !t.IsBufferView() {
 		return operand{typ: d.Type, node: r.node}
 	}
@@ -324,8 +335,6 @@ func (p *Parser) innerResource(s *splitter, d types.Declared, name string) *Reso
 		w.Fix = "declare it on its own"
 	}
 	p.spend(len(name) / skippedPerStep)
-	if p.Resources = append(p.Resources, r); len(p.Resources) > abi.MaxSourceResources {
-		p.halt("with those inside structs there are more than %d resources, which is the limit", abi.MaxSourceResources)
-	}
+	p.addResource(r)
 	return r
 }

@@ -50,7 +50,7 @@ func (p *Parser) specifiers() types.Declared {
 	if p.argumentsNamed != named {
 		mods |= types.Dependent
 	}
-	return p.finishSpecifiers(d, mods)
+	return p.finishSpecifiers(d, mods, pos)
 }
 
 func (p *Parser) atInteger() bool {
@@ -78,13 +78,16 @@ func (p *Parser) modifiers() (mods types.Modifiers, sign pp.Symbol) {
 }
 
 // finishSpecifiers reads the modifiers after a type, and adds those before it.
-func (p *Parser) finishSpecifiers(d types.Declared, before types.Modifiers) types.Declared {
-	const order = types.RowMajor | types.ColumnMajor
+func (p *Parser) finishSpecifiers(d types.Declared, before types.Modifiers, pos pp.Pos) types.Declared {
 	after, _ := p.modifiers()
-	if (before|after)&order != 0 {
-		d.Modifiers &^= order
+	written := before | after
+	if written&(orders|norms) != 0 {
+		d.Type = p.qualified(d.Type, written, pos)
 	}
-	d.Modifiers |= before | after
+	if written&orders != 0 {
+		d.Modifiers &^= orders
+	}
+	d.Modifiers |= written
 	return d
 }
 
@@ -121,7 +124,7 @@ func (p *Parser) tryType() (types.Declared, bool) {
 		}
 	}
 	if e := p.name(anySymbol); e.Type != nil && p.tok != pp.LParen {
-		return p.finishSpecifiers(e.Declared, 0), true
+		return p.finishSpecifiers(e.Declared, 0, p.tokens[start.at].Pos), true
 	}
 	p.rewind(start)
 	return types.Declared{}, false
@@ -146,7 +149,7 @@ func (p *Parser) dimensions(elem *types.Type) *types.Type {
 		p.next()
 		length := p.types.Value(types.Unsized)
 		if p.tok != pp.RBracket {
-			length = p.integerArgument("an array's size")
+			length = p.arrayLength()
 		}
 		lengths = append(lengths, length)
 		p.expect(pp.RBracket)

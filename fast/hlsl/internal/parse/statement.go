@@ -367,6 +367,7 @@ func (p *Parser) local(specified types.Declared) operand {
 	d.Type = p.dimensions(d.Type)
 	p.annotations(&d)
 	p.complete(d.Type)
+	p.checkGlobalOnly(&d, false)
 	v := p.addLocal(symbol{name: d.name, at: d.at, Declared: d.Declared, node: p.graph.Variable(0), fixed: d.Has(types.Const)})
 	v.shared = d.Has(types.Static) && !v.fixed
 	if p.tok == pp.LBrace && d.HasObjects() { // an effect's state block

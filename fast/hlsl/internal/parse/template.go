@@ -225,13 +225,14 @@ func (p *Parser) structTemplate(t *template) {
 // applyTemplate reads the arguments, if any, of a template that names a type.
 func (p *Parser) applyTemplate(handle int32, pos pp.Pos) types.Declared {
 	var args []types.Declared
+	mods := types.Bare
 	if p.tok == pp.Less {
-		pos = p.peek().Pos
+		pos, mods = p.peek().Pos, 0
 		args = p.templateArguments()
 		defer p.dropArguments(args)
 	}
 	if handle < 0 {
-		return types.Declared{Type: p.builtinInstance(handle, args, pos)}
+		return types.Declared{Type: p.builtinInstance(handle, args, pos), Modifiers: mods}
 	}
 	t := p.templates[handle]
 	full := p.typeArena.Make(len(t.params))

@@ -112,7 +112,7 @@ const (
 )
 
 var modifiers = [kwStruct]types.Modifiers{
-	kwConst: types.Const, kwConstexpr: types.Const, kwStatic: types.Static, kwExtern: types.Ignored,
+	kwConst: types.Const, kwConstexpr: types.Const, kwStatic: types.Static, kwExtern: types.Extern,
 	kwUniform: types.Ignored, kwGroupshared: types.GroupShared, kwExport: types.Export, kwIn: types.In,
 	kwOut: types.Out, kwInout: types.In | types.Out, kwRowMajor: types.RowMajor,
 	kwColumnMajor: types.ColumnMajor, kwUnorm: types.Unorm, kwSnorm: types.Snorm, kwInline: types.Inline,

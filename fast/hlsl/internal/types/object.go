@@ -16,6 +16,7 @@ const (
 	InputPatch
 	OutputPatch
 	HitObject
+	RWDispatchNodeInputRecord
 )
 
 // A Role is what an object is for.
@@ -37,7 +38,7 @@ type Arguments uint8
 // The forms of argument list.
 const (
 	TakesNothing Arguments = iota
-	TakesTexel             // a scalar or vector, float4 by default, and perhaps a sample count
+	TakesTexel             // a scalar or vector, and perhaps a sample count
 	TakesType              // any type, and perhaps a count
 	TakesFlags             // integers
 )
@@ -55,6 +56,12 @@ type Traits struct {
 
 // Traits gives the description of o.
 func (o Object) Traits() *Traits { return &objects[o] }
+
+// HasDefaultTexel reports whether o is of float4 when it is given no arguments.
+func (o Object) HasDefaultTexel() bool {
+	t := o.Traits()
+	return t.Arguments == TakesTexel && t.Class == srv && t.Kind != abi.KindTexture2DMS && t.Kind != abi.KindTexture2DMSArray
+}
 
 // ObjectNamed gives the object with a given name, or NoObject.
 func ObjectNamed(name []byte) Object {
@@ -89,6 +96,8 @@ var objects = [...]Traits{
 	InputPatch:             {Name: "InputPatch", Role: RolePatch, Arguments: TakesType},
 	OutputPatch:            {Name: "OutputPatch", Role: RolePatch, Arguments: TakesType},
 	HitObject:              {Name: "dx::HitObject"},
+
+	RWDispatchNodeInputRecord: {Name: "RWDispatchNodeInputRecord", Arguments: TakesType},
 
 	{"Texture1D", RoleResource, TakesTexel, srv, abi.KindTexture1D, "ts", false},
 	{"Texture1DArray", RoleResource, TakesTexel, srv, abi.KindTexture1DArray, "ts", false},
@@ -134,7 +143,6 @@ var objects = [...]Traits{
 	{Name: "TriangleStream", Role: RoleStream, Arguments: TakesType},
 	{Name: "RayQuery", Arguments: TakesFlags},
 	{Name: "DispatchNodeInputRecord", Arguments: TakesType},
-	{Name: "RWDispatchNodeInputRecord", Arguments: TakesType},
 	{Name: "GroupNodeInputRecords", Arguments: TakesType},
 	{Name: "RWGroupNodeInputRecords", Arguments: TakesType},
 	{Name: "ThreadNodeInputRecord", Arguments: TakesType},

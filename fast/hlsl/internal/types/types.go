@@ -69,6 +69,7 @@ const (
 	Static
 	GroupShared
 	Export
+	Extern
 	Inline
 	In
 	Out
@@ -88,6 +89,7 @@ const (
 	Primitives
 	Payload
 	Dependent // not a keyword: the type is written in terms of a template's parameters
+	Bare      // not a keyword: it is a template's name without "<>"
 	Ignored   // one that has no bearing on the interface
 
 	// Qualifiers are the modifiers that a typedef keeps.

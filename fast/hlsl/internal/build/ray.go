@@ -1,0 +1,58 @@
+package build
+
+import (
+	"slices"
+
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
+)
+
+// raySizes checks a ray-tracing shader's signature, and gives the sizes of its payload and attributes.
+func (b *Builder) raySizes(fn *parse.Function, stage abi.Stage) (payload, attributes uint32) {
+	var wanted int
+	switch stage {
+	case abi.StageRayGeneration, abi.StageIntersection:
+	case abi.StageMiss, abi.StageCallable:
+		wanted = 1
+	case abi.StageAnyHit, abi.StageClosestHit:
+		wanted = 2
+	default:
+		return 0, 0
+	}
+	if fn.Result.Kind != types.KindVoid && b.unit.Complete(fn.Result) {
+		b.text.Error(fn.Result.Pos, source.CodeEntryPoint, "a %s shader must return void, not %s", stage, fn.Result.AppendName(nil))
+	}
+	params := slices.Collect(fn.Parameters())
+	if len(params) != wanted {
+		b.text.Error(fn.Result.Pos, source.CodeEntryPoint, "a %s shader takes %s, not %d", stage, rayParameters[wanted], len(params))
+		return 0, 0
+	}
+	if wanted >= 1 {
+		if p := params[0]; !p.Has(types.In) || !p.Has(types.Out) {
+			b.text.Error(p.Pos, source.CodeEntryPoint, "the first parameter of a %s shader must be inout", stage)
+		}
+		payload = b.raySize(params[0], stage)
+	}
+	if wanted == 2 {
+		if p := params[1]; p.Has(types.Out) {
+			b.text.Error(p.Pos, source.CodeEntryPoint, "the attributes of a %s shader cannot be out or inout", stage)
+		}
+		attributes = b.raySize(params[1], stage)
+	}
+	return payload, attributes
+}
+
+var rayParameters = [...]string{"no parameters", "1 parameter", "2 parameters"}
+
+func (b *Builder) raySize(param types.Field, stage abi.Stage) uint32 {
+	if !b.unit.Complete(param) {
+		return 0
+	}
+	if param.Kind != types.KindStruct || param.HasObjects() {
+		b.text.Error(param.Pos, source.CodeEntryPoint, "a parameter of a %s shader must be a struct of plain data, not %s", stage, param.AppendName(nil))
+		return 0
+	}
+	return b.sizeOf(param)
+}
