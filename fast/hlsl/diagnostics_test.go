@@ -79,6 +79,8 @@ var diagnosticCases = []struct {
 	{"error invalid-type", "", "struct S { globallycoherent «|RW»Buffer<uint> b; }; S s;"},
 	{"error invalid-type", "", "StructuredBuffer<Texture2D«<float4> |»> b;"},
 	{"error unsupported-layout", "-T ps_6_0", "StructuredBuffer<Texture2D> b;" + returning("«b[0].Load(0)|1»")},
+	{"error invalid-type", "-T ps_6_«6|7»", "RWTexture2DMS<float4> t;" + returning("t[uint2(0, 0)]")},
+	{"error invalid-type", "-T ps_6_6", "RWTexture2DMSArray<float4> t;" + returning("«t[uint3(0, 0, 0)]|1»")},
 	{"error syntax", "", "cbuffer C«[2]|» { float a; }"},
 	{"error redefinition", "", "struct S { float a; float «a|b»; };"},
 	{"error redefinition", "", "typedef int T; typedef «float|int» T;"},

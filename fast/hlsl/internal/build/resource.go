@@ -93,7 +93,9 @@ func (b *Builder) describeResources() {
 				b.validateStructured(out, r)
 			}
 		default:
-			b.describeTyped(out, r.Type)
+			if b.describeTyped(out, r.Type); validated {
+				b.validateTyped(out, r)
+			}
 		}
 	}
 }
@@ -116,6 +118,14 @@ func (b *Builder) validateStructured(out *abi.Resource, r *parse.Resource) {
 	if out.Counter && out.GloballyCoherent {
 		e := b.text.Error(r.Pos, source.CodeCoherentCounter, "%q is globallycoherent, so its counter cannot be used", r.Name)
 		e.Fix = "drop globallycoherent, or count in a buffer of its own with InterlockedAdd"
+	}
+}
+
+// validateTyped leaves a library alone, since DXC holds only its entry points to its model.
+func (b *Builder) validateTyped(out *abi.Resource, r *parse.Resource) {
+	multisampled := out.Kind == abi.KindTexture2DMS || out.Kind == abi.KindTexture2DMSArray
+	if stage := b.opts.Stage; multisampled && out.Class == abi.ClassUAV && stage != abi.StageNone && stage != abi.StageLibrary && !b.opts.Model.AtLeast(6, 7) {
+		b.text.Error(r.Pos, source.CodeInvalidType, "using the %s %q needs shader model 6.7", r.Type.Object.Traits().Name, r.Name)
 	}
 }
 
