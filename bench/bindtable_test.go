@@ -20,8 +20,8 @@ func tableParse(t testing.TB, table *bindtable.Table, data []byte, rows int) fun
 
 func BenchmarkBindingTable(b *testing.B) {
 	data := corpusFiles(b, "bench/table_10k.csv")[0]
-	b.Run("impl=ref", storesLoop(func() { refbindtable.Parse("table.csv", data, refbindtable.Strict) }))
-	b.Run("impl=fast", storesLoop(tableParse(b, new(bindtable.Table), data, 10_000)))
+	b.Run("impl=ref", warmLoop(func() { refbindtable.Parse("table.csv", data, refbindtable.Strict) }))
+	b.Run("impl=fast", warmLoop(tableParse(b, new(bindtable.Table), data, 10_000)))
 }
 
 // tableOfSize writes a table of n rows, each in the given format.
@@ -36,13 +36,15 @@ func tableOfSize(n int, headings, format string) []byte {
 // BenchmarkBindingTableQuoted measures the rows that have no short cut.
 func BenchmarkBindingTableQuoted(b *testing.B) {
 	data := tableOfSize(10_000, "ResourceName, Binding, Space;", `"g_texture%d", t%d, %d;`)
-	b.Run("impl=fast", storesLoop(tableParse(b, new(bindtable.Table), data, 10_000)))
+	b.Run("impl=fast", warmLoop(tableParse(b, new(bindtable.Table), data, 10_000)))
 }
 
 func BenchmarkBindingTableGrowth(b *testing.B) {
 	for _, n := range []int{1000, 10_000, 100_000} {
 		data := tableOfSize(n, "ResourceName,Binding,Space\n", "g_texture%d,t%d,%d\n")
-		b.Run(fmt.Sprintf("rows=%d/impl=fast", n), storesLoop(tableParse(b, new(bindtable.Table), data, n)))
+		b.Run(fmt.Sprintf("rows=%d/impl=fast", n), func(b *testing.B) {
+			growthLoop(b, tableParse(b, new(bindtable.Table), data, n))
+		})
 	}
 }
 
@@ -51,9 +53,18 @@ func TestBindingTableAllocatesNothing(t *testing.T) {
 	noAllocs(t, tableParse(t, &table, corpusFiles(t, "bench/table_10k.csv")[0], 10_000))
 	noAllocs(t, tableParse(t, &table, tableOfSize(100, "Resourcename, Binding, Space;", `"g_a_long_name_for_texture_number_%d", t%#x, %d;`), 100))
 
+	windows := tableOfSize(100, "ResourceName,Binding,Space\r\n", "\"g_texture%d\",t%d,%d\r\n")
+	noAllocs(t, func() {
+		_, err := table.Parse("table.csv", windows, bindtable.Spreadsheet)
+		setErr := table.Set("g_output", abi.ClassUAV, 1, 2)
+		if _, found := table.Lookup("g_output", abi.ClassUAV); !found || err != nil || setErr != nil {
+			t.Fatal(found, err, setErr)
+		}
+	})
+
 	var resources []abi.Resource
 	for e := range table.All() {
-		resources = append(resources, abi.Resource{Name: string(e.Name), Register: abi.NoRegister})
+		resources = append(resources, abi.Resource{Name: string(e.Name), Class: e.Class, Register: abi.NoRegister})
 	}
 	var text []byte
 	noAllocs(t, func() {

@@ -57,13 +57,8 @@ func BenchmarkDeclare(b *testing.B) {
 			}
 		}
 	})
-	b.Run("impl=fast", func(b *testing.B) {
-		b.ReportAllocs()
-		var m dxop.Module
-		for b.Loop() {
-			dxopDeclareAll(b, &m, requests)
-		}
-	})
+	var m dxop.Module
+	b.Run("impl=fast", warmLoop(func() { dxopDeclareAll(b, &m, requests) }))
 }
 
 // BenchmarkDeclareText also writes the module, with the names that Declare leaves unspelled.
@@ -71,10 +66,10 @@ func BenchmarkDeclareText(b *testing.B) {
 	requests := dxopRequests(b)
 	var m dxop.Module
 	var text []byte
-	for b.Loop() {
+	b.Run("impl=fast", warmLoop(func() {
 		dxopDeclareAll(b, &m, requests)
 		text = m.AppendLLVM(text[:0])
-	}
+	}))
 }
 
 // dxopDeclareOwn declares, for each name, a struct, a table's function over it, and
@@ -100,14 +95,13 @@ func dxopStructNames(n int) (names []string) {
 
 func BenchmarkDeclareGrowth(b *testing.B) {
 	for _, n := range []int{30, 300, 3000} {
-		b.Run(fmt.Sprintf("structs=%d", n), func(b *testing.B) {
-			b.ReportAllocs()
+		b.Run(fmt.Sprintf("structs=%d/impl=fast", n), func(b *testing.B) {
 			var m dxop.Module
 			names := dxopStructNames(n)
-			for b.Loop() {
+			growthLoop(b, func() {
 				m.Reset()
 				dxopDeclareOwn(b, &m, names)
-			}
+			})
 		})
 	}
 }
@@ -119,6 +113,10 @@ func TestDeclareDoesNotAllocate(t *testing.T) {
 	noAllocs(t, func() {
 		dxopDeclareAll(t, &m, requests)
 		dxopDeclareOwn(t, &m, names)
+		vector, err := m.Vector(dxop.F32, 8)
+		if _, declareErr := m.DeclareName("Sin", vector); err != nil || declareErr != nil {
+			t.Fatal(err, declareErr)
+		}
 		text = m.AppendLLVM(text[:0])
 	})
 }

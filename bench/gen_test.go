@@ -24,7 +24,7 @@ func BenchmarkGenerateGrowth(b *testing.B) {
 			table.Ranges = append(table.Ranges, abi.DescriptorRange{Class: abi.ClassCBV, Register: i, Count: 1, Offset: abi.OffsetAppend})
 		}
 		for _, language := range []hostgen.Language{hostgen.Go, hostgen.CPP, hostgen.Rust, hostgen.CSharp} {
-			b.Run(fmt.Sprintf("lang=%s/buffers=%d", language, n), func(b *testing.B) {
+			b.Run(fmt.Sprintf("lang=%s/buffers=%d/impl=fast", language, n), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
 					if _, _, err := hostgen.Generate([]*abi.Shader{s}, hostgen.Options{Language: language}); err != nil {

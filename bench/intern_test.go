@@ -9,17 +9,6 @@ import (
 	refintern "github.com/dxabi/dxabi/ref/intern"
 )
 
-// storesLoop makes a benchmark of work, which it runs once beforehand to warm up.
-func storesLoop(work func()) func(*testing.B) {
-	return func(b *testing.B) {
-		b.ReportAllocs()
-		work()
-		for b.Loop() {
-			work()
-		}
-	}
-}
-
 // internNames gives 500 names of 2 to 30 bytes, each of them twice.
 func internNames() (names [][]byte) {
 	for i := range 1000 {
@@ -30,14 +19,14 @@ func internNames() (names [][]byte) {
 
 func BenchmarkIntern(b *testing.B) {
 	names := internNames()
-	b.Run("impl=ref", storesLoop(func() {
+	b.Run("impl=ref", warmLoop(func() {
 		var in refintern.Interner
 		for _, name := range names {
 			in.Intern(string(name))
 		}
 	}))
 	var in intern.Interner
-	b.Run("impl=fast", storesLoop(func() {
+	b.Run("impl=fast", warmLoop(func() {
 		in.Reset()
 		for _, name := range names {
 			in.Intern(name)
@@ -48,13 +37,13 @@ func BenchmarkIntern(b *testing.B) {
 func BenchmarkStrings(b *testing.B) {
 	names := internNames()
 	kept := make([]string, len(names))
-	b.Run("impl=ref", storesLoop(func() {
+	b.Run("impl=ref", warmLoop(func() {
 		for i, name := range names {
 			kept[i] = string(name)
 		}
 	}))
 	var seen intern.Strings
-	b.Run("impl=fast", storesLoop(func() {
+	b.Run("impl=fast", warmLoop(func() {
 		for i, name := range names {
 			kept[i] = seen.String(name)
 		}

@@ -100,10 +100,7 @@ func BenchmarkLayout(b *testing.B) {
 	var l layout.Layouter
 	run := func(name string, pass func(*testing.B)) {
 		b.Run(name, func(b *testing.B) {
-			b.ReportAllocs()
-			for b.Loop() {
-				pass(b)
-			}
+			warmLoop(func() { pass(b) })(b)
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/float64(fields), "ns/field")
 		})
 	}
@@ -141,12 +138,9 @@ func (w *layoutFromScratch) run(t testing.TB, n int, rules layout.Rules) {
 
 func BenchmarkLayoutGrowth(b *testing.B) {
 	for _, n := range []int{30, 300, 3000} {
-		b.Run(fmt.Sprintf("members=%d", n), func(b *testing.B) {
-			b.ReportAllocs()
+		b.Run(fmt.Sprintf("members=%d/impl=fast", n), func(b *testing.B) {
 			var w layoutFromScratch
-			for b.Loop() {
-				w.run(b, n, layout.CBuffer)
-			}
+			growthLoop(b, func() { w.run(b, n, layout.CBuffer) })
 		})
 	}
 }
@@ -158,5 +152,12 @@ func TestLayoutDoesNotAllocate(t *testing.T) {
 		layoutInFast(t, &w.l, jobs)
 		w.run(t, 100, layout.CBuffer)
 		w.run(t, 100, layout.Clang)
+		_, err := w.l.Describe(w.members[0].Type)
+		if err == nil {
+			w.text, err = w.l.AppendLLVM(w.text[:0], w.members[0].Type)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
 	})
 }

@@ -27,14 +27,13 @@ func BenchmarkReachGrowth(b *testing.B) {
 			}
 			text := head.String() + "float4 main(float4 sum : P) : SV_Target {\n" + body.String() + "return sum; }"
 			files := fstest.MapFS{"a.hlsl": {Data: []byte(text)}}
-			b.Run(fmt.Sprintf("of=%s/size=%dx", shape.name, times), func(b *testing.B) {
-				b.ReportAllocs()
+			b.Run(fmt.Sprintf("of=%s/size=%dx/impl=fast", shape.name, times), func(b *testing.B) {
 				var r hlsl.Reflector
-				for b.Loop() {
+				growthLoop(b, func() {
 					if s, diags, _ := r.Reflect(files, "a.hlsl", hlsl.Options{Stage: abi.StagePixel, Model: abi.Model{Major: 6}}); s == nil {
 						b.Fatal(diags)
 					}
-				}
+				})
 			})
 		}
 	}

@@ -100,10 +100,12 @@ func BenchmarkBindings(b *testing.B) {
 	b.Run("impl=fast", reflectBench(files, new(fast.Reflector).Bindings))
 }
 
-// BenchmarkReflectFXC grows a shader of model 4 in resources and in members.
-func BenchmarkReflectFXC(b *testing.B) {
+// BenchmarkReflectFXCGrowth grows a shader of model 4 in resources and in members.
+func BenchmarkReflectFXCGrowth(b *testing.B) {
 	for _, n := range []int{10, 100, 1000} {
-		b.Run(fmt.Sprint("buffers=", n), func(b *testing.B) { reflectTwins(b, [][]byte{reflectFXC(n)}, abi.Options{}) })
+		b.Run(fmt.Sprint("buffers=", n, "/impl=fast"), func(b *testing.B) {
+			growthLoop(b, reflectPass(b, [][]byte{reflectFXC(n)}, new(fast.Reflector).Reflect))
+		})
 	}
 }
 
@@ -120,15 +122,17 @@ func BenchmarkDigest(b *testing.B) {
 	}))
 }
 
+// words appends 32-bit words.
+func words(data []byte, values ...int) []byte {
+	for _, v := range values {
+		data = binary.LittleEndian.AppendUint32(data, uint32(v))
+	}
+	return data
+}
+
 // reflectFXC writes a pixel shader with n constant buffers, each holding a struct
 // of one float4. The last 8n bytes are their names.
 func reflectFXC(n int) []byte {
-	words := func(data []byte, values ...int) []byte {
-		for _, v := range values {
-			data = binary.LittleEndian.AppendUint32(data, uint32(v))
-		}
-		return data
-	}
 	const typesAt, bindingsAt = 28, 72
 	buffersAt, variablesAt, namesAt := bindingsAt+32*n, bindingsAt+56*n, bindingsAt+80*n
 	var code, bindings, buffers, variables, names []byte

@@ -37,15 +37,33 @@ func assignFast(t testing.TB, n int) func() {
 }
 
 func BenchmarkAssign(b *testing.B) {
-	b.Run("impl=ref", storesLoop(assignWork(100, func(resources []abi.Resource) {
+	b.Run("impl=ref", warmLoop(assignWork(100, func(resources []abi.Resource) {
 		refresource.Assign(resources, refresource.Options{})
 	})))
-	b.Run("impl=fast", storesLoop(assignFast(b, 100)))
+	b.Run("impl=fast", warmLoop(assignFast(b, 100)))
 }
 
 func BenchmarkAssignGrowth(b *testing.B) {
 	for _, n := range []int{100, 1000, 10_000} {
-		b.Run(fmt.Sprintf("resources=%d/impl=fast", n), storesLoop(assignFast(b, n)))
+		b.Run(fmt.Sprintf("resources=%d/impl=fast", n), func(b *testing.B) { growthLoop(b, assignFast(b, n)) })
+	}
+}
+
+// BenchmarkOverlapGrowth has every resource overlap every other.
+func BenchmarkOverlapGrowth(b *testing.B) {
+	for _, n := range []int{100, 1000, 10_000} {
+		b.Run(fmt.Sprintf("resources=%d/impl=fast", n), func(b *testing.B) {
+			resources := make([]abi.Resource, n)
+			for i := range resources {
+				resources[i] = abi.Resource{Register: abi.Register(n - i), Count: abi.Count(n)}
+			}
+			var assigner resource.Assigner
+			growthLoop(b, func() {
+				if assigner.Assign(resources, resource.Options{}) == nil {
+					b.Fatal("no conflict")
+				}
+			})
+		})
 	}
 }
 

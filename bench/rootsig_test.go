@@ -62,13 +62,13 @@ func TestRootSignatureAllocatesNothing(t *testing.T) {
 // rootsigGrowth runs what prepare gives at 1, 10 and 100 times the usual size.
 func rootsigGrowth(b *testing.B, name string, prepare func(n int) func() error) {
 	for _, n := range []int{100, 1000, 10000} {
-		b.Run(fmt.Sprintf("of=%s/n=%d", name, n), func(b *testing.B) {
+		b.Run(fmt.Sprintf("of=%s/n=%d/impl=fast", name, n), func(b *testing.B) {
 			work := prepare(n)
-			for b.Loop() {
+			growthLoop(b, func() {
 				if err := work(); err != nil {
 					b.Fatal(err)
 				}
-			}
+			})
 		})
 	}
 }

@@ -32,7 +32,15 @@ func sourceLines(b *testing.B) (lines []string, dir sourceFolder) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		return strings.Split(strings.TrimSpace(string(text)), "\n"), sourceFolder(filepath.Dir(list))
+		for line := range strings.Lines(string(text)) {
+			if line = strings.TrimSpace(line); line != "" && line[0] != '#' { // as in dxcprobe
+				lines = append(lines, line)
+			}
+		}
+		if len(lines) == 0 {
+			b.Fatalf("%s lists no sources", list)
+		}
+		return lines, sourceFolder(filepath.Dir(list))
 	}
 	paths := corpusPaths(b, "frontend/*.hlsl")
 	for i, text := range corpusFiles(b, "frontend/*.hlsl") {
@@ -53,7 +61,7 @@ func benchSources(b *testing.B, newCache func() *hlsl.Cache, newReflector func()
 		for _, line := range lines {
 			opts, err := hlsl.ParseArgs(strings.Fields(line), nil)
 			if err != nil {
-				b.Fatal(err)
+				b.Fatal(line, ": ", err)
 			}
 			opts.Cache = cache
 			if shader, diags, _ := newReflector().Reflect(dir, opts.File, opts); shader == nil {
@@ -103,15 +111,14 @@ func benchSourceGrowth(b *testing.B, usual int, piece string) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		b.Run(fmt.Sprintf("size=%dx", times), func(b *testing.B) {
+		b.Run(fmt.Sprintf("size=%dx/impl=fast", times), func(b *testing.B) {
 			var r hlsl.Reflector
 			b.SetBytes(int64(len(text)))
-			b.ReportAllocs()
-			for b.Loop() {
+			growthLoop(b, func() {
 				if shader, diags, _ := r.Reflect(fsys, "a.hlsl", opts); shader == nil {
 					b.Fatal(diags)
 				}
-			}
+			})
 		})
 	}
 }
