@@ -94,7 +94,8 @@ func (s md5State) finish(rest []byte, first, last uint32) (sum [digestSize]byte)
 // them out without its own padding, and refuses to work in FIPS 140-only mode.
 type md5State [4]uint32
 
-// add takes in one block. Each loop is a round of RFC 1321, section 3.4.
+// add takes in one block. Each loop is a round of RFC 1321, section 3.4, written
+// out where ref/container has one loop and a switch. BenchmarkDigest pays for it.
 func (s *md5State) add(block *[blockSize]byte) {
 	var x [16]uint32
 	for i := range x {

@@ -45,7 +45,8 @@ func (p *Placement) set(offset uint64, s *shape) {
 }
 
 // measure is the first half of set. A loop that does it before it works out the
-// offset holds fewer values at once.
+// offset holds fewer values at once. ref/layout has no such split; BenchmarkLayout
+// pays for it.
 func (p *Placement) measure(s *shape) {
 	p.Size, p.Stride, p.BitOffset = s.extent(), s.stride, 0
 }

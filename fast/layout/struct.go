@@ -21,7 +21,8 @@ func (l *Layouter) shapeStruct(c *compound) {
 }
 
 // placeSlots places the slots from first on as if none were a bitfield. It is
-// called, not inlined, so that its loop has the registers to itself.
+// called, not inlined, so that its loop has the registers to itself. ref/layout
+// has one loop for every kind of member; BenchmarkLayout pays for the split.
 //
 //go:noinline
 func placeSlots(slots []slot, places []Placement, shapes []shape, first int) (end uint64, masks uint8, faults fault) {

@@ -40,7 +40,8 @@ type Types struct {
 	// and one pass in order meets every part before its users.
 	nodes []node
 	// The nodes again, sorted so that the forward pass seldom has to ask for a kind,
-	// and with only what it reads. BenchmarkLayout pays for it.
+	// and with only what it reads, where ref/layout recurses through whole types.
+	// BenchmarkLayout pays for it.
 	leaves     []leaf     // scalars, vectors and matrices
 	narrowed   []leaf     // those of minimum precision again, as they are with native 16-bit types
 	leafArrays []compound // arrays of leaves, in any number of dimensions

@@ -27,8 +27,8 @@ type Store struct {
 	bytes   intern.Interner
 	exports []intern.Handle // the associations' lists, back to back
 	// Records are only appended, and a run of removed ones is passed in one step,
-	// where ref/subobject searches and shifts a slice. BenchmarkSubobjectRemoval
-	// pays for it.
+	// where ref/subobject searches and shifts a slice.
+	// BenchmarkSubobjectRemovalGrowth pays for it.
 	records    []record
 	removed    int
 	byName     []id // by the name's handle; zero past its end

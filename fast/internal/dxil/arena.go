@@ -1,6 +1,7 @@
 package dxil
 
-// An arena hands out values that stay where they are until it is reset.
+// An arena hands out values that stay where they are until it is reset, where
+// ref/internal/dxil allocates each. BenchmarkReflect pays for it.
 type arena[T any] struct{ items []T }
 
 func (a *arena[T]) reset() { a.items = a.items[:0] }
