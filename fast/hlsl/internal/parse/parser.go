@@ -63,6 +63,8 @@ type Parser struct {
 	surveyed, hasPrecise bool
 	localWrites          map[bodyName]int32
 
+	unsettled map[bodyName]bool // local structs whose constant members a loop changes
+
 	undeclared pp.Symbol // the last name in an expression that meant nothing
 
 	// What operands refer to.
@@ -167,9 +169,10 @@ func (p *Parser) reset(text *source.Text, tokens []pp.Token, opts Options) {
 	p.Layouts.Reset(text, opts.Native16Bit, opts.RowMajor)
 	if p.members == nil {
 		p.members, p.instances = map[memberKey]*symbol{}, map[instanceKey]*instance{}
-		p.localWrites = map[bodyName]int32{}
+		p.localWrites, p.unsettled = map[bodyName]int32{}, map[bodyName]bool{}
 	}
 	clear(p.localWrites)
+	clear(p.unsettled)
 	clear(p.members)
 	clear(p.instances)
 	p.names = append(p.names[:0], make([]binding, text.NumSymbols())...)

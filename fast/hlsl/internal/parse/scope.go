@@ -68,16 +68,17 @@ type symbol struct {
 	index    int32        // of a field, or a template's handle
 
 	// Of variables.
-	known   operand   // its value, while that is a constant or an aggregate
-	settled int32     // see [operand]
-	frame   *frame    // the function that a local belongs to
-	node    flow.Node // all that it may hold; a field's key
-	region  region    // where it was declared
-	loops   int32     // how many loops it was declared in
-	fixed   bool      // it is never written
-	written bool
-	escapes bool // the caller sees what is written to it
-	shared  bool // other functions or threads see what is written to it
+	known    operand   // its value, while that is a constant or an aggregate
+	settled  int32     // see [operand]
+	frame    *frame    // the function that a local belongs to
+	node     flow.Node // all that it may hold; a field's key
+	region   region    // where it was declared
+	loops    int32     // how many loops it was declared in
+	fixed    bool      // it is never written
+	written  bool
+	presumed bool // see [Parser.presume]
+	escapes  bool // the caller sees what is written to it
+	shared   bool // other functions or threads see what is written to it
 
 	intrinsic intrinsic
 }

@@ -48,6 +48,38 @@ func (p *Parser) keepSettled(start int) int32 {
 	return int32(start)
 }
 
+// settledOf gives where a variable's components start, if any is constant, or 0.
+func settledOf(v *symbol) int32 {
+	if v.known.typ == v.Type {
+		return v.known.value
+	}
+	return v.settled
+}
+
+// presume gives what is settled of a variable that the current loop may write to,
+// on the guess that it leaves those members alone. If [Parser.resettle] finds
+// otherwise, the function is read again without that guess.
+func (p *Parser) presume(v *symbol) int32 {
+	if f := p.frame; f.wary || v.frame != f || p.unsettled[bodyName{f.body.start, v.name}] {
+		return 0
+	}
+	v.presumed = true
+	return settledOf(v)
+}
+
+// maxGuesses is how often a function is read with guesses, before it is read without.
+const maxGuesses = 2
+
+// resettle updates what is settled of a variable for a store to a place in it.
+func (p *Parser) resettle(place, value operand) {
+	v, f := place.root, p.frame
+	after := p.settledAfter(place, value)
+	if v.presumed && v.loops < f.loops && after != settledOf(v) {
+		p.unsettled[bodyName{f.body.start, v.name}], f.misled = true, true
+	}
+	v.settled = after
+}
+
 // settledAfter gives what is settled of a variable once a value is stored in a place in it.
 func (p *Parser) settledAfter(place, value operand) int32 {
 	v, at := place.root, place.extent
@@ -58,10 +90,7 @@ func (p *Parser) settledAfter(place, value operand) int32 {
 	if at.exact && value.typ == place.typ && p.isReplaceable(v) {
 		stored = p.settledValues(value)
 	}
-	before, start, n := v.settled, len(p.constants), v.Components()
-	if v.known.typ == v.Type {
-		before = v.known.value
-	}
+	before, start, n := settledOf(v), len(p.constants), v.Components()
 	switch {
 	case stored == nil && (before == 0 || !slices.ContainsFunc(p.constants[before:][at.start:][:at.count], isSteady)):
 		return before

@@ -24,6 +24,8 @@ type frame struct {
 	loops   int32
 	jumps
 
+	wary, misled bool // it is read without guesses; a guess was wrong. See [Parser.presume].
+
 	returns  int
 	returned operand // all returned values, joined
 }
@@ -161,20 +163,28 @@ func (p *Parser) walk(fn *Function, known []operand) *summary {
 		}
 		defer p.shallower()
 	}
+	for guesses := 0; ; guesses++ {
+		if s, misled := p.walkOnce(fn, known, guesses == maxGuesses); !misled {
+			return s
+		}
+	}
+}
+
+func (p *Parser) walkOnce(fn *Function, known []operand, wary bool) (s *summary, misled bool) {
 	fn.walking = true
 	saved := p.visit(fn.decl.body.start, p.newScope(functionScope, fn.scope, fn.scope.name))
 	outer, base, f := p.enterFrame(), len(p.locals), p.frame
 	p.quiet = fn.broken || slices.ContainsFunc(fn.args, func(t *types.Type) bool { return t.Kind == types.KindUnknown })
 	f.scope, f.result, f.returned.typ = p.scope, fn.Result.Type, types.Unknown
-	f.body = fn.decl.body
+	f.body, f.wary = fn.decl.body, wary
 	p.declareParameters(fn, known)
 	p.use(fn.Result.Type, fn.Result.Pos)
 	p.statement()
-	s := p.conclude(p.locals[base:][:len(fn.params)+1])
+	s = p.conclude(p.locals[base:][:len(fn.params)+1])
 	p.dropLocals(base)
 	p.graph.Owner, fn.walking = outer, false
 	p.resume(saved)
-	return s
+	return s, f.misled
 }
 
 func (p *Parser) declareParameters(fn *Function, known []operand) {

@@ -41,8 +41,8 @@ func (p *Parser) readLocal(v *symbol) operand {
 		x = operand{typ: v.Type, node: p.whole(v.node, v.Type)}
 	}
 	if x.root, x.whole = v, true; x.typ == v.Type && canSettle(v.Type) {
-		if x.extent = (extent{0, uint8(v.Components()), true}); !stale {
-			x.settled = v.settled
+		if x.extent, x.settled = (extent{0, uint8(v.Components()), true}), v.settled; stale {
+			x.settled = p.presume(v)
 		}
 	}
 	return x
@@ -165,7 +165,7 @@ func (p *Parser) store(to, x operand) {
 	if v == nil || v.kind == uniformSymbol || v.fixed && v.Has(types.Const) {
 		return
 	}
-	v.settled = p.settledAfter(to, x)
+	p.resettle(to, x)
 	v.written, v.known = true, operand{}
 	if !v.shared || v.HasObjects() { // what is in a shared one is reached anyway
 		p.graph.Assign(v.node, stored)
