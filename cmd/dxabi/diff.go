@@ -74,9 +74,9 @@ type diffSide struct {
 func (s diffSide) single() bool { return len(s.results) == 1 && !s.Batch }
 
 // whole reports whether the side's names are all known, as they are not for
-// shaders refused in a snapshot.
+// shaders refused in a snapshot, or if the path itself was refused.
 func (s diffSide) whole() bool {
-	return !slices.ContainsFunc(s.results, func(r input.Result) bool { return r.Saved && r.Shader == nil })
+	return !slices.ContainsFunc(s.results, func(r input.Result) bool { return r.Shader == nil && (r.Saved || s.single()) })
 }
 
 // compiled reports whether the side is a container that was read as such.
