@@ -60,7 +60,8 @@ registers, root parameters, thread groups, layout hashes and vertex inputs.
 	flags.BoolVar(&f.options.AssertsOnly, "asserts-only", false, "write only assertions about the C++ structs that you have")
 	flags.StringArrayVar(&f.rename, "rename", nil, "with --asserts-only, `TYPE[.MEMBER]=YOURS`, or =- to leave it out; repeatable")
 	flags.StringVar(&f.renames, "renames", "", "a `FILE` with one value of --rename on each line")
-	cmd.RegisterFlagCompletionFunc("lang", cobra.FixedCompletions([]string{"go", "cpp", "rust", "csharp"}, cobra.ShellCompDirectiveNoFileComp))
+	completeFlag(cmd, "lang", "go", "cpp", "rust", "csharp")
+	completeFlag(cmd, "map", "directxmath", "glam", "numerics")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		paths, err := takePaths(cmd, args, loader)
 		if err != nil {

@@ -19,7 +19,8 @@ a pointer to any struct, and object for any resource.`,
   dxabi ops SampleLevel
   dxabi ops 57
   dxabi ops --json dx.op.unary`,
-		Args: cobra.MaximumNArgs(1),
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeOp,
 	}
 	asJSON := cmd.Flags().Bool("json", false, "print one JSON array, with every overload")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {

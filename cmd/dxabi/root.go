@@ -56,6 +56,7 @@ Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command li
 		_, _, err := root.Find(topic)
 		return err
 	}
+	addCompletionCommand(root)
 	a.noteStart(root)
 	return root
 }

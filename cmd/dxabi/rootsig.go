@@ -18,6 +18,12 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// The values of --format and --rootsig-version.
+var (
+	rootFormats  = []string{"text", "blob", "container"}
+	rootVersions = []string{"1.0", "1.1", "1.2"}
+)
+
 // A rootsigRun is one use of the rootsig command.
 type rootsigRun struct {
 	*app
@@ -50,6 +56,8 @@ covers them all, within 64 DWORDs and with the narrowest visibility.
 	flags.StringVar(&r.subobject, "subobject", "", "take the root signature of a library's subobject `NAME`")
 	flags.StringVar(&r.versionName, "rootsig-version", "", "`VERSION` of a text without a version comment, or of a proposal: 1.0, 1.1 (the default) or 1.2")
 	flags.StringVarP(&r.output, "output", "o", "", "write to `FILE`")
+	completeFlag(cmd, "format", rootFormats...)
+	completeFlag(cmd, "rootsig-version", rootVersions...)
 	cmd.MarkFlagsMutuallyExclusive("propose", "subobject")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		paths, err := takePaths(cmd, args, r.loader)
@@ -66,13 +74,13 @@ covers them all, within 64 DWORDs and with the narrowest visibility.
 
 func (r *rootsigRun) checkFlags() error {
 	switch {
-	case !slices.Contains([]string{"text", "blob", "container"}, r.format):
+	case !slices.Contains(rootFormats, r.format):
 		return fmt.Errorf("--format is text, blob or container, not %q", r.format)
 	case r.macro != "" && (r.format != "text" || !token.IsIdentifier(r.macro)):
 		return errors.New("--define takes the name of a macro, and goes with text")
 	case r.versionName == "":
 		return nil
-	case !slices.Contains([]string{"1.0", "1.1", "1.2"}, r.versionName):
+	case !slices.Contains(rootVersions, r.versionName):
 		return fmt.Errorf("--rootsig-version is 1.0, 1.1 or 1.2, not %q", r.versionName)
 	}
 	return r.version.UnmarshalText([]byte(r.versionName))
