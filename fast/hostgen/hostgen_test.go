@@ -113,11 +113,11 @@ func TestSharing(t *testing.T) {
 func TestPermutationsAreNamedByWhatTellsThemApart(t *testing.T) {
 	long := "-D" + strings.Repeat("A", 100)
 	for _, c := range []struct{ arguments, want []string }{
-		{[]string{"", "-DFOG", "-D SHADOW_TAPS=4 /DFOG", "/D FOG -DAO"}, []string{"Lit", "LitFog", "LitFogShadowTaps4", "LitAoFog"}},
-		{[]string{"-DPC -DQ=LOW -I /Data/a", "-DQ=LOW -DQ=HIGH -DPC"}, []string{"LitQLow", "LitQHigh"}},
+		{[]string{"", "-DFOG", "-D SHADOW_TAPS=4 /DFOG", "/D FOG -DAO"}, []string{"LitPlain", "LitFog", "LitFogShadowTaps4", "LitAoFog"}},
+		{[]string{"-DPC -DQ=LOW -I /Data/a", "-DQ=LOW -DQ=HIGH -DPC"}, []string{"LitPcQLow", "LitPcQHigh"}},
 		{[]string{"-DBIAS=1", "-DBIAS=-1"}, []string{"LitBias1", "LitBiasMinus1"}},
-		{[]string{"-E Depth -DCLIP", "-E Shade -DFOG -DCLIP", "-E Shade -DCLIP"}, []string{"LitDepth", "LitShadeFog", "LitShade"}},
-		{[]string{"-Zpc", "-Zpr"}, []string{"Lit", "Lit2"}},
+		{[]string{"-E Depth -DCLIP", "-E Shade -DFOG -DCLIP", "-E Shade -DCLIP"}, []string{"LitDepth", "LitShadeClipFog", "LitShadeClip"}},
+		{[]string{"-Zpc", "-Zpr"}, []string{"LitX[0-9a-f]{8}", "LitX[0-9a-f]{8}"}},
 		{[]string{long + " -DB", "-DC"}, []string{"LitA" + strings.Repeat("a", 67) + "X[0-9a-f]{8}", "LitC"}},
 	} {
 		var shaders []*abi.Shader
@@ -139,6 +139,42 @@ func TestPermutationsAreNamedByWhatTellsThemApart(t *testing.T) {
 	older := &abi.Shader{File: "a", Model: abi.Model{Major: 6}, Threads: [3]uint32{1, 1, 1}}
 	newer := &abi.Shader{File: "a", Model: abi.Model{Major: 6, Minor: 6}, Threads: [3]uint32{2, 1, 1}}
 	generates(t, inGo, []*abi.Shader{newer, older}, "ASm60ThreadsX = 1", "ASm66ThreadsX = 2")
+}
+
+// A host that used a name must not find another shader under it.
+func TestAShaderThatJoinsTakesOverNoName(t *testing.T) {
+	all := []string{"ps.hlsl", "a/ps.hlsl", `c\b\ps.hlsl`, "d/b/ps.hlsl", "a/ps.hlsl -DFOG", "a/ps.hlsl -DFOG -DAO", "a/ps.hlsl -DAO", "a/ps.hlsl -Zpr", "a/ps.dxil"}
+	named := regexp.MustCompile(`(\w+)ThreadsX = (\d+)`)
+	for set := range 1 << len(all) {
+		var shaders []*abi.Shader
+		for i, line := range all {
+			if file, arguments, _ := strings.Cut(line, " "); set>>i&1 != 0 {
+				shaders = append(shaders, &abi.Shader{File: file, Arguments: arguments, Stage: abi.StageCompute, Threads: [3]uint32{uint32(i + 1), 1, 1}})
+			}
+		}
+		if len(shaders) < 2 {
+			continue
+		}
+		names := func(shaders []*abi.Shader) map[string]string {
+			source, _, err := Generate(shaders, Options{Language: Go})
+			meant := map[string]string{}
+			for _, m := range named.FindAllStringSubmatch(string(source), -1) {
+				meant[m[1]] = m[2]
+			}
+			if err != nil || len(meant) != len(shaders) {
+				t.Fatalf("%v in\n%s", err, source)
+			}
+			return meant
+		}
+		after := names(shaders)
+		for i := range shaders {
+			for name, was := range names(slices.Delete(slices.Clone(shaders), i, i+1)) {
+				if is, kept := after[name]; kept && is != was {
+					t.Fatalf("%s %s takes over %s", shaders[i].File, shaders[i].Arguments, name)
+				}
+			}
+		}
+	}
 }
 
 func TestQualifiedConflicts(t *testing.T) {

@@ -3,6 +3,7 @@ package hostgen
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +16,7 @@ import (
 type scope struct {
 	*abi.Shader
 	stem        string   // distinct among the scopes, and the start of their names
+	folder      string   // the end of its folder's path, if others of its name lie elsewhere
 	permutation []string // the entry point and macros that tell it from others of its file
 	groups      []group
 	inputs      []inputElement
@@ -55,7 +57,7 @@ func (g *group) addHash(hash abi.LayoutHash) {
 }
 
 func (s *scope) fileTitle() string {
-	return commentText(cmp.Or(baseName(s.File), s.Entry, "the shader"))
+	return commentText(cmp.Or(path.Join(s.folder, baseName(s.File)), s.Entry, "the shader"))
 }
 
 // title names the shader in comments and messages.
@@ -74,7 +76,7 @@ func (p *plan) empty() bool {
 
 // baseName leaves out the folders, so that the output does not depend on where
 // it is made.
-func baseName(path string) string { return path[strings.LastIndexAny(path, `/\`)+1:] }
+func baseName(file string) string { return file[strings.LastIndexAny(file, `/\`)+1:] }
 
 func (p *plan) collect(shaders []*abi.Shader) {
 	c := collector{plan: p, distinct: map[string]*record{}, meanings: map[typeName]*meaning{}}

@@ -24,6 +24,9 @@ var traits = []func(*scope) []string{
 	stageWords,
 	func(s *scope) []string { return definesOf(s.Arguments) },
 	func(s *scope) []string { return []string{"sm" + s.Model.String()} },
+	func(s *scope) []string {
+		return []string{fmt.Sprintf("x%08x", crc32.ChecksumIEEE([]byte(path.Ext(baseName(s.File))+" "+s.Arguments)))}
+	},
 }
 
 func stageWords(s *scope) []string {
@@ -54,7 +57,9 @@ func definesOf(arguments string) []string {
 }
 
 // nameStems names each scope after its file, and what tells it from the others of
-// that file. A number is the last resort.
+// that name. None of those keeps the bare name, and a name says nothing of the
+// others: so a shader that joins them may end a name, but cannot take it over,
+// which would leave the host compiling with the wrong registers.
 func (p *plan) nameStems() {
 	files := map[string][]*scope{}
 	for _, s := range p.scopes {
@@ -66,7 +71,9 @@ func (p *plan) nameStems() {
 		files[s.stem] = append(files[s.stem], s)
 	}
 	for _, alike := range files {
-		tellApart(alike, traits)
+		for _, group := range byFolder(alike) {
+			tellApart(group, traits)
+		}
 	}
 	stems := newTable(nil)
 	for _, s := range p.scopes {
@@ -74,29 +81,70 @@ func (p *plan) nameStems() {
 	}
 }
 
-// tellApart adds to each of alike the words of the first trait that not all of them
-// have, and goes on to the next trait with those that are alike still.
+// byFolder groups alike by folder. If there are several, it puts before each stem
+// as much of the end of the folder's path as it takes to tell them all apart.
+func byFolder(alike []*scope) map[string][]*scope {
+	groups := map[string][]*scope{}
+	for _, s := range alike {
+		file, _, _ := strings.Cut(strings.ReplaceAll(s.File, `\`, "/"), "#")
+		groups[path.Dir(file)] = append(groups[path.Dir(file)], s)
+	}
+	if len(groups) == 1 {
+		return groups
+	}
+	ends := map[string]bool{}
+	for depth := 1; depth <= maxFolders && len(ends) < len(groups); depth++ {
+		clear(ends)
+		for folder, group := range groups {
+			end := folderEnd(folder, depth)
+			ends[end] = true
+			for _, s := range group {
+				s.folder = end
+			}
+		}
+	}
+	for _, s := range alike {
+		if s.folder == "." {
+			s.stem, s.folder = "Top"+s.stem, ""
+		} else {
+			s.stem = pascal(s.folder + "/" + s.stem)
+		}
+	}
+	return groups
+}
+
+// maxFolders is the most parts of a path that go into a name.
+const maxFolders = 8
+
+func folderEnd(folder string, depth int) string {
+	start := len(folder)
+	for ; depth > 0 && start >= 0; depth-- {
+		start = strings.LastIndexByte(folder[:start], '/')
+	}
+	return folder[start+1:]
+}
+
+// tellApart adds to each of alike its words of the first trait in which they
+// differ, and goes on to the next trait with those that are alike still.
 func tellApart(alike []*scope, traits []func(*scope) []string) {
 	if len(alike) == 1 || len(traits) == 0 {
 		return
 	}
-	uses := map[string]int{}
-	for _, s := range alike {
-		for _, word := range traits[0](s) {
-			uses[word]++
-		}
+	first := traits[0](alike[0])
+	if !slices.ContainsFunc(alike, func(s *scope) bool { return !slices.Equal(traits[0](s), first) }) {
+		tellApart(alike, traits[1:])
+		return
 	}
 	groups := map[string][]*scope{}
 	for _, s := range alike {
-		own := slices.DeleteFunc(traits[0](s), func(word string) bool { return uses[word] == len(alike) })
 		var suffix strings.Builder
-		for _, word := range own {
+		for _, word := range traits[0](s) {
 			suffix.WriteString(spellTrait(s, word))
 			if word != s.Stage.String() { // which a summary has anyway
 				s.permutation = append(s.permutation, word)
 			}
 		}
-		s.stem += suffix.String()
+		s.stem += cmp.Or(suffix.String(), "Plain")
 		groups[s.stem] = append(groups[s.stem], s)
 	}
 	for _, group := range groups {
