@@ -75,7 +75,7 @@ func codeCases() []codeCase {
 		{code: "error-directive", source: "#if «1~0»\n#error\n#endif"},
 		{code: "warning-directive", source: "#if «1~0»\n#warning\n#endif"},
 		{code: "ignored-directive", source: "#pragma pack_matrix(row_major)« now~»"},
-		{"limit", `#include "b.txt"`, "", "«~#pragma once»\n#include \"b.txt\""},
+		{"source-limit", `#include "b.txt"`, "", "«~#pragma once»\n#include \"b.txt\""},
 
 		tableCase("table-syntax", tableHeader+`"a«~"»,t0,0`),
 		tableCase("table-headings", "ResourceName,«~Binding,»Space\n"),

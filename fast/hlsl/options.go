@@ -1,6 +1,8 @@
 package hlsl
 
 import (
+	"slices"
+
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
@@ -104,6 +106,16 @@ const (
 	LinkageInternal                // not exported
 	LinkageExternal                // exported
 )
+
+func (o *Options) validate() error {
+	switch {
+	case !slices.Contains([]Language{HLSL2016, HLSL2017, HLSL2018, HLSL2021, HLSL202x}, o.language()):
+		return badArgument("%d is no version of HLSL", o.Language)
+	case o.Stage != abi.StageNone && o.Model == abi.Model{}:
+		return badArgument("the %v stage needs a shader model", o.Stage)
+	}
+	return nil
+}
 
 // language gives the version in force.
 func (o *Options) language() Language {

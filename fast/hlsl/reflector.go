@@ -20,12 +20,20 @@ type Reflector struct {
 }
 
 // Reflect gives the interface of the shader in the named file of fsys, as DXC
-// would compile it with opts. Includes are read from fsys too.
+// would compile it with opts. Includes are read from fsys too. A nil fsys is the
+// disk, where paths may be absolute or start with "..", as those of [os.DirFS] may not.
 //
 // It also gives all that there is to say of the source, in a list that belongs to
 // the caller. If any of that is an error, err is the same list and the shader is
-// nil. The shader lasts until the next call, unless kept with [abi.Shader.Clone].
+// nil. Options that no command line could give are an [ErrBadArgument]. The shader
+// lasts until the next call, unless kept with [abi.Shader.Clone].
 func (r *Reflector) Reflect(fsys fs.FS, name string, opts Options) (shader *abi.Shader, said abi.Diagnostics, err error) {
+	if err := opts.validate(); err != nil {
+		return nil, nil, err
+	}
+	if fsys == nil {
+		fsys = disk{}
+	}
 	shader, said = r.reflect(fsys, name, opts)
 	return shader, said, said.Err()
 }

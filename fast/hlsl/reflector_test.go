@@ -1,8 +1,10 @@
 package hlsl_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -267,5 +269,21 @@ func TestOnlyAnErrorMakesAnError(t *testing.T) {
 	opts.Types[0].Optional = false
 	if s, said, err := new(hlsl.Reflector).Reflect(files, "a.hlsl", opts); s != nil || err == nil || err.Error() != said.Error() {
 		t.Errorf("a required type: got %v and %v", said, err)
+	}
+}
+
+func TestNoFileSystemIsTheDisk(t *testing.T) {
+	dir := t.TempDir()
+	os.CopyFS(dir, fstest.MapFS{"sky/a.hlsl": {Data: []byte(`#include "..\Common.h"`)}, "common.h": {Data: []byte("Texture2D clouds;")}})
+	if s, _, err := new(hlsl.Reflector).Reflect(nil, filepath.Join(dir, "sky", "a.hlsl"), hlsl.Options{}); err != nil || s.Resources[0].Name != "clouds" {
+		t.Errorf("got %v, %v", s, err)
+	}
+}
+
+func TestImpossibleOptions(t *testing.T) {
+	for _, opts := range []hlsl.Options{{Language: 21}, {Stage: abi.StagePixel}} {
+		if _, _, err := new(hlsl.Reflector).Reflect(fstest.MapFS{"a.hlsl": {}}, "a.hlsl", opts); !errors.Is(err, hlsl.ErrBadArgument) {
+			t.Errorf("%+v: got %v", opts, err)
+		}
 	}
 }

@@ -48,7 +48,10 @@ func (r *reader) source(j job, name string, text []byte) Result {
 			options.Types[i].Optional = true
 		}
 	}
-	shader, diagnostics, _ := r.sources.Reflect(diskFS{name, text}, name, options)
+	shader, diagnostics, err := r.sources.Reflect(diskFS{name, text}, name, options)
+	if err != nil && diagnostics == nil {
+		diagnostics = refusal(name, CodeBadArguments, err)
+	}
 	if r.types != nil {
 		diagnostics = r.types.hold(diagnostics, shader != nil)
 	}

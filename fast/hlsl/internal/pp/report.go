@@ -21,7 +21,7 @@ const (
 	CodeErrorDirective   abi.Code = "error-directive"
 	CodeWarningDirective abi.Code = "warning-directive"
 	CodeIgnored          abi.Code = "ignored-directive"
-	CodeLimit            abi.Code = "limit"
+	CodeLimit            abi.Code = "source-limit"
 )
 
 const (

@@ -1,6 +1,9 @@
 package source
 
-import "github.com/dxabi/dxabi/fast/abi"
+import (
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+)
 
 // The codes of errors. Those from CodeSyntax to CodeInvalidType are warnings
 // where they cannot bear on the interface.
@@ -12,7 +15,7 @@ const (
 	CodeInvalidType abi.Code = "invalid-type"
 
 	CodeRedefinition     abi.Code = "redefinition"
-	CodeSourceLimit      abi.Code = "source-limit"
+	CodeSourceLimit               = pp.CodeLimit
 	CodeRegisterInvalid  abi.Code = "register-invalid"
 	CodeRegisterClass    abi.Code = "register-class"
 	CodeRegisterConflict abi.Code = "register-conflict"
