@@ -98,11 +98,18 @@ func (s diffSide) names() (names []pairing.Name) {
 
 // A diffOutcome is what is printed for one pair.
 type diffOutcome struct {
-	Version  int    `json:"version"`
-	Old      string `json:"old,omitzero"`
-	New      string `json:"new,omitzero"`
-	Breaking bool   `json:"breaking"`
+	Version      int    `json:"version"`
+	Old          string `json:"old,omitzero"`
+	OldArguments string `json:"oldArguments,omitzero"`
+	New          string `json:"new,omitzero"`
+	NewArguments string `json:"newArguments,omitzero"`
+	Breaking     bool   `json:"breaking"`
 	diff.Report
+}
+
+// title names the new shader or, if that was removed, the old.
+func (o *diffOutcome) title() string {
+	return cmp.Or(strings.TrimSpace(o.New+" "+o.NewArguments), strings.TrimSpace(o.Old+" "+o.OldArguments))
 }
 
 func (a *app) diff(old, new diffSide, asJSON bool) error {
@@ -126,7 +133,7 @@ func (a *app) diff(old, new diffSide, asJSON bool) error {
 		}
 		outcome, err := comparePair(old, new, pair)
 		if err != nil {
-			a.stderr.Diagnostics(abi.Diagnostics{{Pos: abi.Position{File: outcome.New}, Message: err.Error()}})
+			a.stderr.Diagnostics(abi.Diagnostics{{Pos: abi.Position{File: outcome.title()}, Message: err.Error()}})
 			tally.refused++
 		} else if outcome != nil {
 			tally.add(outcome)
@@ -150,13 +157,13 @@ func comparePair(old, new diffSide, pair pairing.Pair) (*diffOutcome, error) {
 		if was = old.results[pair.Old].Shader; was == nil {
 			return nil, nil
 		}
-		outcome.Old = strings.TrimSpace(was.File + " " + was.Arguments)
+		outcome.Old, outcome.OldArguments = was.File, was.Arguments
 	}
 	if pair.New >= 0 {
 		if is = new.results[pair.New].Shader; is == nil {
 			return nil, nil
 		}
-		outcome.New = strings.TrimSpace(is.File + " " + is.Arguments)
+		outcome.New, outcome.NewArguments = is.File, is.Arguments
 	}
 	switch {
 	case was == nil:
@@ -181,7 +188,7 @@ func (a *app) printOutcome(o *diffOutcome, named, asJSON bool) {
 	}
 	prefix := ""
 	if named {
-		prefix = a.stdout.Paint(term.Bold, term.Safe(cmp.Or(o.New, o.Old))+":") + " "
+		prefix = a.stdout.Paint(term.Bold, term.Safe(o.title())+":") + " "
 	}
 	for _, change := range o.Changes {
 		label := a.stdout.Paint(term.Green, "safe:")

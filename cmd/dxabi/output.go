@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -43,6 +44,10 @@ func keepInputs(cmd *cobra.Command, args []string) error {
 		if input, err := os.Stat(strings.TrimPrefix(arg, "@")); err == nil && os.SameFile(input, output) {
 			return fmt.Errorf("-o %s would overwrite an input", path)
 		}
+	}
+	// A list, a folder or an #include may lead to it, and only rootsig writes HLSL.
+	if isHLSL := slices.Contains([]string{".hlsl", ".hlsli", ".fx", ".fxh"}, strings.ToLower(filepath.Ext(path))); isHLSL && !strings.Contains(cmd.CommandPath(), " rootsig") {
+		return fmt.Errorf("-o %s would overwrite a shader's source", path)
 	}
 	return nil
 }
