@@ -118,6 +118,7 @@ func TestPermutationsAreNamedByWhatTellsThemApart(t *testing.T) {
 		{[]string{"-DBIAS=1", "-DBIAS=-1"}, []string{"LitBias1", "LitBiasMinus1"}},
 		{[]string{"-E Depth -DCLIP", "-E Shade -DFOG -DCLIP", "-E Shade -DCLIP"}, []string{"LitDepth", "LitShadeClipFog", "LitShadeClip"}},
 		{[]string{"-Zpc", "-Zpr"}, []string{"LitX[0-9a-f]{8}", "LitX[0-9a-f]{8}"}},
+		{[]string{long + " -DB", long + " -DC"}, []string{"LitBX[0-9a-f]{8}", "LitCX[0-9a-f]{8}"}},
 		{[]string{long + " -DB", "-DC"}, []string{"LitA" + strings.Repeat("a", 67) + "X[0-9a-f]{8}", "LitC"}},
 	} {
 		var shaders []*abi.Shader

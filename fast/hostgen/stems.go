@@ -24,9 +24,7 @@ var traits = []func(*scope) []string{
 	stageWords,
 	func(s *scope) []string { return definesOf(s.Arguments) },
 	func(s *scope) []string { return []string{"sm" + s.Model.String()} },
-	func(s *scope) []string {
-		return []string{fmt.Sprintf("x%08x", crc32.ChecksumIEEE([]byte(path.Ext(baseName(s.File))+" "+s.Arguments)))}
-	},
+	func(s *scope) []string { return []string{checksum(path.Ext(baseName(s.File)) + " " + s.Arguments)} },
 }
 
 func stageWords(s *scope) []string {
@@ -130,27 +128,42 @@ func tellApart(alike []*scope, traits []func(*scope) []string) {
 	if len(alike) == 1 || len(traits) == 0 {
 		return
 	}
-	first := traits[0](alike[0])
-	if !slices.ContainsFunc(alike, func(s *scope) bool { return !slices.Equal(traits[0](s), first) }) {
+	uses := map[string]int{}
+	for _, s := range alike {
+		for _, word := range traits[0](s) {
+			uses[word]++
+		}
+	}
+	isCommon := func(word string) bool { return uses[word] == len(alike) }
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(uses)), func(word string) bool { return !isCommon(word) }) {
 		tellApart(alike, traits[1:])
 		return
 	}
 	groups := map[string][]*scope{}
 	for _, s := range alike {
+		words, rest := traits[0](s), ""
+		if all := strings.Join(words, " "); len(all) > longestWords && slices.ContainsFunc(words, isCommon) {
+			words, rest = slices.DeleteFunc(words, isCommon), checksum(all)
+		}
 		var suffix strings.Builder
-		for _, word := range traits[0](s) {
+		for _, word := range words {
 			suffix.WriteString(spellTrait(s, word))
 			if word != s.Stage.String() { // which a summary has anyway
 				s.permutation = append(s.permutation, word)
 			}
 		}
-		s.stem += cmp.Or(suffix.String(), "Plain")
+		s.stem += cmp.Or(suffix.String()+rest, "Plain")
 		groups[s.stem] = append(groups[s.stem], s)
 	}
 	for _, group := range groups {
 		tellApart(group, traits[1:])
 	}
 }
+
+// longestWords is the length past which a checksum stands for the words that all have.
+const longestWords = 40
+
+func checksum(text string) string { return fmt.Sprintf("X%08x", crc32.ChecksumIEEE([]byte(text))) }
 
 // spellTrait gives word as part of a name. Only an entry point keeps its
 // abbreviations, since those of several macros would run together.
@@ -168,5 +181,5 @@ func shorten(stem string) string {
 	if len(stem) <= longest {
 		return stem
 	}
-	return fmt.Sprintf("%sX%08x", stem[:longest-9], crc32.ChecksumIEEE([]byte(stem)))
+	return stem[:longest-9] + checksum(stem)
 }
