@@ -121,11 +121,12 @@ func (b *Builder) validateStructured(out *abi.Resource, r *parse.Resource) {
 	}
 }
 
-// validateTyped leaves a library alone, since DXC holds only its entry points to its model.
+// validateTyped only warns, since DXC's validators before 1.8 let a read pass. It leaves
+// a library alone, since DXC holds only its entry points to its model.
 func (b *Builder) validateTyped(out *abi.Resource, r *parse.Resource) {
 	multisampled := out.Kind == abi.KindTexture2DMS || out.Kind == abi.KindTexture2DMSArray
 	if stage := b.opts.Stage; multisampled && out.Class == abi.ClassUAV && stage != abi.StageNone && stage != abi.StageLibrary && !b.opts.Model.AtLeast(6, 7) {
-		b.text.Error(r.Pos, source.CodeInvalidType, "using the %s %q needs shader model 6.7", r.Type.Object.Traits().Name, r.Name)
+		b.text.Warn(r.Pos, source.CodeInvalidType, "using the %s %q needs shader model 6.7", r.Type.Object.Traits().Name, r.Name)
 	}
 }
 

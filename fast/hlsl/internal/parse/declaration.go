@@ -171,8 +171,7 @@ func (p *Parser) typedef(d types.Declared) {
 }
 
 func (p *Parser) alias(name pp.Symbol, at int, d types.Declared) {
-	d = p.ordered(d, at)
-	d.Modifiers &= types.Qualifiers
+	d = aliased(p.ordered(d, at))
 	p.declare(symbol{kind: typeSymbol, name: name, at: at, Declared: d, isAlias: true})
 }
 

@@ -15,28 +15,40 @@ const (
 // qualified gives t if the modifiers written with it suit it, and otherwise a fault.
 func (p *Parser) qualified(t *types.Type, written types.Modifiers, pos pp.Pos) *types.Type {
 	switch inner := t.Innermost(); {
+	case p.tok == pp.Semicolon: // nothing is declared for them to apply to
+	case written&types.Dependent != 0, inner.Kind == types.KindUnknown, isDependent(inner):
 	case written&orders == orders:
 		return p.faulty(pos, source.CodeInvalidType, "a matrix cannot be both row_major and column_major")
 	case written&norms == norms:
 		return p.faulty(pos, source.CodeInvalidType, "a type cannot be both unorm and snorm")
-	case written&types.Dependent != 0, inner.Kind == types.KindUnknown, isDependent(inner):
-	case written&orders != 0 && inner.Kind != types.KindMatrix:
+	case written&orders != 0 && t.Kind != types.KindMatrix:
 		return p.faulty(pos, source.CodeInvalidType, "only a matrix can be row_major or column_major, not %s", t.AppendName(nil))
-	case written&norms != 0 && !inner.Scalar.IsFloat():
+	case written&norms != 0 && !t.Scalar.IsFloat():
 		return p.faulty(pos, source.CodeInvalidType, "only a floating type can be unorm or snorm, not %s", t.AppendName(nil))
 	}
 	return t
 }
 
-// checkCoherence makes a fault of a variable that is globallycoherent and cannot be written.
-func (p *Parser) checkCoherence(d *declarator) {
-	t := d.Innermost()
-	if !d.Has(types.GloballyCoherent) || t.Kind == types.KindUnknown || isDependent(t) {
-		return
+// refusesCoherence reports whether t is known to be something that cannot be globallycoherent.
+func refusesCoherence(t *types.Type) bool {
+	if t = t.Innermost(); t.Kind == types.KindUnknown || isDependent(t) || t.Role() == types.RoleEffect {
+		return false
 	}
-	traits := t.Object.Traits()
-	if (traits.Role != types.RoleResource || traits.Class != abi.ClassUAV) && t.Object != types.RWDispatchNodeInputRecord {
-		d.Type = p.faulty(p.tokens[d.at].Pos, source.CodeInvalidType, "only a UAV can be globallycoherent, not %s", t.AppendName(nil))
+	return (t.Role() != types.RoleResource || t.Object.Traits().Class != abi.ClassUAV) && t.Object != types.RWDispatchNodeInputRecord
+}
+
+// aliased gives d with the modifiers that an alias of it keeps.
+func aliased(d types.Declared) types.Declared {
+	if d.Modifiers &= types.Qualifiers; d.Has(types.GloballyCoherent) && refusesCoherence(d.Type) {
+		d.Modifiers &^= types.GloballyCoherent // DXC lets it pass here
+	}
+	return d
+}
+
+// checkCoherence refuses a globallycoherent variable that is not a UAV. DXC lets a struct's member pass.
+func (p *Parser) checkCoherence(d *declarator) {
+	if d.Has(types.GloballyCoherent) && p.scope.kind != recordScope && refusesCoherence(d.Type) {
+		p.text.Error(p.tokens[d.at].Pos, source.CodeInvalidType, "only a UAV can be globallycoherent, not %s", d.Innermost().AppendName(nil))
 	}
 }
 

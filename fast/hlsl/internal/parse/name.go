@@ -187,22 +187,10 @@ func (p *Parser) templateArgument() types.Declared {
 func (p *Parser) integerArgument(what string) *types.Type {
 	pos := p.pos()
 	p.undeclared = 0
-	return p.integer(p.assignment(), what, pos)
-}
-
-// arrayLength is like [Parser.integerArgument], but takes no floating number.
-func (p *Parser) arrayLength() *types.Type {
-	const what = "an array's size"
-	pos := p.pos()
-	p.undeclared = 0
 	x := p.assignment()
 	if x.value != 0 && x.typ.Scalar.IsFloat() {
 		return p.faulty(pos, source.CodeInvalidType, "%s must be an integer, not a %s", what, x.typ.AppendName(nil))
 	}
-	return p.integer(x, what, pos)
-}
-
-func (p *Parser) integer(x operand, what string, pos pp.Pos) *types.Type {
 	if c, ok := p.scalarValue(x); ok {
 		return p.types.Value(c.Int())
 	}

@@ -149,7 +149,7 @@ func (p *Parser) dimensions(elem *types.Type) *types.Type {
 		p.next()
 		length := p.types.Value(types.Unsized)
 		if p.tok != pp.RBracket {
-			length = p.arrayLength()
+			length = p.integerArgument("an array's size")
 		}
 		lengths = append(lengths, length)
 		p.expect(pp.RBracket)

@@ -254,8 +254,7 @@ func (p *Parser) applyTemplate(handle int32, pos pp.Pos) types.Declared {
 	case known.declared.Type != nil:
 	case t.alias:
 		saved := p.visit(t.body, p.bindAll(t, t.scope, full))
-		known.declared = p.ordered(p.typeID(), t.body)
-		known.declared.Modifiers &= types.Qualifiers
+		known.declared = aliased(p.ordered(p.typeID(), t.body))
 		if p.expect(pp.Semicolon); p.failed() {
 			known.declared.Type = p.types.Faulty(p.failure)
 		}
