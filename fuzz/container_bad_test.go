@@ -300,3 +300,23 @@ func TestDebugVariantOfTheDigest(t *testing.T) {
 	agree(t, nil, errors.Join(err, file.Reset(data)))
 	agree(t, [2]abi.Digest{abi.DigestSigned, abi.DigestSigned}, [2]abi.Digest{plain.Digest(), file.Digest()})
 }
+
+// With a high bit set, a count times its stride, or an offset plus a size, wraps
+// round to what it was if it is worked out in 32 bits.
+func TestNoCountOrOffsetWrapsRound(t *testing.T) {
+	for seed := range 4 {
+		pipeline, old := containerPipeline.Example(seed), containerFXCShader.Example(seed)
+		for _, part := range []build.Part{
+			build.PSV(pipeline, seed), build.RDAT(containerLibrary.Example(seed), true), build.RDEF(old), build.Tokens(old),
+			build.Signature("ISG1", containerRows.Example(seed), false),
+		} {
+			for at := 3; at < min(len(part.Data), 1024); at += 4 {
+				for _, bit := range []byte{0x20, 0x80} {
+					part.Data[at] ^= bit
+					containerTwins(t, build.Container(part), abi.Options{})
+					part.Data[at] ^= bit
+				}
+			}
+		}
+	}
+}
