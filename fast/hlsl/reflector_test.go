@@ -197,6 +197,35 @@ func TestLibraryFunctions(t *testing.T) {
 	}
 }
 
+func TestAnAttributeImpliesALibraryFunctionsStage(t *testing.T) {
+	const text = `struct V { float4 p : SV_Position; };
+		struct K { float e[3] : SV_TessFactor; float i : SV_InsideTessFactor; };
+		float4 plane;
+		K k() { return (K)0; }
+		[earlydepthstencil] void ps() {}
+		[earlydepthstencil] static void hidden() {}
+		[numthreads(1, 1, 1)] void cs() {}
+		[clipplanes(plane)] V vs() { return (V)0; }
+		[maxvertexcount(3)] void gs(point V v[1], inout PointStream<V> s) { s.Append(v[0]); }
+		[domain("tri")] V ds(K k, const OutputPatch<V, 3> p) { return p[0]; }
+		[domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)] [patchconstantfunc("k")]
+		V hs(InputPatch<V, 3> p) { return p[0]; }`
+	var got []string
+	for _, f := range mustReflect(t, text, "-T lib_6_6").Functions {
+		got = append(got, fmt.Sprint(f.Name, " ", f.Stage, " ", f.Resources))
+	}
+	if want := "ps pixel [], vs vertex [$Globals], gs geometry [], ds domain [], hs hull [], k library []"; strings.Join(got, ", ") != want {
+		t.Errorf("want %s, got %q", want, got)
+	}
+}
+
+func TestAnAbsentRootSignatureMacroLeavesTheAttribute(t *testing.T) {
+	s, said := reflectText(t, `[RootSignature("CBV(b1)")] void main() {}`, "-T ps_6_0 -rootsig-define ABSENT")
+	if s == nil || s.RootSignature == nil || s.RootSignature.Parameters[0].Register != 1 {
+		t.Errorf("got %+v, %v", s, said)
+	}
+}
+
 func describeTypes(s *abi.Shader) (list []string) {
 	for _, d := range s.Types {
 		var lines []int32

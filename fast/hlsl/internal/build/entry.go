@@ -54,7 +54,7 @@ func (b *Builder) entryPoint() {
 			b.run(patch)
 		}
 	}
-	if b.opts.RootSignatureDefine == "" {
+	if !b.text.IsMacro(b.opts.RootSignatureDefine) {
 		s.RootSignature = b.rootSignatureOf(fn)
 	}
 	if s.Stage == abi.StageNone {

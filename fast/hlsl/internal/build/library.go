@@ -25,6 +25,9 @@ func (b *Builder) library() {
 		if b.unit.Modifiers(fn)&types.Static != 0 && stage == abi.StageLibrary {
 			continue
 		}
+		if stage == abi.StageLibrary {
+			stage = b.impliedStage(fn)
+		}
 		names := asked[name]
 		if found[name] = true; len(asked) == 0 && (stage != abi.StageLibrary || b.isExported(fn)) {
 			names = []string{name}
@@ -77,6 +80,28 @@ func (b *Builder) stageOf(fn *parse.Function) abi.Stage {
 		return abi.StageLibrary
 	}
 	return stage
+}
+
+// stageAttributes make a library's function a shader without [shader], though DXC
+// warns that it ignores them. [numthreads] does not. A hull shader has [domain] too.
+var stageAttributes = [...]struct {
+	name  string
+	stage abi.Stage
+}{
+	{"earlydepthstencil", abi.StagePixel},
+	{"clipplanes", abi.StageVertex},
+	{"maxvertexcount", abi.StageGeometry},
+	{"patchconstantfunc", abi.StageHull},
+	{"domain", abi.StageDomain},
+}
+
+func (b *Builder) impliedStage(fn *parse.Function) abi.Stage {
+	for _, a := range stageAttributes {
+		if b.unit.Attribute(fn, a.name).Pos != 0 {
+			return a.stage
+		}
+	}
+	return abi.StageLibrary
 }
 
 func (b *Builder) export(fn *parse.Function, stage abi.Stage, names []string) {

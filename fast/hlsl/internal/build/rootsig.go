@@ -30,6 +30,9 @@ func (b *Builder) rootSignatureDefine() {
 	scope := rootsig.ScopeGlobal
 	if b.isHeader {
 		scope = rootsig.ScopeAny
+	} else if !b.text.IsMacro(b.opts.RootSignatureDefine) { // a build gives one flag to all its shaders
+		b.text.Warn(0, source.CodeMacroMissing, "the macro %q is not defined, so -rootsig-define has no effect", b.opts.RootSignatureDefine)
+		return
 	}
 	if tokens, ok := b.macro(b.opts.RootSignatureDefine, "the root signature"); ok {
 		b.shader.RootSignature = b.rootSignature(tokens, scope)

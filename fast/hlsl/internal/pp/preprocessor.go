@@ -106,6 +106,12 @@ func (p *Preprocessor) reset(fsys fs.FS, config Config) {
 	p.out, p.majors, p.counter = p.out[:0], p.majors[:0], 0
 }
 
+// IsMacro reports whether the name was defined at the end of the last run.
+func (p *Preprocessor) IsMacro(name string) bool {
+	sym := p.Intern(name)
+	return p.entries[sym].macro >= firstDefinedMacro
+}
+
 // ExpandMacro gives what the named macro expands to at the end of the last run,
 // and whether it is defined as one without parameters.
 func (p *Preprocessor) ExpandMacro(name string) (tokens []Token, defined bool, diags abi.Diagnostics) {
