@@ -20,7 +20,7 @@ type Text struct {
 	Strings intern.Strings
 
 	file     string
-	findings []finding
+	findings []*finding // each stays where it is, since working out its fix may report others
 	known    map[place]Fault
 	errors   int
 	warnings int
@@ -60,13 +60,13 @@ func (t *Text) Full() bool { return t.errors >= abi.MaxSourceDiagnostics }
 // Add records diagnostics that are complete.
 func (t *Text) Add(list ...abi.Diagnostic) {
 	for _, d := range list {
-		t.findings = append(t.findings, finding{Diagnostic: d})
+		t.findings = append(t.findings, &finding{Diagnostic: d})
 		t.show(Fault(len(t.findings)), d.Severity)
 	}
 }
 
 // Error reports an error at pos, or in the main file as a whole if pos is zero.
-// The result may be given notes and a fix, until the next report.
+// The result may be given notes and a fix.
 func (t *Text) Error(pos pp.Pos, code abi.Code, format string, args ...any) *abi.Diagnostic {
 	return t.show(t.Fault(pos, code, format, args...), abi.SeverityError)
 }
@@ -86,7 +86,7 @@ func (t *Text) Fault(pos pp.Pos, code abi.Code, format string, args ...any) Faul
 		t.known = map[place]Fault{}
 	}
 	d := abi.Diagnostic{Code: code, Pos: abi.Position{File: t.file}, Message: fmt.Sprintf(format, args...)}
-	t.findings = append(t.findings, finding{Diagnostic: d, pos: pos})
+	t.findings = append(t.findings, &finding{Diagnostic: d, pos: pos})
 	t.known[place{pos, code}] = Fault(len(t.findings))
 	return Fault(len(t.findings))
 }
@@ -100,7 +100,7 @@ func (t *Text) Raise(f Fault) *abi.Diagnostic { return t.show(f, abi.SeverityErr
 // show returns a diagnostic that nobody will see if the fault was shown before,
 // or is one too many.
 func (t *Text) show(fault Fault, severity abi.Severity) *abi.Diagnostic {
-	f, count := &t.findings[fault-1], &t.errors
+	f, count := t.findings[fault-1], &t.errors
 	if severity == abi.SeverityWarning {
 		count = &t.warnings
 	}
