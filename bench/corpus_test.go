@@ -31,12 +31,3 @@ func corpusFiles(t testing.TB, patterns ...string) (files [][]byte) {
 	}
 	return files
 }
-
-// noAllocs fails if work allocates once it has been run to warm up.
-func noAllocs(t *testing.T, work func()) {
-	t.Helper()
-	work()
-	if n := testing.AllocsPerRun(1, work); n != 0 {
-		t.Errorf("%v allocations after warm-up, want 0", n)
-	}
-}
