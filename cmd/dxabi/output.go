@@ -41,7 +41,7 @@ func keepInputs(cmd *cobra.Command, args []string) error {
 	}
 	reflection, _ := cmd.Flags().GetString("reflection")
 	for _, arg := range append(slices.Clip(args), reflection) {
-		if input, err := os.Stat(strings.TrimPrefix(arg, "@")); err == nil && os.SameFile(input, output) {
+		if sameFile(strings.TrimPrefix(arg, "@"), path) {
 			return fmt.Errorf("-o %s would overwrite an input", path)
 		}
 	}

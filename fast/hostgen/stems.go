@@ -128,21 +128,23 @@ func tellApart(alike []*scope, traits []func(*scope) []string) {
 	if len(alike) == 1 || len(traits) == 0 {
 		return
 	}
-	uses := map[string]int{}
+	uses, common := map[string]int{}, 0
 	for _, s := range alike {
 		for _, word := range traits[0](s) {
-			uses[word]++
+			if uses[word]++; uses[word] == len(alike) {
+				common++
+			}
 		}
 	}
-	isCommon := func(word string) bool { return uses[word] == len(alike) }
-	if !slices.ContainsFunc(slices.Collect(maps.Keys(uses)), func(word string) bool { return !isCommon(word) }) {
+	if common == len(uses) {
 		tellApart(alike, traits[1:])
 		return
 	}
+	isCommon := func(word string) bool { return uses[word] == len(alike) }
 	groups := map[string][]*scope{}
 	for _, s := range alike {
 		words, rest := traits[0](s), ""
-		if all := strings.Join(words, " "); len(all) > longestWords && slices.ContainsFunc(words, isCommon) {
+		if all := strings.Join(words, " "); len(all) > longestWords && common > 0 {
 			words, rest = slices.DeleteFunc(words, isCommon), checksum(all)
 		}
 		var suffix strings.Builder

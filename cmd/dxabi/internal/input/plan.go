@@ -60,6 +60,9 @@ func (l *Loader) plan(paths []string) (*plan, error) {
 		if len(l.Types) > 0 {
 			p.types = new(soughtTypes)
 		}
+		for i := range p.options.Types {
+			p.options.Types[i].Optional = true
+		}
 	}
 	return p, nil
 }

@@ -14,21 +14,16 @@ const CodeBadArguments abi.Code = "bad-arguments"
 
 // CompilerOptions gives what l's Args and Types say.
 func (l *Loader) CompilerOptions() (hlsl.Options, error) {
-	options, err := l.parseOptions(l.Args)
-	if err != nil {
-		err = fmt.Errorf("%w: %w", ErrUsage, err)
-	}
-	return options, err
-}
-
-func (l *Loader) parseOptions(args []string) (hlsl.Options, error) {
-	options, err := hlsl.ParseArgs(args, diskFS{}.ReadFile)
+	options, err := hlsl.ParseArgs(l.Args, diskFS{}.ReadFile)
 	for _, text := range l.Types {
 		request, err := typeRequest(text)
 		if err != nil {
-			return options, err
+			return options, fmt.Errorf("%w: %w", ErrUsage, err)
 		}
 		options.Types = append(options.Types, request)
+	}
+	if err != nil {
+		err = fmt.Errorf("%w: %w", ErrUsage, err)
 	}
 	return options, err
 }
@@ -37,17 +32,11 @@ func (r *reader) source(j job, name string, text []byte) Result {
 	options := r.options
 	if j.line != nil {
 		var err error
-		if options, err = r.parseOptions(slices.Concat(r.Args, j.line.args)); err != nil {
+		if options, err = hlsl.ParseArgs(slices.Concat(r.Args, j.line.args), diskFS{}.ReadFile); err != nil {
 			return Result{Name: name, Diagnostics: abi.Diagnostics{{Code: CodeBadArguments, Pos: j.line.pos, Message: err.Error()}}}
 		}
 	}
-	options.Cache, options.AllowUnassigned = r.cache, r.Unassigned
-	if r.types != nil {
-		options.Types = slices.Clone(options.Types)
-		for i := range options.Types {
-			options.Types[i].Optional = true
-		}
-	}
+	options.Types, options.Cache, options.AllowUnassigned = r.options.Types, r.cache, r.Unassigned
 	shader, diagnostics, err := r.sources.Reflect(diskFS{name, text}, name, options)
 	if err != nil && diagnostics == nil {
 		diagnostics = refusal(name, CodeBadArguments, err)

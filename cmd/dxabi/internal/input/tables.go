@@ -35,9 +35,11 @@ func IsTableWarning(d abi.Diagnostic) bool {
 	return d.Severity == abi.SeverityWarning && strings.HasPrefix(string(d.Code), "table-")
 }
 
+func isUnmatchedRow(d abi.Diagnostic) bool { return d.Code == bindtable.CodeUnmatchedRow }
+
 // WithoutUnmatchedRows drops the warnings about rows that may be for other shaders.
 func WithoutUnmatchedRows(list abi.Diagnostics) abi.Diagnostics {
-	return slices.DeleteFunc(list, func(d abi.Diagnostic) bool { return d.Code == bindtable.CodeUnmatchedRow })
+	return slices.DeleteFunc(list, isUnmatchedRow)
 }
 
 // hold notes that shader was read with the table in file, if any, and gives list
@@ -56,7 +58,7 @@ func (t *sharedTables) hold(file string, shader *abi.Shader, list abi.Diagnostic
 	for _, r := range shader.Resources {
 		use.declared[rowKey{r.Name, r.Class}] = true
 	}
-	use.unmatched = use.unmatched || slices.ContainsFunc(list, func(d abi.Diagnostic) bool { return d.Code == bindtable.CodeUnmatchedRow })
+	use.unmatched = use.unmatched || slices.ContainsFunc(list, isUnmatchedRow)
 	return slices.DeleteFunc(slices.Clone(list), IsTableWarning)
 }
 
