@@ -7,9 +7,9 @@ import (
 	"os"
 
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/atomicfile"
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/report"
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/input"
+	"github.com/dxabi/dxabi/cmd/internal/report"
+	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/bindtable"
 	"github.com/dxabi/dxabi/fast/container"

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/lock"
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/input"
+	"github.com/dxabi/dxabi/cmd/internal/lock"
+	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/bindtable"
 	"github.com/spf13/cobra"

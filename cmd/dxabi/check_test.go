@@ -103,7 +103,7 @@ func TestEveryFindingIsDocumented(t *testing.T) {
 		}
 		return err
 	}
-	for _, dir := range []string{"check", "rootsig", "hlsl", "layout", "resource", "bindtable", "../cmd/dxabi/internal/input"} {
+	for _, dir := range []string{"check", "rootsig", "hlsl", "layout", "resource", "bindtable", "../cmd/internal/input"} {
 		if err := filepath.WalkDir(filepath.Join("../../fast", dir), collect); err != nil {
 			t.Fatal(err)
 		}

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/pairing"
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/input"
+	"github.com/dxabi/dxabi/cmd/internal/pairing"
+	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/diff"
 	"github.com/spf13/cobra"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/diagram"
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/diagram"
+	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/spf13/cobra"
 )

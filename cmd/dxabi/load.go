@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
+	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/spf13/cobra"
 )

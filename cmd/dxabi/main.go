@@ -11,8 +11,8 @@ import (
 	"io"
 	"os"
 
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/input"
+	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 

@@ -3,7 +3,7 @@ package main
 import (
 	"encoding/json"
 
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/oplist"
+	"github.com/dxabi/dxabi/cmd/internal/oplist"
 	"github.com/spf13/cobra"
 )
 

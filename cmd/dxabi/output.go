@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/atomicfile"
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/spf13/cobra"
 )
 

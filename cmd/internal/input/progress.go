@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/term"
 )
 
 const (

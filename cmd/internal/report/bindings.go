@@ -3,7 +3,7 @@ package report
 import (
 	"fmt"
 
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast/bindtable"
 )
 

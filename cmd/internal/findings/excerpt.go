@@ -4,7 +4,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
+	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 

@@ -11,12 +11,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-const root = "../../../.."
+const root = "../../.."
 
 func reflectFile(t *testing.T, path string) *abi.Shader {
 	t.Helper()

@@ -7,7 +7,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/interrupt"
+	"github.com/dxabi/dxabi/cmd/internal/interrupt"
 	"golang.org/x/term"
 )
 

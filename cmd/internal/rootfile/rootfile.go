@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/input"
+	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/container"
 	"github.com/dxabi/dxabi/fast/rootsig"
