@@ -11,6 +11,7 @@ func (s *Shader) Clone() *Shader {
 	c.PatchConstants = slices.Clone(s.PatchConstants)
 	c.Ops = slices.Clone(s.Ops)
 	c.Heap = slices.Clone(s.Heap)
+	c.SpecConstants = slices.Clone(s.SpecConstants)
 	c.Parts = slices.Clone(s.Parts)
 	c.RootSignature = s.RootSignature.Clone()
 	c.Resources = cloneEach(s.Resources, func(r *Resource) {

@@ -74,6 +74,9 @@ func (s *Shader) listedText() (text int64) {
 			add("", "", use)
 		}
 	}
+	for i := range s.SpecConstants {
+		add("", s.SpecConstants[i].Name, s.SpecConstants[i].Pos)
+	}
 	for _, op := range s.Ops {
 		addNames("", op.Function)
 	}

@@ -17,10 +17,11 @@ const (
 	OriginDXBC                        // a container of shader model 4 or 5
 	OriginRootSignature               // a container without code
 	OriginSource                      // HLSL
+	OriginSPIRV                       // a SPIR-V module
 )
 
 var originNames = [...]string{
-	"none", "dxil", "dxbc", "rootSignature", "source",
+	"none", "dxil", "dxbc", "rootSignature", "source", "spirv",
 }
 
 // String gives the name used in JSON.

@@ -30,6 +30,11 @@ type Resource struct {
 	Binding  Binding  `json:"binding,omitzero"`
 	Unused   bool     `json:"unused,omitzero"` // declared in source, but not reached from the entry point
 
+	// Vulkan is where Vulkan binds it, and is zero for Direct3D. Under Vulkan, Space
+	// and Register hold only what a source says in register(), and the sizes,
+	// strides and members below are Vulkan's.
+	Vulkan VulkanBinding `json:"vulkan,omitzero"`
+
 	Component Component `json:"component,omitzero"` // of a texture or typed buffer
 	Samples   uint32    `json:"samples,omitzero"`   // of a multisampled texture, if declared
 	Feedback  Feedback  `json:"feedback,omitzero"`
@@ -39,14 +44,16 @@ type Resource struct {
 	GloballyCoherent  bool `json:"globallyCoherent,omitzero"`
 	RasterizerOrdered bool `json:"rasterizerOrdered,omitzero"`
 
-	Size   uint32 `json:"size,omitzero"`   // of a constant or texture buffer, rounded up to 16
+	Size   uint32 `json:"size,omitzero"`   // of a constant or texture buffer, rounded up to 16; of push constants, to 4
 	Stride uint32 `json:"stride,omitzero"` // of a structured buffer
 
 	// Element is the type of one element of a structured buffer, typed buffer or
 	// texture, also when the resource is an array. It is nil where not known.
 	Element *Type `json:"element,omitzero"`
 	// Fields are the members of a constant or texture buffer.
-	// ConstantBuffer<T> x has one, named x.
+	// ConstantBuffer<T> x has one, named x. A SPIR-V storage block that is not just
+	// an array has them too; its last may be an array whose first dimension is 0,
+	// which stands for a length that is set at run time.
 	Fields []Field `json:"fields,omitempty"`
 
 	Pos Position `json:"position,omitzero"`

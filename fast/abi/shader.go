@@ -8,6 +8,9 @@ type Shader struct {
 	Origin    Origin  `json:"origin,omitzero"`
 	Missing   Missing `json:"missing,omitzero"`
 
+	Target       Target       `json:"target,omitzero"`
+	VulkanLayout VulkanLayout `json:"vulkanLayout,omitzero"` // of source read with -spirv
+
 	Stage    Stage     `json:"stage,omitzero"`
 	Model    Model     `json:"model,omitzero"`
 	Entry    string    `json:"entry,omitzero"`
@@ -24,9 +27,10 @@ type Shader struct {
 
 	Resources     []Resource     `json:"resources,omitempty"`
 	RootSignature *RootSignature `json:"rootSignature,omitzero"`
-	Functions     []Function     `json:"functions,omitempty"`  // of a library
-	Subobjects    []Subobject    `json:"subobjects,omitempty"` // of a library
-	Types         []DataType     `json:"types,omitempty"`      // from source only
+	Functions     []Function     `json:"functions,omitempty"`     // of a library
+	Subobjects    []Subobject    `json:"subobjects,omitempty"`    // of a library
+	Types         []DataType     `json:"types,omitempty"`         // from source or SPIR-V
+	SpecConstants []SpecConstant `json:"specConstants,omitempty"` // Vulkan only
 
 	Ops  []Op       `json:"ops,omitempty"`  // with [Options.Ops]; sorted by opcode, then function
 	Heap []HeapView `json:"heap,omitempty"` // with [Options.Heap]; distinct, sorted by their fields in order
@@ -43,6 +47,9 @@ type Options struct {
 	// Reflection is what dxc -Fre wrote beside a container stripped of its
 	// reflection. It supplies the names and layouts.
 	Reflection []byte
+	// Entry picks one of a SPIR-V module's entry points. Without it, a module that
+	// has several is given as a library, with a function for each.
+	Entry string
 }
 
 // A Function is an entry point or exported function of a library.

@@ -11,7 +11,11 @@ type SignatureElement struct {
 	Type        Scalar      `json:"type,omitzero"`
 	SystemValue SystemValue `json:"systemValue,omitzero"`
 	Stream      uint32      `json:"stream,omitzero"` // of a geometry shader's output
-	Pos         Position    `json:"position,omitzero"`
+	// Location is Vulkan's. Built-in values, and all elements for Direct3D, have none.
+	Location Optional `json:"location,omitzero"`
+	// DualSource marks the second output of a Vulkan pixel shader at one location, for dual-source blending.
+	DualSource bool     `json:"dualSource,omitzero"`
+	Pos        Position `json:"position,omitzero"`
 }
 
 // A Mask is a set of a register's components: x is 1, y 2, z 4 and w 8.

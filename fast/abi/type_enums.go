@@ -22,11 +22,14 @@ const (
 	ScalarMin16Uint
 	ScalarPackedInt8
 	ScalarPackedUint8
+	ScalarInt8  // only in SPIR-V modules; HLSL has none
+	ScalarUint8 // likewise
 )
 
 var scalarNames = [...]string{
 	"none", "bool", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "float16_t",
 	"float", "double", "min16float", "min16int", "min16uint", "int8_t4_packed", "uint8_t4_packed",
+	"int8_t", "uint8_t",
 }
 
 // String gives the name used in JSON.
@@ -46,6 +49,8 @@ func (s Scalar) Size() uint32 {
 	switch s {
 	case ScalarNone:
 		return 0
+	case ScalarInt8, ScalarUint8:
+		return 1
 	case ScalarInt16, ScalarUint16, ScalarFloat16:
 		return 2
 	case ScalarInt64, ScalarUint64, ScalarFloat64:
@@ -86,10 +91,21 @@ type Rules uint8
 const (
 	RulesStructured Rules = iota // structured buffers, Load<T> and Store<T>
 	RulesCBuffer                 // constant and texture buffers
+	_                            // layout.Clang
+
+	RulesVulkanUniform // DXC's default for Vulkan: std140 with vectors aligned as their scalars
+	RulesVulkanStorage // likewise for std430
+	RulesStd140        // -fvk-use-gl-layout, for uniform buffers
+	RulesStd430        // -fvk-use-gl-layout, for storage buffers
+	RulesScalar        // -fvk-use-scalar-layout, for both
+	RulesDXUniform     // -fvk-use-dx-layout, for uniform buffers
+	RulesDXStorage     // -fvk-use-dx-layout, for storage buffers
+	RulesDecorated     // no rules: the offsets are those that a SPIR-V module states
 )
 
 var rulesNames = [...]string{
-	"structured", "cbuffer",
+	"structured", "cbuffer", "", "vulkanUniform", "vulkanStorage", "std140", "std430", "scalar",
+	"dxUniform", "dxStorage", "decorated",
 }
 
 // String gives the name used in JSON.
