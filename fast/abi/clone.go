@@ -34,6 +34,8 @@ func (s *Shader) Clone() *Shader {
 		structs.detach(&t.Type)
 		t.Uses = slices.Clone(t.Uses)
 	})
+	c.Enums = cloneEach(s.Enums, func(e *Enum) { e.Values = slices.Clone(e.Values) })
+	c.Constants = cloneEach(s.Constants, func(k *Constant) { k.Dims, k.Values = slices.Clone(k.Dims), slices.Clone(k.Values) })
 	return &c
 }
 
@@ -61,7 +63,12 @@ func cloneEach[T any](list []T, detach func(*T)) []T {
 type structCopies map[*Struct]*Struct
 
 func (m structCopies) fields(list []Field) []Field {
-	return cloneEach(list, func(f *Field) { m.detach(&f.Type) })
+	return cloneEach(list, func(f *Field) {
+		m.detach(&f.Type)
+		if f.Source != nil {
+			f.Source = new(*f.Source)
+		}
+	})
 }
 
 func (m structCopies) detach(t *Type) {
@@ -73,6 +80,9 @@ func (m structCopies) detach(t *Type) {
 		c := *t.Struct
 		m[t.Struct] = &c
 		c.Fields = m.fields(c.Fields)
+		if c.Source != nil {
+			c.Source = new(*c.Source)
+		}
 	}
 	t.Struct = m[t.Struct]
 }

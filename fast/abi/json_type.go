@@ -16,23 +16,25 @@ type (
 		Name   string `json:"name"`
 		Offset uint32 `json:"offset"`
 		jsonType
-		BitOffset uint8    `json:"bitOffset,omitzero"`
-		BitWidth  uint8    `json:"bitWidth,omitzero"`
-		Base      bool     `json:"base,omitzero"`
-		Placed    bool     `json:"placed,omitzero"`
-		Pos       Position `json:"position,omitzero"`
+		BitOffset uint8        `json:"bitOffset,omitzero"`
+		BitWidth  uint8        `json:"bitWidth,omitzero"`
+		Base      bool         `json:"base,omitzero"`
+		Placed    bool         `json:"placed,omitzero"`
+		Pos       Position     `json:"position,omitzero"`
+		Source    *FieldSource `json:"source,omitzero"`
 	}
 	jsonType struct {
-		Type         string      `json:"type,omitzero"`
-		Major        Major       `json:"major,omitzero"`
-		Size         uint32      `json:"size,omitzero"`
-		Elements     uint32      `json:"elements,omitzero"`
-		Dims         []uint32    `json:"dims,omitempty"`
-		Stride       uint32      `json:"stride,omitzero"`
-		MatrixStride uint32      `json:"matrixStride,omitzero"`
-		Struct       string      `json:"struct,omitzero"`
-		StructSize   uint32      `json:"structSize,omitzero"`
-		Fields       []jsonField `json:"fields,omitzero"` // present, if empty, for every struct
+		Type         string        `json:"type,omitzero"`
+		Major        Major         `json:"major,omitzero"`
+		Size         uint32        `json:"size,omitzero"`
+		Elements     uint32        `json:"elements,omitzero"`
+		Dims         []uint32      `json:"dims,omitempty"`
+		Stride       uint32        `json:"stride,omitzero"`
+		MatrixStride uint32        `json:"matrixStride,omitzero"`
+		Struct       string        `json:"struct,omitzero"`
+		StructSize   uint32        `json:"structSize,omitzero"`
+		StructSource *StructSource `json:"structSource,omitzero"`
+		Fields       []jsonField   `json:"fields,omitzero"` // present, if empty, for every struct
 	}
 )
 
@@ -71,7 +73,7 @@ func (f *Field) UnmarshalJSON(data []byte) (err error) {
 }
 
 func fieldToJSON(f *Field) jsonField {
-	return jsonField{f.Name, f.Offset, typeToJSON(&f.Type), f.BitOffset, f.BitWidth, f.Base, f.Placed, f.Pos}
+	return jsonField{f.Name, f.Offset, typeToJSON(&f.Type), f.BitOffset, f.BitWidth, f.Base, f.Placed, f.Pos, f.Source}
 }
 
 func typeToJSON(t *Type) jsonType {
@@ -81,6 +83,7 @@ func typeToJSON(t *Type) jsonType {
 		return j
 	}
 	j.Struct, j.StructSize, j.Fields = t.Struct.Name, t.Struct.Size, make([]jsonField, len(t.Struct.Fields))
+	j.StructSource = t.Struct.Source
 	for i := range j.Fields {
 		j.Fields[i] = fieldToJSON(&t.Struct.Fields[i])
 	}
@@ -98,7 +101,7 @@ func (j *jsonField) toField(level int) (Field, error) {
 	if err != nil && level < 8 { // A path of a hundred names would bury the cause.
 		err = fmt.Errorf("in %.64q: %w", j.Name, err)
 	}
-	return Field{j.Name, j.Offset, j.BitOffset, j.BitWidth, j.Base, j.Placed, t, j.Pos}, err
+	return Field{j.Name, j.Offset, j.BitOffset, j.BitWidth, j.Base, j.Placed, t, j.Pos, j.Source}, err
 }
 
 // toType converts j, which is inside level structs.
@@ -118,7 +121,7 @@ func (j *jsonType) toType(level int) (t Type, err error) {
 	case level == MaxTypeDepth:
 		return t, errTooDeep(j.Struct)
 	}
-	t.Struct = &Struct{Name: j.Struct, Size: j.StructSize, Fields: make([]Field, len(j.Fields))}
+	t.Struct = &Struct{Name: j.Struct, Size: j.StructSize, Fields: make([]Field, len(j.Fields)), Source: j.StructSource}
 	for i := range j.Fields {
 		if t.Struct.Fields[i], err = j.Fields[i].toField(level + 1); err != nil {
 			break

@@ -32,6 +32,11 @@ type Shader struct {
 	Types         []DataType     `json:"types,omitempty"`         // from source or SPIR-V
 	SpecConstants []SpecConstant `json:"specConstants,omitempty"` // Vulkan only
 
+	// Enums and Constants are all that the source and its includes declare outside
+	// functions and templates, in order. They come only from source, on request.
+	Enums     []Enum     `json:"enums,omitempty"`
+	Constants []Constant `json:"constants,omitempty"`
+
 	Ops  []Op       `json:"ops,omitempty"`  // with [Options.Ops]; sorted by opcode, then function
 	Heap []HeapView `json:"heap,omitempty"` // with [Options.Heap]; distinct, sorted by their fields in order
 

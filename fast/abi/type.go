@@ -38,6 +38,7 @@ type Struct struct {
 	Name   string // qualified by its namespaces; empty if it has none or is not known
 	Size   uint32 // of one value, in the sense of [Type.Size]
 	Fields []Field
+	Source *StructSource // nil unless declarations were asked for
 }
 
 // A Field is a member of a buffer or struct.
@@ -51,6 +52,7 @@ type Field struct {
 	Placed              bool // its offset is written in the source, by packoffset or register(cN)
 	Type                Type
 	Pos                 Position
+	Source              *FieldSource // nil unless declarations were asked for and say more of it
 }
 
 // Elements gives the product of an array's dimensions, at most 2³²-1, or zero if

@@ -54,6 +54,10 @@ type Options struct {
 	// Types asks for the layout of types that no resource need use.
 	Types []TypeRequest
 
+	// Declarations asks for what a host program would copy from a shared header:
+	// [abi.Shader.Enums], [abi.Shader.Constants], and the Source of structs and fields.
+	Declarations bool
+
 	// AllowUnassigned leaves a resource for which there is no room without a
 	// register, where DXC refuses the shader. It is for tools that go on to bind it.
 	AllowUnassigned bool

@@ -88,6 +88,7 @@ const (
 	Vertices
 	Primitives
 	Payload
+	Precise
 	Dependent // not a keyword: the type is written in terms of a template's parameters
 	Bare      // not a keyword: it is a template's name without "<>"
 	Ignored   // one that has no bearing on the interface
