@@ -6,26 +6,27 @@ import (
 )
 
 // Detect reports whether data starts like a container, or like the bare parts
-// that dxc -Fre writes. It looks at the first 24 bytes only, so the file may yet
-// prove truncated or corrupt. Text that happens to start with a tag does not pass.
+// that dxc -Fre writes. It looks at the first 24 bytes only, so the file may still
+// be truncated or corrupt. Text that happens to start with a tag does not pass.
 func Detect(data []byte) bool { return hasHeader(data) || startsWithReflection(data) }
 
 func hasHeader(data []byte) bool {
 	const majorHigh = versionAt + 1 // zero in a container, never in text
-	return holds(data, 0, "DXBC") && (len(data) <= majorHigh || data[majorHigh] == 0)
+	return hasMagic(data, 0, "DXBC") && (len(data) <= majorHigh || data[majorHigh] == 0)
 }
 
 // startsWithReflection looks for a STAT part that holds a DXIL program.
 func startsWithReflection(data []byte) bool {
 	const minorHigh = partHeaderSize + 1 // as in hasHeader
-	return holds(data, 0, "STAT") && holds(data, partHeaderSize+8, "DXIL") && data[minorHigh] == 0
+	return hasMagic(data, 0, "STAT") && hasMagic(data, partHeaderSize+8, "DXIL") && data[minorHigh] == 0
 }
 
-func holds(data []byte, at int, magic string) bool {
+func hasMagic(data []byte, at int, magic string) bool {
 	return len(data) >= at+len(magic) && string(data[at:at+len(magic)]) == magic
 }
 
-// otherKinds are the files that are taken for containers, by how they start.
+// otherKinds are the kinds of file that people mistake for containers, with the
+// bytes that identify each.
 var otherKinds = [...]struct {
 	at          int
 	magic, name string
@@ -46,13 +47,13 @@ var otherKinds = [...]struct {
 	{8, "DXIL", "a DXIL program without its container"},
 }
 
-// describe says what a file that is not a container is.
+// describe names the kind of a file that is not a container, for an error message.
 func describe(data []byte) string {
 	if len(data) == 0 {
 		return "an empty file"
 	}
 	for _, kind := range otherKinds {
-		if holds(data, kind.at, kind.magic) {
+		if hasMagic(data, kind.at, kind.magic) {
 			return kind.name
 		}
 	}

@@ -26,7 +26,7 @@ func (f *File) Digest() abi.Digest {
 	switch {
 	case filledWith(stored, 0):
 		return abi.DigestUnsigned
-	case filledWith(stored, 1), filledWith(stored, 2): // the bypass, and that for preview shader models
+	case isBypass(stored):
 		return abi.DigestBypassed
 	}
 	state, rest, size := f.hashBlocks()
@@ -35,6 +35,10 @@ func (f *File) Digest() abi.Digest {
 	}
 	return abi.DigestCorrupt
 }
+
+// isBypass reports whether digest is one of the two values that tell the runtime
+// to skip the check. The second is for preview shader models.
+func isBypass(digest [digestSize]byte) bool { return filledWith(digest, 1) || filledWith(digest, 2) }
 
 func filledWith(digest [digestSize]byte, b byte) bool {
 	for _, c := range digest {
@@ -55,7 +59,8 @@ func (f *File) Sum() (sum [16]byte) {
 	return state.finishRetail(rest, size)
 }
 
-// hashBlocks takes in the whole blocks of the size bytes that the checksum covers.
+// hashBlocks hashes the complete 64-byte blocks of the bytes that the checksum covers.
+// It returns the bytes left over, and the number of bytes covered.
 func (f *File) hashBlocks() (state md5State, rest []byte, size uint32) {
 	rest = f.data[versionAt:]
 	size = uint32(len(rest))
@@ -91,11 +96,11 @@ func (s md5State) finish(rest []byte, first, last uint32) (sum [digestSize]byte)
 }
 
 // An md5State is the four words of RFC 1321. Package crypto/md5 does not give
-// them out without its own padding, and refuses to work in FIPS 140-only mode.
+// access to them without its own padding, and refuses to work in FIPS 140-only mode.
 type md5State [4]uint32
 
-// add takes in one block. Each loop is a round of RFC 1321, section 3.4, written
-// out where ref/container has one loop and a switch. BenchmarkDigest pays for it.
+// add hashes one block. Each loop is a round of RFC 1321, section 3.4, written
+// out where ref/container has one loop and a switch. BenchmarkDigest measures the gain.
 func (s *md5State) add(block *[blockSize]byte) {
 	var x [16]uint32
 	for i := range x {
@@ -129,7 +134,7 @@ func (s *md5State) add(block *[blockSize]byte) {
 	*s = md5State{s[0] + a, s[1] + b, s[2] + c, s[3] + d}
 }
 
-// sines[i] is the whole part of 2³² × |sin(i+1)|.
+// sines[i] is the integer part of 2³² × |sin(i+1)|.
 var sines = [64]uint32{
 	0xd76aa478, 0xe8c7b756, 0x242070db, 0xc1bdceee, 0xf57c0faf, 0x4787c62a, 0xa8304613, 0xfd469501,
 	0x698098d8, 0x8b44f7af, 0xffff5bb1, 0x895cd7be, 0x6b901122, 0xfd987193, 0xa679438e, 0x49b40821,

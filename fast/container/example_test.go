@@ -1,6 +1,7 @@
 package container_test
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -57,4 +58,31 @@ func ExampleFile_Sum() {
 	// Output:
 	// unsigned
 	// signed
+}
+
+func ExampleBuilder() {
+	data, err := os.ReadFile("../../corpus/layout/struct_nested.dxil")
+	if err != nil {
+		log.Fatal(err)
+	}
+	var f container.File
+	if err := f.Reset(data); err != nil {
+		log.Fatal(err)
+	}
+	var b container.Builder
+	b.Load(&f)
+	b.Remove("STAT")
+	b.Set("PRIV", []byte("build 1234"))
+	edited, err := b.Append(nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := errors.Join(container.Sign(edited), f.Reset(edited)); err != nil {
+		log.Fatal(err)
+	}
+	for _, part := range f.Parts() {
+		fmt.Print(part.Tag, " ")
+	}
+	fmt.Println(f.Digest())
+	// Output: SFI0 ISG1 OSG1 PSV0 HASH DXIL PRIV signed
 }

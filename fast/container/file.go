@@ -47,29 +47,37 @@ func (f *File) Reset(data []byte) error {
 	return err
 }
 
-func (f *File) readTable(p *wire.Part) {
+// readHeader checks the header, and gives the container's size in bytes and its number of parts.
+func readHeader(p *wire.Part) (size int64, count uint32) {
 	header := p.Record(0, offsetsAt, "the header")
 	major, size, count := header.U16(versionAt), int64(header.U32(sizeAt)), header.U32(countAt)
 	switch {
 	case !p.OK():
 	case major != 1:
 		p.Fail(abi.FaultUnsupported, versionAt, "container version %d.%d", major, header.U16(versionAt+2))
-	case size > int64(len(f.data)):
-		p.Fail(abi.FaultTruncated, sizeAt, "the container takes %d bytes, but the file has %d", size, len(f.data))
+	case size > p.All().Len():
+		p.Fail(abi.FaultTruncated, sizeAt, "the container takes %d bytes, but the file has %d", size, p.All().Len())
 	case size < offsetsAt:
 		p.Fail(abi.FaultCorrupt, sizeAt, "a size of %d bytes does not cover the header", size)
 	case int64(count) > (size-offsetsAt)/4:
 		p.Fail(abi.FaultTruncated, countAt, "the offsets of %d parts do not fit in %d bytes", count, size-offsetsAt)
-	default:
-		f.data = f.data[:size]
-		end := offsetsAt + 4*int(count)
-		for at := offsetsAt; at < end && p.OK(); at += 4 {
-			start := int64(p.All().U32(at))
-			if start < int64(end) {
-				p.Fail(abi.FaultCorrupt, int64(at), "a part at offset %d would be inside the header", start)
-			}
-			f.addPart(p, start)
+	}
+	return size, count
+}
+
+func (f *File) readTable(p *wire.Part) {
+	size, count := readHeader(p)
+	if !p.OK() {
+		return
+	}
+	f.data = f.data[:size]
+	end := offsetsAt + 4*int(count)
+	for at := offsetsAt; at < end && p.OK(); at += 4 {
+		start := int64(p.All().U32(at))
+		if start < int64(end) {
+			p.Fail(abi.FaultCorrupt, int64(at), "a part at offset %d would be inside the header", start)
 		}
+		f.addPart(p, start)
 	}
 }
 
@@ -80,7 +88,7 @@ func (f *File) readBare(p *wire.Part) {
 	}
 }
 
-// addPart lists the part whose header is at an offset, and gives the offset of its end.
+// addPart appends the part whose header is at the given offset, and returns the offset of its end.
 func (f *File) addPart(p *wire.Part, at int64) int64 {
 	all := wire.Record{Data: f.data}
 	header := p.Within(all, at, partHeaderSize, "a part's header")

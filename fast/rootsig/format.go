@@ -12,32 +12,39 @@ import (
 // version, reads it back to the same blob. What the language has no words for,
 // such as an infinite LOD or a static sampler's flags, is [ErrInexpressible].
 func Format(rs *abi.RootSignature) (string, error) {
+	elements, err := FormatElements(rs)
+	return strings.Join(elements, ", "), err
+}
+
+// FormatElements is [Format] with the flags, each parameter and each static
+// sampler as a separate string, for a caller that puts one on each line.
+func FormatElements(rs *abi.RootSignature) ([]string, error) {
 	if err := encodable(rs); err != nil {
-		return "", err
+		return nil, err
 	}
 	var elements []string
 	if rs.Flags != 0 {
 		names, unknown := rootFlagWords.split(uint32(rs.Flags))
 		if unknown != 0 {
-			return "", fmt.Errorf("root flags %#x %w as text", unknown, ErrInexpressible)
+			return nil, fmt.Errorf("root flags %#x %w as text", unknown, ErrInexpressible)
 		}
 		elements = append(elements, "RootFlags("+names+")")
 	}
 	for i := range rs.Parameters {
 		c := formatParameter(&rs.Parameters[i])
 		if c.unsayable != "" {
-			return "", fmt.Errorf("parameter %d: %s %w as text", i, c.unsayable, ErrInexpressible)
+			return nil, fmt.Errorf("parameter %d: %s %w as text", i, c.unsayable, ErrInexpressible)
 		}
 		elements = append(elements, c.String())
 	}
 	for i := range rs.Samplers {
 		c := formatSampler(&rs.Samplers[i])
 		if c.unsayable != "" {
-			return "", fmt.Errorf("static sampler %d: %s %w as text", i, c.unsayable, ErrInexpressible)
+			return nil, fmt.Errorf("static sampler %d: %s %w as text", i, c.unsayable, ErrInexpressible)
 		}
 		elements = append(elements, c.String())
 	}
-	return strings.Join(elements, ", "), nil
+	return elements, nil
 }
 
 // A call is a keyword and its arguments, being written.

@@ -1,6 +1,6 @@
 // Package container is the plain twin of
-// [github.com/dxabi/dxabi/fast/container], which gives the format: it reads a
-// container's table of parts and its digest.
+// [github.com/dxabi/dxabi/fast/container], which gives the format: it reads and
+// writes a container's table of parts and its digest.
 //
 // The contents of parts are views of the input. Any number of goroutines may
 // read one [File].

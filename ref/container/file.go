@@ -54,21 +54,29 @@ func Parse(data []byte) (*File, error) {
 	return f, nil
 }
 
-func (f *File) readContainer(p *wire.Part) {
+func readHeader(p *wire.Part) header {
 	h := wire.Read[header](p, p.All(), 0, "the header")
-	tableEnd := headerSize + 4*int64(h.Parts)
 	switch {
 	case h.Major != 1:
 		p.Fail(abi.FaultUnsupported, 20, "container version %d.%d", h.Major, h.Minor)
 	case int64(h.Size) > p.All().End:
-		p.Fail(abi.FaultTruncated, 24, "the container takes %d bytes, but the file has %d", h.Size, len(f.data))
+		p.Fail(abi.FaultTruncated, 24, "the container takes %d bytes, but the file has %d", h.Size, len(p.Data))
 	case h.Size < headerSize:
 		p.Fail(abi.FaultCorrupt, 24, "a size of %d bytes does not cover the header", h.Size)
-	case tableEnd > int64(h.Size):
+	case headerSize+4*int64(h.Parts) > int64(h.Size):
 		p.Fail(abi.FaultTruncated, 28, "the offsets of %d parts do not fit in %d bytes", h.Parts, h.Size-headerSize)
-	default: // What follows the container in the file is no part of it.
-		f.data, p.Data = f.data[:h.Size], f.data[:h.Size]
 	}
+	return h
+}
+
+func (f *File) readContainer(p *wire.Part) {
+	h := readHeader(p)
+	if p.Err != nil {
+		return
+	}
+	// Any bytes that follow the container in the file are ignored.
+	f.data, p.Data = f.data[:h.Size], f.data[:h.Size]
+	tableEnd := headerSize + 4*int64(h.Parts)
 	for entry := int64(headerSize); entry < tableEnd && p.Err == nil; entry += 4 {
 		at := int64(wire.Read[uint32](p, p.All(), entry, "a part's offset"))
 		if at < tableEnd {

@@ -37,10 +37,11 @@ func decode(data []byte) (*abi.RootSignature, error) {
 		if err := file.Reset(data); err != nil {
 			return nil, err
 		}
-		var found bool
-		if data, found = file.Find("RTS0"); !found {
+		blob, found := file.Find("RTS0")
+		if !found {
 			return nil, errors.New("the container has no root signature")
 		}
+		data = blob
 	}
 	return new(rootsig.Decoder).Decode(data)
 }
@@ -60,19 +61,21 @@ var (
 )
 
 // blankLayout turns comments, white space, quotes and line continuations into
-// spaces, so that offsets stay true.
+// spaces, so that the offsets in error messages stay correct.
 func blankLayout(text string) string {
 	out := []byte(text)
 	for i := 0; i < len(text); {
 		rest, n := text[i:], 0
 		switch {
 		case strings.HasPrefix(rest, "//"):
-			line, _, _ := strings.Cut(rest, "\n")
-			n = len(line)
+			n = strings.IndexAny(rest, "\r\n")
+			if n < 0 {
+				n = len(rest)
+			}
 		case strings.HasPrefix(rest, "/*"):
 			body, _, closed := strings.Cut(rest[2:], "*/")
 			if !closed {
-				return string(out) // for the parser to refuse
+				return string(out) // The parser reports the unclosed comment.
 			}
 			n = len(body) + len("/**/")
 		case strings.IndexByte("\t\r\n\"\\", rest[0]) >= 0:
@@ -87,7 +90,8 @@ func blankLayout(text string) string {
 	return string(out)
 }
 
-// language blanks all of a file but DXC's language.
+// language replaces everything but the root signature itself by spaces: the
+// layout, and the `#define NAME` that may come before it.
 func language(text string) string {
 	text = blankLayout(text)
 	head := len(macroHead().FindString(text))
@@ -115,15 +119,23 @@ func readText(name, text string, version abi.RootVersion) (*abi.RootSignature, e
 			return nil, err
 		}
 	}
-	starts := []int{0}
-	for line := range strings.Lines(text) {
-		starts = append(starts, starts[len(starts)-1]+len(line))
-	}
+	starts := lineStarts(text)
 	end := len(strings.TrimRight(text, " \t\r\n"))
 	locate := func(offset int) abi.Position {
 		offset = min(offset, end)
-		line, _ := slices.BinarySearch(starts[:len(starts)-1], offset+1)
+		line, _ := slices.BinarySearch(starts, offset+1)
 		return abi.Position{File: name, Line: int32(line), Column: int32(offset-starts[line-1]) + 1}
 	}
 	return rootsig.Parse(language(text), rootsig.ParseOptions{Version: version, Locate: locate})
+}
+
+// lineStarts gives the offset of each line. A line ends with LF, CRLF or a bare CR.
+func lineStarts(text string) []int {
+	starts := []int{0}
+	for i := range len(text) {
+		if text[i] == '\n' || text[i] == '\r' && !strings.HasPrefix(text[i+1:], "\n") {
+			starts = append(starts, i+1)
+		}
+	}
+	return starts
 }

@@ -1,7 +1,6 @@
 package rootfile
 
 import (
-	"encoding/binary"
 	"fmt"
 	"strings"
 
@@ -10,14 +9,13 @@ import (
 	"github.com/dxabi/dxabi/fast/rootsig"
 )
 
-// Text gives rs with one element to a line, as [Read] takes it back. With a macro
-// name it gives HLSL that defines that.
+// Text formats rs with one element on each line, in a form that [Read] accepts.
+// Given a macro name, it writes HLSL that defines that macro as the text.
 func Text(rs *abi.RootSignature, macro string) ([]byte, error) {
-	line, err := rootsig.Format(rs)
+	elements, err := rootsig.FormatElements(rs)
 	if err != nil {
 		return nil, err
 	}
-	elements := splitElements(line)
 	var text []byte
 	if rs.Version != abi.RootVersion11 || len(elements) == 0 {
 		text = fmt.Appendf(text, "// version %v\n", rs.Version)
@@ -33,22 +31,6 @@ func Text(rs *abi.RootSignature, macro string) ([]byte, error) {
 	return fmt.Appendf(text, "%s\n", strings.Join(elements, ",\n")), nil
 }
 
-// splitElements cuts formatted text at the commas outside parentheses.
-func splitElements(text string) (elements []string) {
-	depth, start := 0, 0
-	for i := range len(text) {
-		switch text[i] {
-		case '(':
-			depth++
-		case ')':
-			if depth--; depth == 0 {
-				elements, start = append(elements, strings.TrimLeft(text[start:i+1], ", ")), i+1
-			}
-		}
-	}
-	return elements
-}
-
 // Container gives rs as dxc -T rootsig_1_1 writes it, and as CreateRootSignature
 // takes it: a signed container with one RTS0 part.
 func Container(rs *abi.RootSignature) ([]byte, error) {
@@ -56,17 +38,11 @@ func Container(rs *abi.RootSignature) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	const digestOffset, partOffset, blobOffset = 4, 36, 44
-	data := append([]byte("DXBC"), make([]byte, 16)...)
-	for _, word := range [...]int{1, blobOffset + len(blob), 1, partOffset} { // version 1.0, size, parts, offset
-		data = binary.LittleEndian.AppendUint32(data, uint32(word))
-	}
-	data = append(binary.LittleEndian.AppendUint32(append(data, "RTS0"...), uint32(len(blob))), blob...)
-	var file container.File
-	if err := file.Reset(data); err != nil {
+	var builder container.Builder
+	builder.Set("RTS0", blob)
+	data, err := builder.Append(nil)
+	if err != nil {
 		return nil, err
 	}
-	sum := file.Sum()
-	copy(data[digestOffset:], sum[:])
-	return data, nil
+	return data, container.Sign(data)
 }
