@@ -83,3 +83,13 @@ func ExampleReflector_Bindings() {
 	// t2, space0: 3 of TBuffer
 	// t1, space1: 2 of TBuffer
 }
+
+func ExampleReflect() {
+	shader, err := fast.Reflect(readFile("layout/struct_nested.dxil")) // the result is ours to keep
+	if err != nil {
+		log.Fatal(err)
+	}
+	scroll, found := shader.FindResource("TerrainMaterial").FindMember("terrain.detail[1].scroll")
+	fmt.Println(found, scroll.Type, "at", scroll.Offset)
+	// Output: true float2 at 160
+}

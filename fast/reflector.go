@@ -1,6 +1,8 @@
 package fast
 
 import (
+	"sync"
+
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/container"
 	"github.com/dxabi/dxabi/fast/intern"
@@ -13,8 +15,10 @@ import (
 )
 
 // A Reflector reads containers, reusing its memory from one to the next. The zero
-// value is ready for use. It must not be copied after that.
+// value is ready for use. It must not be copied, and go vet reports a copy.
 type Reflector struct {
+	_ [0]sync.Mutex // takes no room, and makes go vet's copylocks check apply
+
 	shader abi.Shader
 	names  intern.Strings
 
@@ -32,6 +36,21 @@ type Reflector struct {
 	functions  []abi.Function
 	subobjects []abi.Subobject
 	exports    []string
+}
+
+// reflectors serve [Reflect].
+var reflectors = sync.Pool{New: func() any { return new(Reflector) }}
+
+// Reflect is [Reflector.Reflect] for a caller that keeps the result: the shader is
+// the caller's own, and shares nothing with data. Any goroutine may call it.
+func Reflect(data []byte) (*abi.Shader, error) {
+	r := reflectors.Get().(*Reflector)
+	defer reflectors.Put(r)
+	shader, err := r.Reflect(data)
+	if err != nil {
+		return nil, err
+	}
+	return shader.Clone(), nil
 }
 
 // Reflect reads everything about the container in data that needs no look at

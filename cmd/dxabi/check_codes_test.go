@@ -155,7 +155,7 @@ func TestEveryCodeFiresAndHasANearMiss(t *testing.T) {
 	elsewhere = append(elsewhere, read("../../fast/hlsl/reflector_test.go")...)
 	for code, mention := range map[abi.Code]string{
 		"invalid-member": `"invalid-member"`, "type-too-deep": `"type-too-deep"`, "include-case": "CodeIncludeCase", "unreadable-file": "CodeUnreadableFile",
-		"absent-type": "CodeAbsentType",
+		"absent-type": "CodeAbsentType", "continued-comment": "CodeContinuedComment",
 	} {
 		tested[code] = bytes.Contains(elsewhere, []byte(mention))
 	}

@@ -89,7 +89,7 @@ func (s diffSide) names() (names []pairing.Name) {
 	for _, r := range s.results {
 		name := pairing.Name{File: r.Name}
 		if r.Shader != nil {
-			name = pairing.Name{File: r.Shader.File, Arguments: r.Shader.Arguments, Entry: r.Shader.Entry}
+			name = pairing.NameOf(r.Shader)
 		}
 		names = append(names, name)
 	}

@@ -6,6 +6,7 @@ import "slices"
 // the next call of whatever produced s. Structs shared within s stay shared.
 func (s *Shader) Clone() *Shader {
 	c, structs := *s, structCopies{}
+	c.Args = slices.Clone(s.Args)
 	c.Inputs = slices.Clone(s.Inputs)
 	c.Outputs = slices.Clone(s.Outputs)
 	c.PatchConstants = slices.Clone(s.PatchConstants)

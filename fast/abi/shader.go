@@ -4,9 +4,12 @@ package abi
 type Shader struct {
 	File string `json:"file,omitzero"` // what it was read from, if the caller said
 	// Arguments are the compiler arguments that tell this permutation of File from others.
-	Arguments string  `json:"arguments,omitzero"`
-	Origin    Origin  `json:"origin,omitzero"`
-	Missing   Missing `json:"missing,omitzero"`
+	Arguments string `json:"arguments,omitzero"`
+	// Args are the same arguments as a list, in which one may contain blanks. JSON
+	// saved before the list existed has only Arguments.
+	Args    []string `json:"args,omitempty"`
+	Origin  Origin   `json:"origin,omitzero"`
+	Missing Missing  `json:"missing,omitzero"`
 
 	Target       Target       `json:"target,omitzero"`
 	VulkanLayout VulkanLayout `json:"vulkanLayout,omitzero"` // of source read with -spirv

@@ -3,6 +3,7 @@ package hlsl
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,6 +48,27 @@ func ParseArgs(args []string, readFile func(name string) ([]byte, error)) (Optio
 	return p.Options, nil
 }
 
+// Macros gives the macros that the arguments of s define, which is what tells a
+// permutation from the others of its file. Each is spelled as it was given, NAME or
+// NAME=VALUE. They are sorted, and of two with one name the later counts.
+// Arguments that [ParseArgs] would refuse are passed over.
+func Macros(s *abi.Shader) []string {
+	args := s.Args
+	if len(args) == 0 {
+		args = strings.Fields(s.Arguments)
+	}
+	var p argParser
+	for len(args) > 0 {
+		taken, _ := p.read(args)
+		args = args[max(taken, 1):]
+	}
+	last := map[string]string{}
+	for i, d := range p.Defines {
+		last[d.Name] = p.macros[i]
+	}
+	return slices.Sorted(maps.Values(last))
+}
+
 func isCompiler(arg string) bool {
 	base := strings.ToLower(arg[strings.LastIndexAny(arg, `/\`)+1:])
 	return base == "dxc" || base == "dxc.exe"
@@ -61,7 +83,8 @@ type argParser struct {
 	allowUnknown bool
 	columnMajor  bool
 	prefixStable bool
-	libraryFlag  string // one that only a library may have
+	libraryFlag  string   // one that only a library may have
+	macros       []string // the values of -D, as written
 }
 
 // read takes one argument with its values, and tells how many that was.
@@ -183,6 +206,7 @@ func (p *argParser) define(text string) {
 	}
 	if text != "" {
 		p.Defines = append(p.Defines, Define{name, value})
+		p.macros = append(p.macros, text)
 	}
 }
 
@@ -317,7 +341,7 @@ func (p *argParser) setProfile() (err error) {
 	}
 	switch {
 	case p.Stage == abi.StageNone:
-		return badArgument("-T takes a profile from vs_6_0 to lib_6_9, not %q", p.profile)
+		return badArgument("-T takes a profile from vs_6_0 to lib_6_10, not %q", p.profile)
 	case p.Stage == abi.StageLibrary:
 		p.Entry = ""
 		p.SkipValidation = p.SkipValidation || p.Model == offlineModel
@@ -333,10 +357,13 @@ func (p *argParser) setProfile() (err error) {
 var offlineModel = abi.Model{Major: 6, Minor: 15}
 
 // profileModel reads the 6_0 of a profile. It gives zero for a model that DXC
-// does not have.
+// does not have; 6.10 is in DXC's main branch.
 func profileModel(version string, library bool) abi.Model {
 	if library && version == "6_x" {
 		return offlineModel
+	}
+	if version == "6_10" {
+		return abi.Model{Major: 6, Minor: 10}
 	}
 	if len(version) != 3 || version[1] != '_' {
 		return abi.Model{}

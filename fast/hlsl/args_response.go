@@ -22,7 +22,8 @@ type responseReader struct {
 
 func (r *responseReader) expand(args []string) error {
 	for _, arg := range args {
-		if r.count++; r.count > abi.MaxArguments {
+		r.count++
+		if r.count > abi.MaxArguments {
 			return badArgument("more than the limit of %d arguments", abi.MaxArguments)
 		}
 		if name, ok := strings.CutPrefix(arg, "@"); !ok {
@@ -42,7 +43,8 @@ func (r *responseReader) include(name string) error {
 		return badArgument("response file %q includes itself, or nests more deeply than %d", name, abi.MaxIncludeDepth)
 	}
 	data, err := r.readFile(name)
-	if r.size += len(data); r.size > abi.MaxArgumentsSize {
+	r.size += len(data)
+	if r.size > abi.MaxArgumentsSize {
 		return badArgument("response files are larger than the limit of %d MB", abi.MaxArgumentsSize>>20)
 	}
 	if err == nil {
@@ -52,7 +54,7 @@ func (r *responseReader) include(name string) error {
 		return fmt.Errorf("%w: response file: %w", ErrBadArgument, err)
 	}
 	r.open = append(r.open, name)
-	for line := range strings.Lines(string(data)) {
+	for line := range strings.FieldsFuncSeq(string(data), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		args, closed := splitArguments(line)
 		if !closed {
 			return badArgument("response file %q has a line whose quotes are not closed", name)
@@ -90,7 +92,8 @@ func splitArguments(line string) (args []string, closed bool) {
 			arg, quoted = arg[:len(arg)-backslashes/2], !quoted
 		}
 		begun = c > ' ' || quoted
-		if backslashes++; c != '\\' {
+		backslashes++
+		if c != '\\' {
 			backslashes = 0
 		}
 	}

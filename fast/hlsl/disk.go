@@ -12,3 +12,10 @@ type disk struct{}
 func (disk) Open(name string) (fs.File, error) { return os.Open(name) }
 
 func (disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }
+
+func diskIfNil(fsys fs.FS) fs.FS {
+	if fsys == nil {
+		return disk{}
+	}
+	return fsys
+}

@@ -2,6 +2,7 @@ package hlsl
 
 import (
 	"io/fs"
+	"sync"
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/build"
@@ -12,8 +13,10 @@ import (
 
 // A Reflector reads the interfaces of shaders from their source, reusing its
 // memory from one to the next. The zero value is ready for use. It serves one
-// goroutine at a time, and must not be copied after first use.
+// goroutine at a time, and must not be copied; go vet reports a copy.
 type Reflector struct {
+	_ [0]sync.Mutex // takes no room, and makes go vet's copylocks check apply
+
 	text    source.Text
 	parser  parse.Parser
 	builder build.Builder
@@ -23,19 +26,27 @@ type Reflector struct {
 // would compile it with opts. Includes are read from fsys too. A nil fsys is the
 // disk, where paths may be absolute or start with "..", as those of [os.DirFS] may not.
 //
-// It also gives all that there is to say of the source, in a list that belongs to
+// It also gives the warnings and errors, in a list that belongs to
 // the caller. If any of that is an error, err is the same list and the shader is
 // nil. Options that no command line could give are an [ErrBadArgument]. The shader
 // lasts until the next call, unless kept with [abi.Shader.Clone].
-func (r *Reflector) Reflect(fsys fs.FS, name string, opts Options) (shader *abi.Shader, said abi.Diagnostics, err error) {
+func (r *Reflector) Reflect(fsys fs.FS, name string, opts Options) (shader *abi.Shader, diagnostics abi.Diagnostics, err error) {
 	if err := opts.validate(); err != nil {
 		return nil, nil, err
 	}
-	if fsys == nil {
-		fsys = disk{}
+	fsys = diskIfNil(fsys)
+	shader, diagnostics = r.reflect(fsys, name, opts)
+	return shader, diagnostics, diagnostics.Err()
+}
+
+// Includes gives the files that the last call of Reflect read through #include, each
+// once, in the order in which they were first included. It does so after an error
+// too. The names are those that were opened in fsys, and the list is the caller's.
+func (r *Reflector) Includes() []string {
+	if r.text.Preprocessor == nil {
+		return nil
 	}
-	shader, said = r.reflect(fsys, name, opts)
-	return shader, said, said.Err()
+	return r.text.Includes()
 }
 
 func (r *Reflector) reflect(fsys fs.FS, name string, opts Options) (*abi.Shader, abi.Diagnostics) {

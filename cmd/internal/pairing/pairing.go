@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl"
 )
 
@@ -14,6 +15,18 @@ type Name struct {
 	File      string // its path, with either kind of separator
 	Arguments string // of its permutation
 	Entry     string
+	Macros    string // those that Arguments define, which outlast a change of model or of flags
+}
+
+// NameOf gives the name of s.
+func NameOf(s *abi.Shader) Name {
+	macros := hlsl.Macros(s)
+	for i, macro := range macros {
+		if !strings.Contains(macro, "=") {
+			macros[i] += "=1"
+		}
+	}
+	return Name{s.File, s.Arguments, s.Entry, strings.Join(macros, " ")}
 }
 
 // A Pair holds indexes into the old and the new set, or -1 for a shader that only the other has.
@@ -30,7 +43,7 @@ func Sets(old, new []Name) []Pair {
 		seen := map[Name]int{}
 		for i, n := range names {
 			file := path.Clean(strings.ReplaceAll(n.File, `\`, "/"))
-			m.alone[side] = append(m.alone[side], shader{i, n, file, definesIn(n.Arguments), seen[n]})
+			m.alone[side] = append(m.alone[side], shader{i, n, file, seen[n]})
 			seen[n]++
 			depth = min(max(depth, 1+strings.Count(file, "/")), maxDepth)
 		}
@@ -38,9 +51,9 @@ func Sets(old, new []Name) []Pair {
 	m.pair(func(s shader) Name { return s.Name })
 	for n := depth; n > 0; n-- {
 		for _, end := range [...]func(shader, int) string{shader.end, shader.endWithoutExtension} {
-			m.pair(func(s shader) Name { return Name{end(s, n), s.Arguments, s.Entry} })
-			m.pair(func(s shader) Name { return Name{end(s, n), s.Arguments, ""} })
-			m.pair(func(s shader) Name { return Name{end(s, n), s.defines, s.Entry} })
+			m.pair(func(s shader) Name { return Name{File: end(s, n), Arguments: s.Arguments, Entry: s.Entry} })
+			m.pair(func(s shader) Name { return Name{File: end(s, n), Arguments: s.Arguments} })
+			m.pair(func(s shader) Name { return Name{File: end(s, n), Macros: s.Macros, Entry: s.Entry} })
 			m.pair(func(s shader) Name { return Name{File: end(s, n)} })
 		}
 	}
@@ -60,22 +73,8 @@ const maxDepth = 16
 type shader struct {
 	index int
 	Name
-	path    string // File, cleaned and with slashes
-	defines string // the macros in Arguments, which outlast a change of model or of flags
-	repeat  int    // how many before it in its set have the same Name
-}
-
-func definesIn(arguments string) string {
-	options, err := hlsl.ParseArgs(strings.Fields(arguments), nil)
-	if err != nil {
-		return arguments
-	}
-	var defines []string
-	for _, d := range options.Defines {
-		defines = append(defines, d.Name+"="+d.Value)
-	}
-	slices.Sort(defines)
-	return strings.Join(defines, " ")
+	path   string // File, cleaned and with slashes
+	repeat int    // how many before it in its set have the same Name
 }
 
 // end gives the last n parts of the path.

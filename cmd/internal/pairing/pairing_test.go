@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/dxabi/dxabi/fast/abi"
 )
 
 func TestSets(t *testing.T) {
 	names := func(list string) (set []Name) {
 		for word := range strings.FieldsSeq(list) {
 			file, arguments, _ := strings.Cut(word, ",")
-			set = append(set, Name{File: file, Arguments: strings.ReplaceAll(arguments, ",", " ")})
+			set = append(set, NameOf(&abi.Shader{File: file, Arguments: strings.ReplaceAll(arguments, ",", " ")}))
 		}
 		return set
 	}

@@ -1,7 +1,9 @@
 package pp
 
 import (
+	"bytes"
 	"io/fs"
+	"maps"
 	"slices"
 	"sort"
 	"sync"
@@ -49,16 +51,47 @@ func (c *Cache) load(fsys fs.FS, name string) (source, error) {
 	}
 	c.mu.Unlock()
 
-	e.once.Do(func() {
-		e.source, e.err = new(loader).load(fsys, name)
-		size := cacheEntrySize + len(name) + cap(e.text) + 4*cap(e.splices)
-		if e.err == nil && len(e.text) <= largestTokenCache {
-			e.tokens = tokenizeFile(e.text)
-			size += 12*cap(e.tokens.tokens) + 24*cap(e.tokens.spellings.entries) + cap(e.tokens.spellings.text)
-		}
-		c.charge(e, size)
-	})
+	e.once.Do(func() { c.fill(e, fsys, name) })
 	return e.source, e.err
+}
+
+func (c *Cache) fill(e *cacheEntry, fsys fs.FS, name string) {
+	e.source, e.err = new(loader).load(fsys, name)
+	size := cacheEntrySize + len(name) + cap(e.text) + 4*cap(e.splices)
+	if e.err == nil && len(e.text) <= largestTokenCache {
+		e.tokens = tokenizeFile(e.text)
+		size += 12*cap(e.tokens.tokens) + 24*cap(e.tokens.spellings.entries) + cap(e.tokens.spellings.text)
+	}
+	c.charge(e, size)
+}
+
+// Refresh reads every file that c knows again, forgets those that have changed, come
+// or gone, and gives their names in order.
+func (c *Cache) Refresh(fsys fs.FS) (changed []string) {
+	c.mu.Lock()
+	entries := maps.Clone(c.entries)
+	c.mu.Unlock()
+	var l loader
+	for name, e := range entries {
+		e.once.Do(func() { c.fill(e, fsys, name) }) // waits for a read in progress
+		l.reset()
+		now, err := l.load(fsys, name)
+		if (err == nil) != (e.err == nil) || !bytes.Equal(now.text, e.text) || !slices.Equal(now.splices, e.splices) {
+			changed = append(changed, name)
+			c.forget(name, e)
+		}
+	}
+	slices.Sort(changed)
+	return changed
+}
+
+func (c *Cache) forget(name string, e *cacheEntry) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.entries[name] == e {
+		c.size -= e.size
+		delete(c.entries, name)
+	}
 }
 
 // charge accounts for a new entry and evicts entries at random until all fit.

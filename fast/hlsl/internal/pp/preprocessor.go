@@ -106,6 +106,19 @@ func (p *Preprocessor) reset(fsys fs.FS, config Config) {
 	p.out, p.majors, p.counter = p.out[:0], p.majors[:0], 0
 }
 
+// Includes gives the names of the files that the last run entered by #include, each
+// once, in the order of first inclusion.
+func (p *Preprocessor) Includes() (names []string) {
+	seen := map[*file]bool{}
+	for _, in := range p.inclusions {
+		if in.from != 0 && !seen[in.file] {
+			seen[in.file] = true
+			names = append(names, in.file.name)
+		}
+	}
+	return names
+}
+
 // IsMacro reports whether the name was defined at the end of the last run.
 func (p *Preprocessor) IsMacro(name string) bool {
 	sym := p.Intern(name)

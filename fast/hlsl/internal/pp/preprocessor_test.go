@@ -83,7 +83,7 @@ func TestTokens(t *testing.T) {
 		{"a/**/b /*/ c */ d // e\nf", "a b d f"},
 		{`"a\"b//" 'c' "/*" x`, `"a\"b//" 'c' "/*" x`},
 		{"sixteen_letters_ seventeen_letters a$b größe x\u00a0y", "sixteen_letters_ seventeen_letters a$b größe x y"},
-		{"fl\\\noat \\\r\n+\\ \n= \"a\\\nb\" // c\\\nd\ne", `float += "ab" e`},
+		{"fl\\\noat \\\r\n+\\ \n= \"a\\\nb\" // c\\\n//d\ne", `float += "ab" e`},
 		{"a # b\n/* */ # define A 1\nA /*\n*/ # c", "a # b 1 # c"},
 		{"#define A 1 /*\n*/ 2\nA", "1 2"},
 		{"#\n# // nothing\na", "a"},

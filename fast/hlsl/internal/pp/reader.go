@@ -75,10 +75,14 @@ func (p *Preprocessor) countItem(f *frame) {
 
 // tokens appends the tokens of f from an offset, and returns where they end.
 func (p *Preprocessor) tokens(dst []Token, f *frame, at int, until extent) ([]Token, int) {
+	from := at
 	if f.tokens != nil {
 		dst, at = p.replay(dst, f.file, at, f.base, until)
 	} else {
 		dst, at = p.lex(dst, f.text, at, f.base, until)
+	}
+	if len(f.swallowed) > 0 {
+		p.warnOfSwallowedLines(f, from, at)
 	}
 	p.checkLength(dst, f.base+Pos(at))
 	return dst, at
@@ -97,7 +101,8 @@ func (p *Preprocessor) refuseLength(pos Pos) {
 
 func (p *Preprocessor) leave(f *frame) {
 	for _, c := range p.conditions[f.conditions:] {
-		if p.errorf(c.pos, CodeBadDirective, "unterminated conditional directive"); p.stopped {
+		p.errorf(c.pos, CodeBadDirective, "unterminated conditional directive")
+		if p.stopped {
 			break
 		}
 	}

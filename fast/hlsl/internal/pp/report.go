@@ -12,6 +12,7 @@ const (
 	CodeFileNotFound     abi.Code = "file-not-found"
 	CodeUnreadableFile   abi.Code = "unreadable-file"
 	CodeIncludeCase      abi.Code = "include-case"
+	CodeContinuedComment abi.Code = "continued-comment"
 	CodeBadToken         abi.Code = "bad-token"
 	CodeBadDirective     abi.Code = "bad-directive"
 	CodeBadCondition     abi.Code = "bad-condition"

@@ -16,9 +16,10 @@ import (
 
 // A source is the text of a file, ready for the lexer. It does not change.
 type source struct {
-	text    []byte      // UTF-8 without continuations, ending in lineEnd
-	splices []uint32    // the offsets at which a backslash and a newline were taken out
-	tokens  *fileTokens // of a cached file
+	text      []byte      // UTF-8 without continuations, ending in lineEnd
+	splices   []uint32    // the offsets at which a backslash and a newline were taken out
+	swallowed []uint32    // the offsets of code that a continued comment hides
+	tokens    *fileTokens // of a cached file
 }
 
 func (s *source) size() int { return len(s.text) - len(lineEnd) }
@@ -62,7 +63,9 @@ func (l *loader) load(fsys fs.FS, name string) (source, error) {
 	firstSplice := len(l.splices)
 	size := l.joinLines(l.texts[start:])
 	l.texts = append(l.texts[:start+size], lineEnd...)
-	return source{text: l.texts[start:], splices: l.splices[firstSplice:]}, nil
+	s := source{text: l.texts[start:], splices: l.splices[firstSplice:]}
+	s.swallowed = swallowedLines(s.text, s.splices)
+	return s, nil
 }
 
 // endLinesWithLF turns each carriage return that ends a line alone into a
