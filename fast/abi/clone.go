@@ -14,18 +14,23 @@ func (s *Shader) Clone() *Shader {
 	c.Heap = slices.Clone(s.Heap)
 	c.SpecConstants = slices.Clone(s.SpecConstants)
 	c.Parts = slices.Clone(s.Parts)
+	c.Payload = structs.cloneType(s.Payload)
 	c.RootSignature = s.RootSignature.Clone()
 	c.Resources = cloneEach(s.Resources, func(r *Resource) {
 		r.Fields = structs.fields(r.Fields)
-		if r.Element != nil {
-			r.Element = new(*r.Element)
-			structs.detach(r.Element)
-		}
+		r.Element = structs.cloneType(r.Element)
 	})
 	c.Functions = cloneEach(s.Functions, func(f *Function) {
 		f.Resources = slices.Clone(f.Resources)
 		f.ResourceIndexes = slices.Clone(f.ResourceIndexes)
 		f.Dependencies = slices.Clone(f.Dependencies)
+		f.Payload, f.Attributes = structs.cloneType(f.Payload), structs.cloneType(f.Attributes)
+		f.Calls = cloneEach(f.Calls, func(call *RayCall) { call.Type = structs.cloneType(call.Type) })
+		if f.Node != nil {
+			f.Node = new(*f.Node)
+			f.Node.Input.Type = structs.cloneType(f.Node.Input.Type)
+			f.Node.Outputs = cloneEach(f.Node.Outputs, func(o *NodeOutput) { o.Type = structs.cloneType(o.Type) })
+		}
 	})
 	c.Subobjects = cloneEach(s.Subobjects, func(o *Subobject) {
 		o.RootSignature = o.RootSignature.Clone()
@@ -70,6 +75,14 @@ func (m structCopies) fields(list []Field) []Field {
 			f.Source = new(*f.Source)
 		}
 	})
+}
+
+func (m structCopies) cloneType(t *Type) *Type {
+	if t != nil {
+		t = new(*t)
+		m.detach(t)
+	}
+	return t
 }
 
 func (m structCopies) detach(t *Type) {

@@ -11,17 +11,26 @@ import (
 // that and every earlier one.
 const FormatVersion = 1
 
+// formatRevision counts the additions to a version whose absence means "none" in new
+// JSON but "not known" in older JSON.
+const formatRevision = 1
+
 // MarshalJSON writes s in the form that docs/json.md describes. It fails if s
 // is not [Shader.Printable].
 func (s Shader) MarshalJSON() ([]byte, error) {
 	if err := s.Printable(); err != nil {
 		return nil, err
 	}
+	revision := formatRevision
+	if s.Missing&missingBeforeRevision1 == missingBeforeRevision1 { // Older JSON is written back as it was read.
+		revision, s.Missing = 0, s.Missing&^missingBeforeRevision1
+	}
 	type plain Shader
 	data, err := json.Marshal(struct {
-		Version int `json:"version"`
+		Version  int `json:"version"`
+		Revision int `json:"revision,omitzero"`
 		*plain
-	}{FormatVersion, (*plain)(&s)})
+	}{FormatVersion, revision, (*plain)(&s)})
 	if err == nil {
 		err = checkSize(data) // so that whatever is written reads back
 	}
@@ -39,7 +48,8 @@ func (s *Shader) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	var head struct {
-		Version int `json:"version"`
+		Version  int `json:"version"`
+		Revision int `json:"revision"`
 	}
 	if err := json.Unmarshal(data, &head); err != nil {
 		return err
@@ -54,6 +64,9 @@ func (s *Shader) UnmarshalJSON(data []byte) error {
 	*s = Shader{}
 	if err := json.Unmarshal(data, (*plain)(s)); err != nil {
 		return err
+	}
+	if head.Revision < 1 {
+		s.Missing |= missingBeforeRevision1
 	}
 	for _, f := range s.Functions {
 		for _, i := range f.ResourceIndexes {

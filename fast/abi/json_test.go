@@ -85,6 +85,30 @@ func TestJSONKeepsEveryField(t *testing.T) {
 	}
 }
 
+func TestOlderJSONDoesNotClaimWhatItNeverHeld(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"version":1,"missing":["ops"]}`:              "ops, usage, nestedUsage, state, groupShared, calls",
+		`{"version":1,"revision":1,"missing":["ops"]}`: "ops",
+	} {
+		var s Shader
+		if err := json.Unmarshal([]byte(text), &s); err != nil || s.Missing.String() != want {
+			t.Errorf("%s lacks %q (%v), want %q", text, s.Missing, err, want)
+		}
+		if again, _ := json.Marshal(s); string(again) != text {
+			t.Errorf("%s is written back as %s", text, again)
+		}
+	}
+}
+
+func TestUsageLeavesTheLayoutHashAlone(t *testing.T) {
+	r := Resource{Size: 16, Fields: []Field{{Name: "a"}, {Name: "b", Offset: 4}}}
+	want := r.LayoutHash()
+	r.DynamicIndex, r.Fields[0].Unused, r.Fields[1].DynamicIndex = true, true, true
+	if got := r.LayoutHash(); got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestJSONRefusals(t *testing.T) {
 	field := func(text string) string { return `{"version":1,"resources":[{"fields":[{"name":"f",` + text + `}]}]}` }
 	for text, want := range map[string]string{
@@ -112,6 +136,7 @@ func TestEveryEnumValueReadsBack(t *testing.T) {
 	for _, zero := range []any{
 		Stage(0), Class(0), Kind(0), Component(0), Feedback(0), Binding(0), Scalar(0), Major(0), Rules(0), SystemValue(0), RootVersion(0),
 		ParameterType(0), Visibility(0), SubobjectKind(0), HitGroupType(0), Origin(0), Digest(0), Severity(0), LayoutHash(0),
+		Primitive(0), Domain(0), Partitioning(0), Topology(0), Interpolation(0), Launch(0), RayCallKind(0),
 	} {
 		for n := range uint64(256) {
 			want, got := reflect.New(reflect.TypeOf(zero)), reflect.New(reflect.TypeOf(zero))

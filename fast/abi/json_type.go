@@ -16,12 +16,14 @@ type (
 		Name   string `json:"name"`
 		Offset uint32 `json:"offset"`
 		jsonType
-		BitOffset uint8        `json:"bitOffset,omitzero"`
-		BitWidth  uint8        `json:"bitWidth,omitzero"`
-		Base      bool         `json:"base,omitzero"`
-		Placed    bool         `json:"placed,omitzero"`
-		Pos       Position     `json:"position,omitzero"`
-		Source    *FieldSource `json:"source,omitzero"`
+		BitOffset    uint8        `json:"bitOffset,omitzero"`
+		BitWidth     uint8        `json:"bitWidth,omitzero"`
+		Base         bool         `json:"base,omitzero"`
+		Placed       bool         `json:"placed,omitzero"`
+		Unused       bool         `json:"unused,omitzero"`
+		DynamicIndex bool         `json:"dynamicIndex,omitzero"`
+		Pos          Position     `json:"position,omitzero"`
+		Source       *FieldSource `json:"source,omitzero"`
 	}
 	jsonType struct {
 		Type         string        `json:"type,omitzero"`
@@ -73,7 +75,7 @@ func (f *Field) UnmarshalJSON(data []byte) (err error) {
 }
 
 func fieldToJSON(f *Field) jsonField {
-	return jsonField{f.Name, f.Offset, typeToJSON(&f.Type), f.BitOffset, f.BitWidth, f.Base, f.Placed, f.Pos, f.Source}
+	return jsonField{f.Name, f.Offset, typeToJSON(&f.Type), f.BitOffset, f.BitWidth, f.Base, f.Placed, f.Unused, f.DynamicIndex, f.Pos, f.Source}
 }
 
 func typeToJSON(t *Type) jsonType {
@@ -101,7 +103,7 @@ func (j *jsonField) toField(level int) (Field, error) {
 	if err != nil && level < 8 { // A path of a hundred names would bury the cause.
 		err = fmt.Errorf("in %.64q: %w", j.Name, err)
 	}
-	return Field{j.Name, j.Offset, j.BitOffset, j.BitWidth, j.Base, j.Placed, t, j.Pos, j.Source}, err
+	return Field{j.Name, j.Offset, j.BitOffset, j.BitWidth, j.Base, j.Placed, j.Unused, j.DynamicIndex, t, j.Pos, j.Source}, err
 }
 
 // toType converts j, which is inside level structs.

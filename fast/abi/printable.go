@@ -22,6 +22,32 @@ func (s *Shader) Printable() error {
 			return err
 		}
 	}
+	addType := func(name string, pos Position, t *Type) {
+		var inner treeSize
+		if t != nil {
+			inner = trees.ofStruct(t.Struct, 0)
+		}
+		total.add(name, pos, inner)
+	}
+	addType("", Position{}, s.Payload)
+	for i := range s.Functions {
+		f := &s.Functions[i]
+		addType("", Position{}, f.Payload)
+		addType("", Position{}, f.Attributes)
+		for _, call := range f.Calls {
+			addType(f.Name, call.Pos, call.Type)
+		}
+		if n := f.Node; n != nil {
+			addType(n.ShareInputOf.Name, Position{}, nil)
+			addType(n.ID.Name, n.Input.Pos, n.Input.Type)
+			for j := range n.Outputs {
+				addType(n.Outputs[j].To.Name, n.Outputs[j].Pos, n.Outputs[j].Type)
+			}
+		}
+		if err := total.check(f.Name); err != nil {
+			return err
+		}
+	}
 	return total.check(s.File)
 }
 

@@ -50,10 +50,20 @@ const (
 	MissingTypes                             // members of data reached through heaps, Load<T> and Store<T>
 	MissingRootSignature                     // whether there is a root signature
 	MissingFeatures                          // the hardware features needed, which a -Fre file leaves out
+	MissingUsage                             // which of a constant buffer's own members are read; from source, also [SignatureElement.Used]
+	MissingNestedUsage                       // which members inside structs are read, and what is indexed dynamically
+	MissingState                             // [StageState] other than the groupshared size, interpolation modes, and nodes
+	MissingGroupShared                       // the groupshared size
+	MissingCalls                             // what a library's ray-tracing calls pass
+	MissingFunctions                         // a library's functions and subobjects
 )
+
+// missingBeforeRevision1 is what JSON without a "revision" says nothing about.
+const missingBeforeRevision1 = MissingUsage | MissingNestedUsage | MissingState | MissingGroupShared | MissingCalls
 
 var missingNames = [...]string{
 	"names", "layouts", "resources", "signatures", "ops", "heap", "types", "rootSignature", "features",
+	"usage", "nestedUsage", "state", "groupShared", "calls", "functions",
 }
 
 // String lists the flags that are set, by the names used in JSON.

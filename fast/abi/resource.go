@@ -43,6 +43,9 @@ type Resource struct {
 	Counter           bool `json:"counter,omitzero"`    // a structured buffer whose counter is used
 	GloballyCoherent  bool `json:"globallyCoherent,omitzero"`
 	RasterizerOrdered bool `json:"rasterizerOrdered,omitzero"`
+	// DynamicIndex is set for a constant buffer that is read at an offset that is only
+	// known at run time. See [MissingNestedUsage].
+	DynamicIndex bool `json:"dynamicIndex,omitzero"`
 
 	Size   uint32 `json:"size,omitzero"`   // of a constant or texture buffer, rounded up to 16; of push constants, to 4
 	Stride uint32 `json:"stride,omitzero"` // of a structured buffer

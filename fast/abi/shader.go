@@ -10,6 +10,9 @@ type Shader struct {
 	Args    []string `json:"args,omitempty"`
 	Origin  Origin   `json:"origin,omitzero"`
 	Missing Missing  `json:"missing,omitzero"`
+	// Approximate says that the analysis of a source could not follow all of its code.
+	// Whatever it could not decide counts as used.
+	Approximate bool `json:"approximate,omitzero"`
 
 	Target       Target       `json:"target,omitzero"`
 	VulkanLayout VulkanLayout `json:"vulkanLayout,omitzero"` // of source read with -spirv
@@ -19,6 +22,7 @@ type Shader struct {
 	Entry    string    `json:"entry,omitzero"`
 	Threads  [3]uint32 `json:"threads,omitzero"` // thread group size; zero for a stage without one
 	Features Features  `json:"features,omitzero"`
+	StageState
 
 	Inputs  []SignatureElement `json:"inputs,omitempty"`
 	Outputs []SignatureElement `json:"outputs,omitempty"`
@@ -27,6 +31,7 @@ type Shader struct {
 	PatchConstants []SignatureElement `json:"patchConstants,omitempty"`
 	// PayloadSize is what an amplification shader sends or a mesh shader receives.
 	PayloadSize uint32 `json:"payloadSize,omitzero"`
+	Payload     *Type  `json:"payload,omitzero"` // its struct; from source only
 
 	Resources     []Resource     `json:"resources,omitempty"`
 	RootSignature *RootSignature `json:"rootSignature,omitzero"`
@@ -49,8 +54,11 @@ type Shader struct {
 
 // Options ask a reader of containers for work that it otherwise skips.
 type Options struct {
-	Ops    bool // list the dx.op calls, which takes reading function bodies
-	Heap   bool // list the descriptor heap views, likewise
+	Ops  bool // list the dx.op calls, which takes reading function bodies
+	Heap bool // list the descriptor heap views, likewise
+	// Usage finds which members are read at every depth, what is indexed dynamically, what
+	// ray-tracing calls pass, and the groupshared size. It too takes reading function bodies.
+	Usage  bool
 	Digest bool // verify the checksum, which takes hashing the whole file
 	// Reflection is what dxc -Fre wrote beside a container stripped of its
 	// reflection. It supplies the names and layouts.
@@ -69,6 +77,18 @@ type Function struct {
 	AttributeSize uint32    `json:"attributeSize,omitzero"` // of the hit attributes
 	Threads       [3]uint32 `json:"threads,omitzero"`
 	Features      Features  `json:"features,omitzero"`
+	StageState
+	// Internal is set for a function that the library keeps for its own use, such as a
+	// [noinline] one that is not exported. A container lists those with its exports.
+	Internal bool `json:"internal,omitzero"`
+	// Payload and Attributes are the structs that PayloadSize and AttributeSize measure,
+	// laid out as in a structured buffer. Only source has them.
+	Payload    *Type `json:"payload,omitzero"`
+	Attributes *Type `json:"attributes,omitzero"`
+	// Calls are the ray-tracing calls that it makes, also through other functions of
+	// its library. They are distinct, and sorted by kind and then size. See [MissingCalls].
+	Calls []RayCall `json:"calls,omitempty"`
+	Node  *Node     `json:"node,omitzero"` // of a node shader
 	// Resources are the names of what it uses. Names may repeat in a shader, so
 	// ResourceIndexes gives the same list as indexes into [Shader.Resources].
 	Resources       []string `json:"resources,omitempty"`

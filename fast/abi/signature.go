@@ -7,10 +7,12 @@ type SignatureElement struct {
 	Index       uint32      `json:"index"`
 	Register    Register    `json:"register"` // NoRegister for a value that takes none, such as SV_Depth
 	Mask        Mask        `json:"mask"`
-	Used        Mask        `json:"used,omitzero"` // components read (of an input) or written (of an output); containers only
+	Used        Mask        `json:"used,omitzero"` // components read (of an input) or written (of an output)
 	Type        Scalar      `json:"type,omitzero"`
 	SystemValue SystemValue `json:"systemValue,omitzero"`
 	Stream      uint32      `json:"stream,omitzero"` // of a geometry shader's output
+	// Interpolation is known for what a pixel shader reads, and for DXIL's other stages too.
+	Interpolation Interpolation `json:"interpolation,omitzero"`
 	// Location is Vulkan's. Built-in values, and all elements for Direct3D, have none.
 	Location Optional `json:"location,omitzero"`
 	// DualSource marks the second output of a Vulkan pixel shader at one location, for dual-source blending.

@@ -34,6 +34,9 @@ type Type struct {
 // A Struct is the members of a struct type. Types may share one, so they form a
 // graph without cycles that can be far smaller than the tree it stands for:
 // remember the structs visited, or walk no more than [MaxPrintedFields].
+//
+// [Field.Unused] and [Field.DynamicIndex] belong to one use of a struct. A use with such
+// marks has a Struct of its own, so two pointers may stand for the same HLSL type.
 type Struct struct {
 	Name   string // qualified by its namespaces; empty if it has none or is not known
 	Size   uint32 // of one value, in the sense of [Type.Size]
@@ -50,9 +53,17 @@ type Field struct {
 	BitOffset, BitWidth uint8
 	Base                bool // a base class: the first field, named after its type
 	Placed              bool // its offset is written in the source, by packoffset or register(cN)
-	Type                Type
-	Pos                 Position
-	Source              *FieldSource // nil unless declarations were asked for and say more of it
+	// Unused is set for a member of a constant buffer that no reached code reads. On a
+	// struct it stands for all the members, which are then not marked themselves. A
+	// member of an array's elements is unused if it is read in none of them.
+	// See [MissingUsage] and [MissingNestedUsage].
+	Unused bool
+	// DynamicIndex is set for an array or matrix in a constant buffer whose rows are
+	// chosen by an index that is only known at run time.
+	DynamicIndex bool
+	Type         Type
+	Pos          Position
+	Source       *FieldSource // nil unless declarations were asked for and say more of it
 }
 
 // Elements gives the product of an array's dimensions, at most 2³²-1, or zero if
