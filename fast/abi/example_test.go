@@ -36,7 +36,7 @@ func ExampleShader_Clone() {
 func ExampleShader_MarshalJSON() {
 	text, err := json.Marshal(abi.Shader{Stage: abi.StageCompute, Threads: [3]uint32{8, 8, 1}})
 	fmt.Println(string(text), err)
-	// Output: {"version":1,"stage":"compute","threads":[8,8,1]} <nil>
+	// Output: {"version":1,"revision":1,"stage":"compute","threads":[8,8,1]} <nil>
 }
 
 func ExampleShader_UnmarshalJSON() {
