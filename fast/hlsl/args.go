@@ -158,6 +158,8 @@ func (p *argParser) apply(flag, value string) (err error) {
 		p.BackwardCompatible = true
 	case "Gis":
 		p.StrictFloats = true
+	case "precise-output":
+		p.PreciseOutputs = append(p.PreciseOutputs, value)
 	case "Vd":
 		p.SkipValidation = true
 	case "pack-optimized", "pack_optimized":

@@ -17,6 +17,14 @@ func returning(expression string) string {
 	return "\nfloat4 main() : SV_Target { return " + expression + "; }"
 }
 
+// hullWith gives a hull shader with 3 control points in and 2 out, whose patch-constant function takes a parameter.
+func hullWith(parameter string) string {
+	return `struct V { float4 p : P; }; struct F { float edges[2] : SV_TessFactor; };
+F factors(` + parameter + `) { return (F)1; }
+[domain("isoline")] [partitioning("integer")] [outputtopology("line")] [outputcontrolpoints(2)] [patchconstantfunc("factors")]
+V main(InputPatch<V, 3> p) { return p[0]; }`
+}
+
 // In each text, «bad|good» marks the difference between a shader that draws the
 // diagnostic and one that draws none.
 var diagnosticCases = []struct {
@@ -155,6 +163,15 @@ var diagnosticCases = []struct {
 	{"warning matrix-order-dropped", "«|-Zpr»", "StructuredBuffer<row_major float3x4> b;"},
 	{"warning register-ignored", "", "«cbuffer|namespace» C { float a : register(c3); }"},
 	{"warning register-ignored", "-T ps_6_0", "cbuffer C { Texture2D t «: register(t3)|»; }" + returning("t.Load(0)")},
+	{"warning register-ignored", "", "Texture2D t : register(t2«[5]|»);"},
+	{"warning namespace-ignored", "", "static const int n = 5; namespace a { static const int n = 2; cbuffer C { float f[«|a::»n]; } }"},
+	{"warning namespace-ignored", "", "struct S { int i; }; namespace a { struct S { float f; }; namespace b { tbuffer C { «|a::»S s; } } }"},
+	{"error invalid-type", "", "struct S { float a[«|2»]; };"},
+	{"error register-invalid", "", "cbuffer C : register(«ps, |»b0) { float a; }"},
+	{"error entry-point", library, `struct P { «|float a;» }; [shader("miss")] void miss(inout P p) {}`},
+	{"error entry-point", library, `struct P { float a; }; struct A { «|float a;» }; [shader("anyhit")] void hit(inout P p, A a) {}`},
+	{"error signature-invalid", "-T hs_6_0", hullWith("InputPatch<V, «4|3»> p")},
+	{"error signature-invalid", "-T hs_6_0", hullWith("OutputPatch<V, «3|2»> p")},
 	{"warning packoffset-mixed", "", "cbuffer C { float a : packoffset(c1); float b «|: packoffset(c0)»; }"},
 	{"warning members-overlap", "", "float4 a : register(c0); float b : register(c«0|1»);"},
 	{"warning members-overlap", "", "cbuffer C { float4 a : packoffset(c0); float b : packoffset(c«0|1»); }"},

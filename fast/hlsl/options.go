@@ -31,6 +31,10 @@ type Options struct {
 	SkipValidation     bool // -Vd: what only DXC's validator refuses is accepted
 	PackOptimized      bool // -pack-optimized
 
+	// PreciseOutputs are the semantics, in any letter case, of the outputs that are
+	// computed as if they were declared precise: -precise-output.
+	PreciseOutputs []string
+
 	LegacyMacroExpansion bool // -flegacy-macro-expansion
 	IgnoreLineDirectives bool // -ignore-line-directives
 

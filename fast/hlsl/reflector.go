@@ -83,7 +83,7 @@ func (o *Options) parsing() parse.Options {
 		RowMajor:     o.RowMajor,
 		LongVectors:  o.Model == abi.Model{} || o.Model.AtLeast(6, 9),
 		Library:      o.Stage == abi.StageLibrary,
-		StrictFloats: o.StrictFloats,
+		StrictFloats: o.StrictFloats || len(o.PreciseOutputs) > 0,
 	}
 }
 

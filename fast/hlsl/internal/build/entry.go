@@ -143,12 +143,34 @@ func (b *Builder) patchFunction(hull *parse.Function) *parse.Function {
 		b.text.Error(pos, source.CodeEntryPoint, "the patch-constant function %q is not defined", name).Fix = didYouMean(name, b.functionNames)
 		return nil
 	}
-	for i := len(list) - 1; i > 0; i-- { // of overloads, DXC takes the last that could be one
-		if b.givesTessellationFactors(list[i]) {
-			return list[i]
+	last := len(list) - 1 // of overloads, DXC takes the last that could be one
+	for last > 0 && !b.givesTessellationFactors(list[last]) {
+		last--
+	}
+	b.checkPatches(hull, list[last])
+	return list[last]
+}
+
+// checkPatches reports the patches of a patch-constant function whose sizes are not the hull shader's.
+func (b *Builder) checkPatches(hull, patch *parse.Function) {
+	var inputs, outputs int64
+	for param := range hull.Parameters() {
+		if param.Object == types.InputPatch {
+			inputs = param.Length
 		}
 	}
-	return list[0]
+	if args := b.unit.Attribute(hull, "outputcontrolpoints").Args; len(args) == 1 {
+		outputs = args[0].Number
+	}
+	for param := range patch.Parameters() {
+		want := outputs
+		if param.Object == types.InputPatch {
+			want = inputs
+		}
+		if param.Role() == types.RolePatch && want != 0 && param.Length != want {
+			b.text.Error(param.Pos, source.CodeSignature, "this %s has %d control points, but the hull shader's has %d", param.Object.Traits().Name, param.Length, want)
+		}
+	}
 }
 
 func (b *Builder) givesTessellationFactors(fn *parse.Function) bool {

@@ -54,5 +54,8 @@ func (b *Builder) raySize(param types.Field, stage abi.Stage) uint32 {
 		b.text.Error(param.Pos, source.CodeEntryPoint, "a parameter of a %s shader must be a struct of plain data, not %s", stage, param.AppendName(nil))
 		return 0
 	}
+	if param.Components() == 0 {
+		b.text.Error(param.Pos, source.CodeEntryPoint, "a parameter of a %s shader cannot be an empty struct", stage).Fix = "give it a member"
+	}
 	return b.sizeOf(param)
 }

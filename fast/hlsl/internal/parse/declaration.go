@@ -65,6 +65,9 @@ func (p *Parser) declaration() {
 	case p.accept(pp.Semicolon):
 	case p.sym == kwNamespace && !inRecord:
 		p.namespace()
+	case p.sym == kwShared && (p.peek().Sym == kwCbuffer || p.peek().Sym == kwTbuffer) && !inRecord:
+		p.next()
+		p.bufferBlock()
 	case (p.sym == kwCbuffer || p.sym == kwTbuffer) && !inRecord:
 		p.bufferBlock()
 	case p.sym == kwTemplate:
@@ -130,14 +133,14 @@ func (p *Parser) namespace() {
 func (p *Parser) openNamespace() *scope {
 	at := p.at
 	name := p.identifier("a name")
-	old := p.own(p.home(), name)
+	old := p.own(p.scope, name)
 	if old == nil && name == kwDx && p.scope == p.global {
 		old = p.builtin(name)
 	}
 	if old != nil && old.kind == namespaceSymbol {
 		return old.scope
 	}
-	s := p.newScope(namespaceScope, p.scope, p.qualify(p.home(), name))
+	s := p.newScope(namespaceScope, p.scope, p.qualify(p.scope, name))
 	p.declare(symbol{kind: namespaceSymbol, name: name, at: at, scope: s})
 	return s
 }
@@ -159,19 +162,20 @@ func (p *Parser) namespaceName() *scope {
 }
 
 func (p *Parser) typedef(d types.Declared) {
+	first := p.at
 	for more := p.tok != pp.Semicolon; more; more = p.accept(pp.Comma) {
 		at := p.at
 		name := p.identifier("a name")
 		if d.Kind == types.KindStruct && d.Record.Name == "" && p.tok != pp.LBracket {
 			d.Record.Name = p.qualify(p.scope, name)
 		}
-		p.alias(name, at, types.Declared{Type: p.dimensions(d.Type), Modifiers: d.Modifiers})
+		p.alias(name, at, first, types.Declared{Type: p.dimensions(d.Type), Modifiers: d.Modifiers})
 	}
 	p.expect(pp.Semicolon)
 }
 
-func (p *Parser) alias(name pp.Symbol, at int, d types.Declared) {
-	d = aliased(p.ordered(d, at))
+func (p *Parser) alias(name pp.Symbol, at, first int, d types.Declared) {
+	d = aliased(p.ordered(d, first))
 	p.declare(symbol{kind: typeSymbol, name: name, at: at, Declared: d, isAlias: true})
 }
 
@@ -183,7 +187,7 @@ func (p *Parser) using() {
 	case p.peek().Kind == pp.Assign:
 		name := p.identifier("a name")
 		p.expect(pp.Assign)
-		p.alias(name, at, p.typeID())
+		p.alias(name, at, at, p.typeID())
 	default:
 		p.acceptWord(kwTypename)
 		p.usingDeclaration(at)
@@ -223,6 +227,7 @@ func (p *Parser) declarators(specified types.Declared, head int, attributes span
 	if p.tok == pp.Semicolon && specified.Kind == types.KindUnknown {
 		p.expected("a name")
 	}
+	first := p.at
 	for more := p.tok != pp.Semicolon; more; more = p.accept(pp.Comma) {
 		var e entity
 		if p.tok == pp.Colon && p.scope.kind == recordScope {
@@ -238,7 +243,7 @@ func (p *Parser) declarators(specified types.Declared, head int, attributes span
 		}
 		d := declarator{Declared: specified, name: e.name, at: e.at, attributes: attributes}
 		if p.variableDeclarator(&d); !p.failed() {
-			p.variable(&d, e)
+			p.variable(&d, e, first)
 		}
 	}
 	p.expect(pp.Semicolon)
@@ -255,9 +260,10 @@ func (p *Parser) declaratorName() entity {
 	return e
 }
 
-// variable declares a variable outside a function.
-func (p *Parser) variable(d *declarator, e entity) {
-	d.Declared = p.ordered(d.Declared, d.at)
+// variable declares a variable outside a function. A declaration has the matrix
+// order that is in force at its first declarator.
+func (p *Parser) variable(d *declarator, e entity, first int) {
+	d.Declared = p.ordered(d.Declared, first)
 	p.checkCoherence(d)
 	role := d.Innermost().Role()
 	switch {

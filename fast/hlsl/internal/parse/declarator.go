@@ -119,7 +119,9 @@ func (p *Parser) register() register {
 		} else if len(word) > 1 {
 			r.number = p.numberAfter(word, 1, pos, source.CodeRegisterInvalid, "a register such as t0")
 		}
-		if p.tok == pp.LBracket { // DXC ignores the offset
+		if p.tok == pp.LBracket {
+			w := p.text.Warn(p.pos(), source.CodeRegisterIgnored, "DXC ignores the subscript of a register, so this is %s", word)
+			w.Fix = "add the subscript to the register's number"
 			p.skipGroup()
 		}
 		if !p.accept(pp.Comma) {

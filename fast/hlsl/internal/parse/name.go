@@ -49,6 +49,9 @@ func (p *Parser) nameComponent(e *entity, want filter) {
 	}
 	if e.qualifier == nil {
 		e.sym, e.owner = p.lookup(e.name, want)
+		if p.aroundBuffer != nil && e.sym != nil && e.owner == p.global {
+			p.warnIfHidden(e.name, e.at, e.sym, want)
+		}
 	} else if e.sym, e.owner = p.member(e.qualifier, e.name, want); e.sym == nil && e.qualifier == p.global {
 		e.sym = p.builtin(e.name)
 	}

@@ -65,6 +65,8 @@ type Parser struct {
 
 	unsettled map[bodyName]bool // local structs whose constant members a loop changes
 
+	warnedHidden map[int]bool // by token
+
 	undeclared pp.Symbol // the last name in an expression that meant nothing
 
 	// What operands refer to.
@@ -85,7 +87,7 @@ type context struct {
 	scope          *scope
 	frame          *frame
 	buffer         *Resource // the cbuffer or tbuffer being declared
-	aroundBuffer   *scope    // where that is
+	aroundBuffer   *scope    // the namespace that it is in, or nil
 	argumentsNamed int       // how often something that depends on a template's arguments has been named
 	horizon        int       // what namespaces declare after this token cannot be seen
 	inAngles       bool      // ">" ends an expression
@@ -171,6 +173,7 @@ func (p *Parser) reset(text *source.Text, tokens []pp.Token, opts Options) {
 		p.members, p.instances = map[memberKey]*symbol{}, map[instanceKey]*instance{}
 		p.localWrites, p.unsettled = map[bodyName]int32{}, map[bodyName]bool{}
 	}
+	p.warnedHidden = map[int]bool{}
 	clear(p.localWrites)
 	clear(p.unsettled)
 	clear(p.members)

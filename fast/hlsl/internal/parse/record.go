@@ -43,7 +43,7 @@ func (p *Parser) record() *types.Type {
 func (p *Parser) declareRecord() *types.Type {
 	name, at, pos := p.sym, p.at, p.pos()
 	p.next()
-	for old := p.own(p.home(), name); old != nil && p.scope.kind != functionScope && p.spend(1); old = old.next {
+	for old := p.own(p.scope, name); old != nil && p.scope.kind != functionScope && p.spend(1); old = old.next {
 		if old.kind != typeSymbol || old.Kind != types.KindStruct || old.Type == p.scope.record {
 			continue
 		}
@@ -53,7 +53,7 @@ func (p *Parser) declareRecord() *types.Type {
 		p.redefined(name, pos, old.Record.Pos)
 		break
 	}
-	t := p.newRecord(p.scope, p.qualify(p.home(), name), pos)
+	t := p.newRecord(p.scope, p.qualify(p.scope, name), pos)
 	p.declare(symbol{kind: typeSymbol, name: name, at: at, Declared: types.Declared{Type: t}})
 	return t
 }
@@ -115,6 +115,8 @@ func (p *Parser) field(d *declarator) {
 		f.Type = p.faulty(d.registers[0].pos, source.CodeRegisterInvalid, "a member of a struct cannot have a register")
 	case d.packoffset.pos != 0:
 		f.Type = p.faulty(d.packoffset.pos, source.CodePackoffset, "packoffset is only allowed in a cbuffer or tbuffer")
+	case f.Kind == types.KindArray && f.Length == types.Unsized:
+		p.text.Error(f.Pos, source.CodeInvalidType, "an array that is a member of a struct must have a size")
 	case d.bits == nil:
 	case d.bits.Kind != types.KindValue:
 		f.Type = p.sized(d.bits, f.Pos)

@@ -76,12 +76,22 @@ func (p *Parser) bufferBlock() {
 	if d.packoffset.pos != 0 {
 		p.text.Error(d.packoffset.pos, source.CodePackoffset, "packoffset belongs on a buffer's members, not on the buffer")
 	}
+	for _, reg := range d.registers {
+		if reg.profile != 0 && reg.letter != 0 {
+			e := p.text.Error(reg.pos, source.CodeRegisterInvalid, "the register of a %s cannot name a profile", words[keyword])
+			e.Fix = "drop " + p.text.Name(reg.profile)
+		}
+	}
 	p.bind(buffer, &d, string(class.Letter()), words[keyword])
 
-	outer, around, base := p.buffer, p.aroundBuffer, len(p.bufferMembers)
-	p.buffer, p.aroundBuffer = buffer, p.scope
+	// DXC declares the names in a buffer at global scope, and looks there first, whatever namespace it is in.
+	outer, in, around, base := p.buffer, p.scope, p.aroundBuffer, len(p.bufferMembers)
+	if in != p.global {
+		p.aroundBuffer = in
+	}
+	p.buffer, p.scope = buffer, p.global
 	p.block()
-	p.aroundBuffer = around
+	p.scope, p.aroundBuffer = in, around
 	p.buffer, buffer.Members, p.bufferMembers = outer, p.memberArena.Copy(p.bufferMembers[base:]), p.bufferMembers[:base]
 	p.addResource(buffer) // after any nested in it
 
@@ -223,7 +233,7 @@ func (p *Parser) bufferMember(d *declarator, pos pp.Pos) operand {
 	default:
 		p.checkRegisters(d, "", "")
 	}
-	m.FullName = p.qualify(p.home(), d.name)
+	m.FullName = p.qualify(p.scope, d.name)
 	parts := splitter{buffer: p.buffer, name: m.FullName, pos: pos, next: noRegisters}
 	if p.buffer == nil {
 		parts.buffer = p.globals

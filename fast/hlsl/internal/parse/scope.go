@@ -181,10 +181,10 @@ func (p *Parser) declare(sym symbol) *symbol {
 		}
 		return p.addLocal(sym)
 	}
-	if old := p.own(p.home(), sym.name); old != nil && clash(old, &sym) {
+	if old := p.own(p.scope, sym.name); old != nil && clash(old, &sym) {
 		p.redefined(sym.name, p.tokens[sym.at].Pos, p.tokens[old.at].Pos)
 	}
-	return p.add(p.home(), sym)
+	return p.add(p.scope, sym)
 }
 
 // clash reports whether one scope cannot declare both. A struct's name, unlike a
@@ -198,13 +198,21 @@ func clash(old, sym *symbol) bool {
 	return exclusive(old) && exclusive(sym)
 }
 
-// home gives the scope that a declaration here goes to. DXC puts those of a
-// cbuffer in the global scope, whatever namespace it is in.
-func (p *Parser) home() *scope {
-	if p.scope == p.aroundBuffer {
-		return p.global
+// warnIfHidden warns when a name inside a buffer would have meant something else in the namespace around it.
+func (p *Parser) warnIfHidden(name pp.Symbol, at int, found *symbol, want filter) {
+	for in := p.aroundBuffer; in != nil && in != p.global; in = in.parent {
+		hidden, _ := p.member(in, name, want)
+		if hidden == nil {
+			continue
+		}
+		if hidden != found && !p.warnedHidden[at] {
+			p.warnedHidden[at] = true
+			full := p.qualify(in, name)
+			w := p.text.Warn(p.tokens[at].Pos, source.CodeNamespaceIgnored, "DXC looks up the names inside a buffer at global scope first, so %q here is not %q", p.text.Bytes(name), full)
+			w.Fix = "write " + full
+		}
+		return
 	}
-	return p.scope
 }
 
 func (p *Parser) redefined(name pp.Symbol, pos, earlier pp.Pos) {
@@ -244,6 +252,11 @@ func (p *Parser) lookup(name pp.Symbol, want filter) (*symbol, *scope) {
 	for ; in != nil; in = in.parent {
 		// The function's own types were among the locals, while their blocks lasted.
 		if sym, owner := p.member(in, name, want); sym != nil && (owner != p.frame.scope || sym.kind == functionSymbol) {
+			return sym, owner
+		}
+	}
+	for in := p.aroundBuffer; in != nil; in = in.parent { // inside a buffer, the global scope came first
+		if sym, owner := p.member(in, name, want); sym != nil {
 			return sym, owner
 		}
 	}

@@ -36,6 +36,7 @@ const (
 const (
 	CodeMatrixOrderDropped abi.Code = "matrix-order-dropped"
 	CodeRegisterIgnored    abi.Code = "register-ignored"
+	CodeNamespaceIgnored   abi.Code = "namespace-ignored"
 	CodeMixedPackoffset    abi.Code = "packoffset-mixed"
 	CodeMembersOverlap     abi.Code = "members-overlap"
 	CodeConstantID         abi.Code = "constant-id-ignored"

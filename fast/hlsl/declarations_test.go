@@ -1,0 +1,37 @@
+package hlsl_test
+
+import (
+	"testing"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+func TestDeclarationHasOneMatrixOrder(t *testing.T) {
+	const names = " float2x4\n#pragma pack_matrix(row_major)\na,\n#pragma pack_matrix(column_major)\nb;"
+	for _, text := range []string{
+		"cbuffer C {" + names + "}",
+		"struct S {" + names + "}; ConstantBuffer<S> c;",
+		"typedef" + names + "cbuffer C { a first; b second; }",
+	} {
+		if size := mustReflect(t, text, "").Resources[0].Size; size != 64 {
+			t.Errorf("%s:\ngot %d bytes, want two row-major matrices in 64", text, size)
+		}
+	}
+}
+
+func TestSharedBeforeBuffer(t *testing.T) {
+	s := mustReflect(t, "shared cbuffer C : register(b2) { float a; } shared tbuffer T : register(t1) { float b; }", "")
+	if len(s.Resources) != 2 || s.Resources[0].Register != 2 || s.Resources[1].Kind != abi.KindTBuffer {
+		t.Errorf("got %+v", s.Resources)
+	}
+}
+
+func TestBufferSeesItsNamespaceAfterTheGlobalScope(t *testing.T) {
+	const text = "namespace a { static const int n = 2; cbuffer C { float4 f[n]; } }"
+	if size := mustReflect(t, text, "").Resources[0].Size; size != 32 {
+		t.Errorf("alone: got %d bytes, want 32", size)
+	}
+	if s, _ := reflectText(t, "static const int n = 5;"+text, ""); s.Resources[0].Size != 80 {
+		t.Errorf("with a global of that name: got %d bytes, want 80", s.Resources[0].Size)
+	}
+}
