@@ -3,7 +3,7 @@ package parse
 import (
 	"slices"
 
-	"github.com/dxabi/dxabi/fast/hlsl/internal/flow"
+	flow "github.com/dxabi/dxabi/fast/hlsl/internal/parse/graph"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/dxabi/dxabi/fast/hlsl/internal/flow"
+	flow "github.com/dxabi/dxabi/fast/hlsl/internal/parse/graph"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
 

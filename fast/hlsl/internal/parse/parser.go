@@ -5,7 +5,7 @@ import (
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/arena"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/flow"
+	flow "github.com/dxabi/dxabi/fast/hlsl/internal/parse/graph"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"

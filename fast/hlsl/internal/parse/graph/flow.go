@@ -1,4 +1,4 @@
-// Package flow records what the values of a shader are computed from, so that
+// Package graph records what the values of a shader are computed from, so that
 // the resources which its results depend on can be told from those that an
 // optimizer drops.
 //
@@ -12,7 +12,7 @@
 // depends on: see [Graph.Gate].
 //
 // A Graph serves one goroutine.
-package flow
+package graph
 
 // A Node is a value. The zero Node depends on nothing, as a constant does.
 type Node int32
