@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 
-	"github.com/dxabi/dxabi/cmd/dxabi/internal/atomicfile"
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/display"
 	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/dxabi/dxabi/cmd/internal/report"
-	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/bindtable"
 	"github.com/dxabi/dxabi/fast/container"
@@ -37,7 +36,7 @@ read too, and --csv rewrites it for dxc. "-" is standard input.`,
 		if *asJSON && *asCSV {
 			return usageError{errors.New("give --json or --csv, not both")}
 		}
-		data, err := input.ReadFile(args[0], a.stdin)
+		data, err := a.files.Read(args[0])
 		if err != nil {
 			return err
 		}
@@ -47,12 +46,14 @@ read too, and --csv rewrites it for dxc. "-" is standard input.`,
 		}
 		var table bindtable.Table
 		file := input.DisplayName(args[0])
-		said, err := parseTable(&table, file, data, dialect)
+		warnings, err := parseTable(&table, file, data, dialect)
 		if err != nil {
 			return err
 		}
-		a.stderr.Diagnostics(said)
+		a.stderr.Diagnostics(warnings)
+		write := a.withOutput
 		if sameFile(args[0], *output) {
+			write = a.updateFile
 			if !*asCSV {
 				return usageError{errors.New("-o would replace the table with a listing of it; add --csv to rewrite it")}
 			}
@@ -63,7 +64,7 @@ read too, and --csv rewrites it for dxc. "-" is standard input.`,
 				return err
 			}
 		}
-		return a.withOutput(*output, func(out *term.Writer) error {
+		return write(*output, func(out *term.Writer) error {
 			switch {
 			case *asJSON:
 				report.WriteBindingTableJSON(out, file, &table)
@@ -84,7 +85,7 @@ read too, and --csv rewrites it for dxc. "-" is standard input.`,
 // parseTable is Table.Parse, with plain words for a file that is no CSV at all,
 // and a warning of names that look right and cannot match.
 func parseTable(table *bindtable.Table, file string, data []byte, dialect bindtable.Dialect) (abi.Diagnostics, error) {
-	said, err := table.Parse(file, data, dialect)
+	warnings, err := table.Parse(file, data, dialect)
 	refuse := func(message string) error {
 		return abi.Diagnostics{{Code: bindtable.CodeSyntax, Pos: abi.Position{File: file}, Message: message}}
 	}
@@ -101,26 +102,20 @@ func parseTable(table *bindtable.Table, file string, data []byte, dialect bindta
 	for e := range table.All() {
 		if len(bytes.TrimSpace(e.Name)) < len(e.Name) && warned < abi.MaxTableDiagnostics {
 			warned++
-			said = append(said, abi.Diagnostic{
+			warnings = append(warnings, abi.Diagnostic{
 				Severity: abi.SeverityWarning, Code: bindtable.CodeUnmatchedRow, Pos: e.Pos,
 				Message: fmt.Sprintf("%+.80q starts or ends with a space, so it can match no resource", e.Name),
 			})
 		}
 	}
-	return said, nil
-}
-
-func sameFile(a, b string) bool {
-	x, errX := os.Stat(a)
-	y, errY := os.Stat(b)
-	return errX == nil && errY == nil && os.SameFile(x, y)
+	return warnings, nil
 }
 
 // backUpTable keeps the text of a table that is about to be rewritten.
 func (a *app) backUpTable(path string, text []byte) error {
-	if err := atomicfile.Write(path+".bak", text); err != nil {
+	if err := a.writeFile(path+".bak", text); err != nil {
 		return err
 	}
-	fmt.Fprintf(a.stderr, "%s: rewriting it without titles or other columns; the old file is %[1]s.bak\n", term.Safe(path))
+	fmt.Fprintf(a.stderr, "%s: rewriting it without titles or other columns; the old file is %[1]s.bak\n", display.Safe(path))
 	return nil
 }

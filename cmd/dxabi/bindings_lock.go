@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dxabi/dxabi/cmd/internal/display"
 	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/dxabi/dxabi/cmd/internal/lock"
-	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/bindtable"
 	"github.com/spf13/cobra"
@@ -68,11 +68,11 @@ func (a *app) lock(loader *input.Loader, paths []string, output string, check bo
 		return err
 	}
 	kept := old.table.Len()
-	said := lock.Pin(&old.table, shaders, opts.AutoBindingSpace)
-	if err := said.Err(); err != nil {
+	diagnostics := lock.Pin(&old.table, shaders, opts.AutoBindingSpace)
+	if err := diagnostics.Err(); err != nil {
 		return err
 	}
-	a.stderr.Diagnostics(said)
+	a.stderr.Diagnostics(diagnostics)
 	if check {
 		return old.lacks(kept)
 	}
@@ -80,7 +80,7 @@ func (a *app) lock(loader *input.Loader, paths []string, output string, check bo
 		return err
 	}
 	if output != "" {
-		fmt.Fprintf(a.stderr, "%s: %s kept, %d added\n", term.Safe(output), term.Plural(kept, "row"), old.table.Len()-kept)
+		fmt.Fprintf(a.stderr, "%s: %s kept, %d added\n", display.Safe(output), display.Plural(kept, "row"), old.table.Len()-kept)
 	}
 	return nil
 }
@@ -100,35 +100,35 @@ func (a *app) readLockFile(path, output string) (*lockFile, error) {
 		return &lockFile{}, nil
 	}
 	f := &lockFile{path: path}
-	if f.text, err = input.ReadFile(path, a.stdin); err != nil {
+	if f.text, err = a.files.Read(path); err != nil {
 		return nil, err
 	}
-	said, err := parseTable(&f.table, path, f.text, bindtable.Spreadsheet)
+	diagnostics, err := parseTable(&f.table, path, f.text, bindtable.Spreadsheet)
 	if err != nil {
 		return nil, err
 	}
-	if f.spreadsheet = len(said) > 0 && said[0].Code == bindtable.CodeNotForDXC; f.spreadsheet {
-		said[0].Fix = "" // This command rewrites it.
+	if f.spreadsheet = len(diagnostics) > 0 && diagnostics[0].Code == bindtable.CodeNotForDXC; f.spreadsheet {
+		diagnostics[0].Fix = "" // This command rewrites it.
 	}
-	a.stderr.Diagnostics(said)
+	a.stderr.Diagnostics(diagnostics)
 	return f, nil
 }
 
 // loadForLock keeps what Pin needs of each shader. What reading a shader says of
-// the old table is said once already, or does not apply to a shared table.
+// the old table is reported once already, or does not apply to a shared table.
 func (a *app) loadForLock(loader *input.Loader, paths []string) (shaders []lock.Shader, err error) {
 	type loaded struct {
-		shader lock.Shader
-		said   abi.Diagnostics
+		shader      lock.Shader
+		diagnostics abi.Diagnostics
 	}
 	summary, err := input.Each(loader, paths, func(r input.Result) (l loaded) {
-		l.said = slices.DeleteFunc(slices.Clone(r.Diagnostics), input.IsTableWarning)
+		l.diagnostics = slices.DeleteFunc(slices.Clone(r.Diagnostics), input.IsTableWarning)
 		if r.Shader != nil {
 			l.shader = lock.Summarize(r.Name, r.Shader)
 		}
 		return l
 	}, func(l loaded) error {
-		a.stderr.Diagnostics(l.said)
+		a.stderr.Diagnostics(l.diagnostics)
 		shaders = append(shaders, l.shader)
 		return nil
 	})
@@ -172,8 +172,8 @@ func (a *app) writeLockFile(f *lockFile, output string) (err error) {
 			return err
 		}
 	}
-	return a.withOutput(output, func(out *term.Writer) error {
-		_, err := out.Write(text)
-		return err
-	})
+	if sameFile(f.path, output) {
+		return a.updateFile(output, writing(text))
+	}
+	return a.writeFile(output, text)
 }

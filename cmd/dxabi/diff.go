@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dxabi/dxabi/cmd/internal/display"
 	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/dxabi/dxabi/cmd/internal/pairing"
-	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/diff"
 	"github.com/spf13/cobra"
@@ -39,7 +39,7 @@ shaders are paired by the ends of their paths.
 		case err != nil:
 			return err
 		case len(paths) != 2:
-			return usageError{fmt.Errorf("diff takes OLD and NEW, but got %s", term.Plural(len(paths), "path"))}
+			return usageError{fmt.Errorf("diff takes OLD and NEW, but got %s", display.Plural(len(paths), "path"))}
 		case paths[0] == "-" && paths[1] == "-":
 			return usageError{errors.New("only one of OLD and NEW can be standard input")}
 		}
@@ -188,17 +188,17 @@ func (a *app) printOutcome(o *diffOutcome, named, asJSON bool) {
 	}
 	prefix := ""
 	if named {
-		prefix = a.stdout.Paint(term.Bold, term.Safe(o.title())+":") + " "
+		prefix = a.stdout.Paint(display.Bold, display.Safe(o.title())+":") + " "
 	}
 	for _, change := range o.Changes {
-		label := a.stdout.Paint(term.Green, "safe:")
+		label := a.stdout.Paint(display.Green, "safe:")
 		if change.Breaking {
-			label = a.stdout.Paint(term.Red, "breaking:")
+			label = a.stdout.Paint(display.Red, "breaking:")
 		}
-		fmt.Fprintf(a.stdout, "%s%s %s\n", prefix, label, term.Safe(change.String()))
+		fmt.Fprintf(a.stdout, "%s%s %s\n", prefix, label, display.Safe(change.String()))
 	}
 	for _, unseen := range o.Unseen {
-		fmt.Fprintf(a.stdout, "%s%s %s\n", prefix, a.stdout.Paint(term.Yellow, "not compared:"), unseen)
+		fmt.Fprintf(a.stdout, "%s%s %s\n", prefix, a.stdout.Paint(display.Yellow, "not compared:"), unseen)
 	}
 }
 
@@ -217,7 +217,7 @@ func (t *diffTally) add(o *diffOutcome) {
 }
 
 func (t diffTally) summary(many bool) string {
-	text := fmt.Sprintf("%s, %d safe", term.Plural(t.breaking, "breaking change"), t.safe)
+	text := fmt.Sprintf("%s, %d safe", display.Plural(t.breaking, "breaking change"), t.safe)
 	switch {
 	case t.shaders == 0:
 		text = "nothing was compared"
@@ -227,10 +227,10 @@ func (t diffTally) summary(many bool) string {
 		text = "no change"
 	}
 	if many {
-		text = term.Plural(t.shaders, "shader") + ": " + text
+		text = display.Plural(t.shaders, "shader") + ": " + text
 	}
 	if t.refused > 0 {
-		text += "; " + term.Plural(t.refused, "input") + " refused"
+		text += "; " + display.Plural(t.refused, "input") + " refused"
 	}
 	return text
 }

@@ -10,8 +10,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/checker"
 	"github.com/dxabi/dxabi/cmd/internal/input"
-	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/check"
 	"github.com/dxabi/dxabi/fast/hostgen"
@@ -96,7 +97,7 @@ func (a *app) gen(loader *input.Loader, paths []string, f *genFlags) error {
 	a.stderr.Diagnostics(warnings)
 	old, err := readRegular(f.output)
 	switch {
-	case err == nil && bytes.Equal(bytes.ReplaceAll(input.Text(old), []byte("\r\n"), []byte("\n")), source):
+	case err == nil && bytes.Equal(bytes.ReplaceAll(abi.DecodeText(old), []byte("\r\n"), []byte("\n")), source):
 		return nil // also if a checkout changed its line ends
 	case !f.check:
 		return a.withOutput(f.output, func(out *term.Writer) error {
@@ -118,7 +119,7 @@ func readRegular(path string) ([]byte, error) {
 	if info, err := os.Stat(path); path == "-" || err != nil || !info.Mode().IsRegular() {
 		return nil, fs.ErrNotExist
 	}
-	return input.ReadFile(path, nil)
+	return (&input.Files{FS: disk{}}).Read(path) // not through the run's files, since it is no input
 }
 
 // parse completes f.options from the other flags.
@@ -201,7 +202,7 @@ func (a *app) readHostSignature(f *genFlags) (err error) {
 	if f.rootsig == "" {
 		return nil
 	}
-	if f.options.RootSignature, err = a.readRootSignature(f.rootsig, 0); err != nil {
+	if f.options.RootSignature, err = checker.ReadRootSignature(a.files, f.rootsig, 0); err != nil {
 		return err
 	}
 	return check.Shader(&abi.Shader{RootSignature: f.options.RootSignature}, check.Options{}).Err()
@@ -216,11 +217,11 @@ func (a *app) readRenames(f *genFlags) error {
 		return ok
 	}
 	if f.renames != "" {
-		data, err := input.ReadFile(f.renames, a.stdin)
+		data, err := a.files.Read(f.renames)
 		if err != nil {
 			return err
 		}
-		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(input.Text(data)))
+		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(abi.DecodeText(data)))
 		for i, line := range strings.Split(text, "\n") {
 			if line, _, _ = strings.Cut(line, "#"); strings.TrimSpace(line) != "" && !add(line) {
 				return usageError{fmt.Errorf("%s:%d: want TYPE=YOURS or TYPE.MEMBER=YOURS", f.renames, i+1)}

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
 	"github.com/dxabi/dxabi/cmd/internal/diagram"
-	"github.com/dxabi/dxabi/cmd/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/display"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/spf13/cobra"
 )
@@ -71,7 +72,7 @@ func keepBuffers(shaders []*abi.Shader, names []string) ([]*abi.Shader, error) {
 			if len(present) > shown {
 				present = append(present[:shown], "...")
 			}
-			return nil, fmt.Errorf("no buffer or type is called %q among [%s]", name, term.Safe(strings.Join(present, " ")))
+			return nil, fmt.Errorf("no buffer or type is called %q among [%s]", name, display.Safe(strings.Join(present, " ")))
 		}
 	}
 	return slices.DeleteFunc(shaders, func(s *abi.Shader) bool { return len(diagram.Names(s)) == 0 }), nil

@@ -21,7 +21,7 @@ Arguments after "--" are dxc's and apply to every source.`
 // newLoader returns a loader of shaders, and gives cmd the flag that every
 // reader of shaders has.
 func (a *app) newLoader(cmd *cobra.Command) *input.Loader {
-	l := &input.Loader{Stdin: a.stdin, Stderr: a.stderr}
+	l := &input.Loader{Files: a.files, Progress: a.stderr.ProgressBar()}
 	cmd.Flags().StringVar(&l.Reflection, "reflection", "",
 		"the -Fre `FILE` of a stripped container, or the extension (.refl) of one beside each container")
 	return l

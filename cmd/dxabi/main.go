@@ -11,8 +11,9 @@ import (
 	"io"
 	"os"
 
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/display"
 	"github.com/dxabi/dxabi/cmd/internal/input"
-	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
@@ -35,14 +36,15 @@ type usageError struct{ error }
 // An app is one run of the program. A failed write to stdout is remembered and
 // reported at the end, so commands need not check each one.
 type app struct {
-	stdin          io.Reader
+	files          *input.Files // everything is read through it, so that no input is overwritten
 	stdout, stderr *term.Writer
 	started        bool // cobra accepted the command line
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) exitCode {
-	a := &app{stdin: stdin}
+	a := &app{files: &input.Files{FS: disk{}, Stdin: stdin}}
 	a.stdout, a.stderr = term.NewPair(stdout, stderr)
+	a.stderr.MSVC = input.ForMSBuild(args)
 	root := a.rootCommand()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteC()
@@ -55,7 +57,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) exitCode {
 	if list, ok := errors.AsType[abi.Diagnostics](err); ok {
 		a.stderr.Diagnostics(list)
 	} else if !errors.Is(err, errReported) {
-		fmt.Fprintf(a.stderr, "dxabi: %s %s\n", a.stderr.Paint(term.Red, "error:"), term.SafeLines(err.Error()))
+		fmt.Fprintf(a.stderr, "dxabi: %s %s\n", a.stderr.Paint(display.Red, "error:"), display.SafeLines(err.Error()))
 	}
 	if _, ok := errors.AsType[usageError](err); ok || !a.started || errors.Is(err, input.ErrUsage) {
 		fmt.Fprintf(a.stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())

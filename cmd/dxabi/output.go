@@ -9,13 +9,23 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/atomicfile"
-	"github.com/dxabi/dxabi/cmd/internal/term"
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
 	"github.com/spf13/cobra"
 )
 
 // withOutput has write print to standard output or, if path names a file, to
-// that. The file changes only if write succeeds.
+// that. The file changes only if write succeeds, and never if the run read it.
 func (a *app) withOutput(path string, write func(*term.Writer) error) error {
+	return a.updateFile(path, func(out *term.Writer) error {
+		if err := write(out); err != nil { // It may read further inputs.
+			return err
+		}
+		return a.refuseInput(path)
+	})
+}
+
+// updateFile is withOutput for a file that the run means to read and then replace.
+func (a *app) updateFile(path string, write func(*term.Writer) error) error {
 	if path == "" || path == "-" {
 		return write(a.stdout)
 	}
@@ -28,25 +38,48 @@ func (a *app) withOutput(path string, write func(*term.Writer) error) error {
 	})
 }
 
-// keepInputs refuses an --output that is one of the command's inputs. Only
-// bindings --csv writes what it reads, and may do so in place.
+// writeFile is withOutput for contents that are at hand.
+func (a *app) writeFile(path string, data []byte) error { return a.withOutput(path, writing(data)) }
+
+func writing(data []byte) func(*term.Writer) error {
+	return func(out *term.Writer) error {
+		_, err := out.Write(data)
+		return err
+	}
+}
+
+// refuseInput gives an error if path is, under any name, a file that the run has read.
+func (a *app) refuseInput(path string) error {
+	output, err := os.Stat(path)
+	if path == "-" || err != nil || !output.Mode().IsRegular() {
+		return nil
+	}
+	isOutput := func(info os.FileInfo, err error) bool { return err == nil && os.SameFile(info, output) }
+	stdin, redirected := a.files.Stdin.(*os.File)
+	if redirected && isOutput(stdin.Stat()) || slices.ContainsFunc(a.files.Inputs(), func(name string) bool { return isOutput(os.Stat(name)) }) {
+		return fmt.Errorf("-o %s would overwrite an input", path)
+	}
+	return nil
+}
+
+// keepInputs refuses, before any work is done, an --output that the command line
+// names as an input or that is a shader's source. Only bindings --csv writes what
+// it reads, and may do so in place.
 func keepInputs(cmd *cobra.Command, args []string) error {
 	path, _ := cmd.Flags().GetString("output") // empty for a command without the flag
+	inPlace, _ := cmd.Flags().GetBool("csv")
 	output, err := os.Stat(path)
-	if inPlace, _ := cmd.Flags().GetBool("csv"); inPlace || err != nil || !output.Mode().IsRegular() {
+	if inPlace || err != nil || !output.Mode().IsRegular() {
 		return nil
 	}
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		args = args[:dash]
 	}
-	reflection, _ := cmd.Flags().GetString("reflection")
-	for _, arg := range append(slices.Clip(args), reflection) {
-		if sameFile(strings.TrimPrefix(arg, "@"), path) {
-			return fmt.Errorf("-o %s would overwrite an input", path)
-		}
+	if slices.ContainsFunc(args, func(arg string) bool { return sameFile(strings.TrimPrefix(arg, "@"), path) }) {
+		return fmt.Errorf("-o %s would overwrite an input", path)
 	}
-	// A list, a folder or an #include may lead to it, and only rootsig writes HLSL.
-	if isHLSL := slices.Contains([]string{".hlsl", ".hlsli", ".fx", ".fxh"}, strings.ToLower(filepath.Ext(path))); isHLSL && !strings.Contains(cmd.CommandPath(), " rootsig") {
+	isHLSL := slices.Contains([]string{".hlsl", ".hlsli", ".fx", ".fxh"}, strings.ToLower(filepath.Ext(path)))
+	if isHLSL && !strings.Contains(cmd.CommandPath(), " rootsig") { // Only rootsig writes HLSL.
 		return fmt.Errorf("-o %s would overwrite a shader's source", path)
 	}
 	return nil

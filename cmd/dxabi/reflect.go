@@ -1,9 +1,9 @@
 package main
 
 import (
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
 	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/dxabi/dxabi/cmd/internal/report"
-	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/spf13/cobra"
 )

@@ -8,7 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dxabi/dxabi/cmd/internal/term"
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
@@ -16,7 +17,7 @@ import (
 // Scripts depend on the commands and flags in testdata/flags.txt, so no line of
 // it may change. A new flag is added there by hand.
 func TestFlagsAreAsReleased(t *testing.T) {
-	a := new(app)
+	a := &app{files: new(input.Files)}
 	a.stdout, a.stderr = term.NewPair(io.Discard, io.Discard)
 	var current []string
 	var list func(cmd *cobra.Command)

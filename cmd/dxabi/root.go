@@ -32,7 +32,7 @@ Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command li
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
 		root.Version = info.Main.Version
 	}
-	root.SetIn(a.stdin)
+	root.SetIn(a.files.Stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 

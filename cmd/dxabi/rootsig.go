@@ -1,17 +1,14 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"go/token"
-	"os"
 	"slices"
 
-	"github.com/dxabi/dxabi/cmd/internal/findings"
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
 	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/dxabi/dxabi/cmd/internal/rootfile"
-	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/check"
 	"github.com/dxabi/dxabi/fast/rootsig"
@@ -87,17 +84,17 @@ func (r *rootsigRun) checkFlags() error {
 }
 
 func (r *rootsigRun) run(paths []string) error {
-	var sources findings.Sources
 	rs, err := r.find(paths)
 	if list, ok := errors.AsType[abi.Diagnostics](err); ok {
-		sources.Quote(list)
+		r.files.Quote(list)
 	}
 	if err != nil {
 		return err
 	}
 	list := check.Shader(&abi.Shader{RootSignature: rs}, check.Options{})
-	sources.Quote(list)
-	if r.stderr.Diagnostics(list); list.Err() != nil {
+	r.files.Quote(list)
+	r.stderr.Diagnostics(list)
+	if list.Err() != nil {
 		return errReported
 	}
 	var data []byte
@@ -120,15 +117,14 @@ func (r *rootsigRun) run(paths []string) error {
 
 // find gives the root signature that paths hold or call for.
 func (r *rootsigRun) find(paths []string) (*abi.RootSignature, error) {
-	if info, err := os.Stat(paths[0]); len(paths) == 1 && (paths[0] == "-" || err == nil && info.Mode().IsRegular()) {
-		data, err := input.ReadFile(paths[0], r.stdin)
+	if info, err := r.files.Stat(paths[0]); len(paths) == 1 && (paths[0] == "-" || err == nil && !info.IsDir()) {
+		data, err := r.files.Read(paths[0])
 		if err != nil {
 			return nil, err
 		}
 		if rootfile.IsBlob(data) || rootfile.IsText(data) {
 			return rootfile.Read(input.DisplayName(paths[0]), data, r.version)
 		}
-		r.loader.Stdin = bytes.NewReader(data) // standard input can be read only once
 	}
 	shaders, err := r.loadAll(r.loader, paths)
 	switch {

@@ -11,8 +11,6 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // maxTitleRows is how many rows may stand above the headings, empty lines aside.
@@ -26,10 +24,7 @@ func (t *Table) parseSaved(strict report, data []byte) report {
 		}
 		return strict
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return strict
-	}
+	text := abi.DecodeText(data)
 	// A byte order mark alone does not change what a file means.
 	r := t.parseStrict(strict.file, text)
 	if r.failed() {

@@ -5,9 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
@@ -47,14 +44,11 @@ func (r *responseReader) include(name string) error {
 	if r.size > abi.MaxArgumentsSize {
 		return badArgument("response files are larger than the limit of %d MB", abi.MaxArgumentsSize>>20)
 	}
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
 	if err != nil {
 		return fmt.Errorf("%w: response file: %w", ErrBadArgument, err)
 	}
 	r.open = append(r.open, name)
-	for line := range strings.FieldsFuncSeq(string(data), func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for line := range strings.FieldsFuncSeq(string(abi.DecodeText(data)), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		args, closed := splitArguments(line)
 		if !closed {
 			return badArgument("response file %q has a line whose quotes are not closed", name)

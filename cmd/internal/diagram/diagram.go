@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dxabi/dxabi/cmd/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/display"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
@@ -112,7 +112,7 @@ func (d *drafter) sheet(s *abi.Shader) (sheet, error) {
 	if err := s.Printable(); err != nil {
 		return sheet{}, abi.Diagnostics{{Pos: abi.Position{File: s.File}, Message: err.Error()}}
 	}
-	out, used, advice := sheet{file: term.Safe(s.File)}, usedBytes{}, newAdviser()
+	out, used, advice := sheet{file: display.Safe(s.File)}, usedBytes{}, newAdviser()
 	for _, sub := range subjects(s) {
 		f := figure{title: sub.title}
 		if len(sub.fields) == 0 && s.Missing&abi.MissingLayouts != 0 {
@@ -214,7 +214,9 @@ func roundUp(n uint64) uint64 { return (n + rowSize - 1) / rowSize * rowSize }
 const maxLabel = 120
 
 // clean makes a name from a shader safe to print, and of bounded length.
-func clean(name string) string { return head(term.Safe(name[:min(len(name), 4*maxLabel)]), maxLabel) }
+func clean(name string) string {
+	return head(display.Safe(name[:min(len(name), 4*maxLabel)]), maxLabel)
+}
 
 // head and tail cut text to width characters, and mark the cut.
 func head(text string, width int) string {

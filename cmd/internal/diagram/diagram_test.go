@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/dxabi/dxabi/cmd/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/display"
 	"github.com/dxabi/dxabi/fast"
 	"github.com/dxabi/dxabi/fast/abi"
 )
@@ -35,8 +35,8 @@ func reflectFile(t *testing.T, path string) *abi.Shader {
 func draw(t *testing.T, s *abi.Shader) (text, svg, words string) {
 	t.Helper()
 	var plain, image bytes.Buffer
-	out := term.NewFile(&plain)
-	if err1, err2 := WriteText(out, []*abi.Shader{s}), WriteSVG(&image, []*abi.Shader{s}); err1 != nil || err2 != nil || out.Flush() != nil {
+	out := display.NewWriter(&plain, display.Plain)
+	if err1, err2 := WriteText(out, []*abi.Shader{s}), WriteSVG(&image, []*abi.Shader{s}); err1 != nil || err2 != nil {
 		t.Fatal(err1, err2)
 	}
 	var found strings.Builder
@@ -127,7 +127,7 @@ func TestNamesStayText(t *testing.T) {
 	s := bufferOf(48, abi.Field{Name: name, Type: float}, abi.Field{Name: name, Offset: 16, Type: inner}, abi.Field{Name: name, Offset: 32, BitWidth: 1, Type: float})
 	s.Resources[0].Name, s.Types = name, []abi.DataType{{Name: name, Type: inner}}
 	text, svg, words := draw(t, s)
-	if strings.ContainsAny(text+svg, "\x1b\u202e") || strings.Contains(svg, "<a>") || !strings.Contains(words, term.Safe(name)) {
+	if strings.ContainsAny(text+svg, "\x1b\u202e") || strings.Contains(svg, "<a>") || !strings.Contains(words, display.Safe(name)) {
 		t.Errorf("a name got out:\n%s\n%s", text, svg)
 	}
 }
@@ -148,8 +148,8 @@ func TestDrawingStopsAtTheLimit(t *testing.T) {
 	}
 	s := &abi.Shader{Types: slices.Repeat([]abi.DataType{{Name: "T", Type: typ}}, 50)}
 	var text bytes.Buffer
-	out := term.NewFile(&text)
-	if err := WriteText(out, []*abi.Shader{s}); err != nil || out.Flush() != nil {
+	out := display.NewWriter(&text, display.Plain)
+	if err := WriteText(out, []*abi.Shader{s}); err != nil {
 		t.Fatal(err)
 	}
 	if lines, notes := strings.Count(text.String(), "\n"), strings.Count(text.String(), "past the limit of 20000 values"); lines > abi.MaxDrawnValues || notes != 50 {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/dxabi/dxabi/cmd/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/display"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
@@ -16,10 +16,10 @@ import (
 const byteColumns = 5
 
 // Neighbouring members take turns at these.
-var textColours = [...]term.Style{"36", "32", "35", "34"}
+var textColours = [...]display.Style{"36", "32", "35", "34"}
 
 // WriteText draws shaders for a terminal.
-func WriteText(out *term.Writer, shaders []*abi.Shader) error {
+func WriteText(out display.Writer, shaders []*abi.Shader) error {
 	for i, s := range shaders {
 		drawn, err := (&drafter{budget: abi.MaxDrawnValues}).sheet(s)
 		if err != nil {
@@ -27,7 +27,7 @@ func WriteText(out *term.Writer, shaders []*abi.Shader) error {
 		}
 		p := textPage{paint: out.Paint}
 		if len(shaders) > 1 {
-			p.paragraph(p.paint(term.Cyan, drawn.file))
+			p.paragraph(p.paint(display.Cyan, drawn.file))
 		}
 		for _, f := range drawn.figures {
 			p.figure(f)
@@ -47,27 +47,27 @@ func WriteText(out *term.Writer, shaders []*abi.Shader) error {
 
 type textPage struct {
 	bytes.Buffer
-	paint func(term.Style, string) string
+	paint func(display.Style, string) string
 }
 
 func (p *textPage) paragraph(line string) { p.WriteString("\n" + line + "\n") }
 
 func (p *textPage) figure(f figure) {
-	p.paragraph(p.paint(term.Bold, f.title) + ": " + f.totals)
+	p.paragraph(p.paint(display.Bold, f.title) + ": " + f.totals)
 	if len(f.rows) == 0 {
 		return
 	}
 	margin := max(len(strconv.FormatUint(f.rows[len(f.rows)-1].offset, 10)), 4) + 1
 	ruler := fmt.Sprintf("%*s %-[3]*[4]s%-[3]*[5]s%-[3]*[6]s+12", margin, "", 4*byteColumns, "+0", "+4", "+8")
-	p.WriteString(p.paint(term.Dim, ruler) + "\n")
+	p.WriteString(p.paint(display.Dim, ruler) + "\n")
 	for _, r := range f.rows {
-		fmt.Fprintf(p, "%s │%s\n", p.paint(term.Dim, fmt.Sprintf("%*d", margin, r.offset)), p.row(r))
+		fmt.Fprintf(p, "%s │%s\n", p.paint(display.Dim, fmt.Sprintf("%*d", margin, r.offset)), p.row(r))
 	}
 	for _, sentence := range f.overlaps {
-		p.WriteString("  " + p.paint(term.Yellow, sentence) + "\n")
+		p.WriteString("  " + p.paint(display.Yellow, sentence) + "\n")
 	}
 	for _, o := range f.orders {
-		p.WriteString("  " + p.paint(term.Green, o.claim+":") + "\n")
+		p.WriteString("  " + p.paint(display.Green, o.claim+":") + "\n")
 		for _, line := range wrap(o.names, rowSize*byteColumns) {
 			p.WriteString("    " + line + "\n")
 		}
@@ -80,7 +80,7 @@ func (p *textPage) row(r row) string {
 	if r.fold != "" {
 		const width = rowSize*byteColumns - 1
 		text := " ⋮ " + tail(r.fold, width-3)
-		return p.paint(term.Dim, text) + spaces(text, width) + "│"
+		return p.paint(display.Dim, text) + spaces(text, width) + "│"
 	}
 	var line strings.Builder
 	var notes []string
@@ -94,7 +94,7 @@ func (p *textPage) row(r row) string {
 	}
 	if notes != nil {
 		line.WriteString(strings.Repeat(" ", (rowSize-r.cells[len(r.cells)-1].to)*byteColumns+1))
-		line.WriteString(p.paint(term.Dim, strings.Join(slices.Compact(notes), ", ")))
+		line.WriteString(p.paint(display.Dim, strings.Join(slices.Compact(notes), ", ")))
 	}
 	return line.String()
 }
@@ -112,9 +112,9 @@ func (p *textPage) cell(c cell) string {
 	width := c.columns()
 	switch c.kind {
 	case padding:
-		return p.paint(term.Yellow, strings.Repeat("░", width))
+		return p.paint(display.Yellow, strings.Repeat("░", width))
 	case elided:
-		return p.paint(term.Dim, " …") + spaces(" …", width)
+		return p.paint(display.Dim, " …") + spaces(" …", width)
 	}
 	name, typ := c.label(), " "+c.typ
 	if utf8.RuneCountInString(name) < width {
@@ -123,7 +123,7 @@ func (p *textPage) cell(c cell) string {
 	if name = head(name, width); utf8.RuneCountInString(name+typ) > width {
 		typ = ""
 	}
-	return p.paint(textColours[c.colour%len(textColours)], name) + p.paint(term.Dim, typ) + spaces(name+typ, width)
+	return p.paint(textColours[c.colour%len(textColours)], name) + p.paint(display.Dim, typ) + spaces(name+typ, width)
 }
 
 // spaces gives what fills text out to width.

@@ -7,7 +7,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/dxabi/dxabi/cmd/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/display"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/check"
 )
@@ -17,6 +17,9 @@ type Log struct {
 	Ignored []string // codes to drop
 	Werror  bool     // warnings become errors
 	Keep    bool     // keep the findings, for WriteJSON or WriteSARIF
+
+	// Show, if not nil, is given the findings that are left.
+	Show func(abi.Diagnostics)
 
 	Errors, Warnings int
 	kept             abi.Diagnostics
@@ -34,9 +37,10 @@ type identity struct {
 // maxSeen keeps memory flat over any number of shaders, at the cost of a repeat.
 const maxSeen = 1 << 14
 
-// Add counts the diagnostics of one input and gives those to show. The errors of
+// Add counts the diagnostics of one input and shows them. The errors of
 // an input that was refused cannot be ignored, since nothing of it was checked.
-func (l *Log) Add(list abi.Diagnostics, refused bool) (shown abi.Diagnostics) {
+func (l *Log) Add(list abi.Diagnostics, refused bool) {
+	var shown abi.Diagnostics
 	for _, d := range list {
 		id := identity{d.Severity, d.Code, d.Pos, d.Message}
 		if l.seen[id] || slices.Contains(l.Ignored, string(d.Code)) && !(refused && d.Severity == abi.SeverityError) {
@@ -59,12 +63,14 @@ func (l *Log) Add(list abi.Diagnostics, refused bool) (shown abi.Diagnostics) {
 	if l.Keep {
 		l.kept = append(l.kept, shown...)
 	}
-	return shown
+	if l.Show != nil {
+		l.Show(shown)
+	}
 }
 
 // String reads like: 1 error, 2 warnings.
 func (l *Log) String() string {
-	return term.Plural(l.Errors, "error") + ", " + term.Plural(l.Warnings, "warning")
+	return display.Plural(l.Errors, "error") + ", " + display.Plural(l.Warnings, "warning")
 }
 
 // WriteJSON writes the findings as one object, with the state object if there is one.

@@ -14,10 +14,12 @@ func (r *reader) container(j job, name string, data []byte) Result {
 	options := r.Options
 	path, tried := r.reflectionFor(j.path)
 	if path != "" {
-		if err := readPath(&r.reflection, path, r.Stdin); err != nil {
+		var err error
+		options.Reflection, err = r.Files.read(&r.reflection, path)
+		if err != nil {
 			return Result{Name: name, Diagnostics: refusal(path, CodeUnreadable, err)}
 		}
-		options.Reflection = r.reflection.Bytes()
+		r.Files.note(DisplayName(path))
 	}
 	shader, err := r.containers.ReflectWith(data, options)
 	if err != nil {
@@ -45,7 +47,7 @@ func (r *reader) reflectionFor(container string) (path, tried string) {
 		return r.Reflection, r.Reflection
 	}
 	paths := slices.Compact([]string{strings.TrimSuffix(container, filepath.Ext(container)) + r.Reflection, container + r.Reflection})
-	if i := slices.IndexFunc(paths, isFile); i >= 0 {
+	if i := slices.IndexFunc(paths, r.Files.isFile); i >= 0 {
 		path = paths[i]
 	}
 	return path, strings.Join(paths, " or ")

@@ -43,8 +43,10 @@ func (s *cScanner) next() {
 			}
 		}
 		s.token, s.start = cToken(c), i
-		if i++; inWord(c) {
-			if s.token = cWord; c-'0' < 10 {
+		i++
+		if inWord(c) {
+			s.token = cWord
+			if c-'0' < 10 {
 				s.token = cNumber
 			}
 			for i < len(text) && inWord(text[i]) {
@@ -94,7 +96,8 @@ func (s *cScanner) number() (value int64, ok bool) {
 		return 0, false
 	}
 	value, ok = parseInteger(s.spelling())
-	if s.next(); negative {
+	s.next()
+	if negative {
 		value = -value
 	}
 	return value, ok

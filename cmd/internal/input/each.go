@@ -63,8 +63,8 @@ func Each[T any](l *Loader, paths []string, work func(Result) T, emit func(T) er
 	}
 
 	summary := Summary{Batch: plan.batch}
-	bar := newProgress(l.Stderr, len(plan.jobs))
-	defer bar.hide()
+	done := 0
+	defer l.progress(len(plan.jobs), len(plan.jobs))
 	for b := range inOrder {
 		<-b.done
 		summary.Shaders += b.summary.Shaders
@@ -76,7 +76,8 @@ func Each[T any](l *Loader, paths []string, work func(Result) T, emit func(T) er
 				return summary, err
 			}
 		}
-		bar.advance(len(b.jobs))
+		done += len(b.jobs)
+		l.progress(done, len(plan.jobs))
 	}
 	if summary.Shaders+summary.Refused == 0 {
 		return summary, fmt.Errorf("no shaders in %s", strings.Join(paths, ", "))
@@ -93,6 +94,12 @@ func Each[T any](l *Loader, paths []string, work func(Result) T, emit func(T) er
 		return summary, emit(work(Result{Diagnostics: warnings, Closing: true}))
 	}
 	return summary, nil
+}
+
+func (l *Loader) progress(done, total int) {
+	if l.Progress != nil {
+		l.Progress(done, total)
+	}
 }
 
 func (b *batch[T]) run(r *reader, work func(Result) T) {
@@ -112,6 +119,8 @@ func (b *batch[T]) run(r *reader, work func(Result) T) {
 		})
 		if len(b.values) == before {
 			b.summary.PassedOver++
+		} else if j.found {
+			r.Files.note(j.path)
 		}
 	}
 }

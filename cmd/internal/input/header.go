@@ -80,7 +80,8 @@ func (s *cScanner) array(braced bool, into []byte) (a array, ok bool) {
 		if s.token != ',' {
 			break
 		}
-		if s.next(); s.token == '}' || s.token == cEnd {
+		s.next()
+		if s.token == '}' || s.token == cEnd {
 			break
 		}
 		value, valid = s.number()

@@ -5,8 +5,8 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"testing/fstest"
 
-	"github.com/dxabi/dxabi/cmd/internal/term"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
@@ -16,8 +16,7 @@ func TestAFileOfTooManyShadersIsRefused(t *testing.T) {
 		{"-", "{68,88,66,67,0}\n"},
 		{"-", `{"version":1}` + "\n"},
 	} {
-		_, stderr := term.NewPair(new(bytes.Buffer), new(bytes.Buffer))
-		l := Loader{Stdin: strings.NewReader(strings.Repeat(c.line, abi.MaxShadersInFile+1)), Stderr: stderr}
+		l := Loader{Files: &Files{FS: fstest.MapFS{}, Stdin: strings.NewReader(strings.Repeat(c.line, abi.MaxShadersInFile+1))}}
 		var last error
 		summary, err := Each(&l, []string{c.path}, func(r Result) error { return r.Diagnostics.Err() }, func(err error) error {
 			last = err
@@ -39,7 +38,7 @@ func TestTheSizeOfSavedJSONIsBoundedByTheShader(t *testing.T) {
 
 func TestALineOfAListIsBounded(t *testing.T) {
 	for _, line := range []string{strings.Repeat("a ", abi.MaxArguments+1), strings.Repeat("a", abi.MaxArgumentsSize+1)} {
-		if err := (listLine{text: []byte(line)}).split().err; err == nil || !strings.Contains(err.Error(), "which is the limit") {
+		if err := (listLine{text: []byte(line)}).split(nil).err; err == nil || !strings.Contains(err.Error(), "which is the limit") {
 			t.Errorf("%d bytes give %v", len(line), err)
 		}
 	}
@@ -59,7 +58,8 @@ func TestAStreamIsReadWholeOrRefused(t *testing.T) {
 	}
 	var buf bytes.Buffer
 	for size, want := range map[int]error{abi.MaxFileSize / 8: nil, abi.MaxFileSize: nil, abi.MaxFileSize + 1: errTooLarge} {
-		if err := readPath(&buf, "-", io.LimitReader(zeros{}, int64(size))); err != want || buf.Len() != size {
+		buf.Reset()
+		if _, err := readRest(&buf, io.LimitReader(zeros{}, int64(size))); err != want || buf.Len() != size {
 			t.Errorf("%d bytes: read %d, with %v", size, buf.Len(), err)
 		}
 	}

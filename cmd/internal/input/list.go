@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl"
 )
 
 // A listLine is a line of a list file: a source and its own dxc arguments.
@@ -22,8 +21,9 @@ type listLine struct {
 // and comments.
 func (p *plan) addList(path string) {
 	p.batch = true
-	data, err := ReadFile(path, p.Stdin)
-	if data = Text(data); bytes.IndexByte(data, 0) >= 0 {
+	data, err := p.Files.Read(path)
+	data = abi.DecodeText(data)
+	if bytes.IndexByte(data, 0) >= 0 {
 		err = errors.New("not a list of sources, which is text")
 	}
 	if err != nil {
@@ -55,7 +55,7 @@ func (p *plan) addList(path string) {
 
 // split gives the job that the line describes. It waits until the line's turn,
 // since words take many times the room of their text.
-func (l listLine) split() job {
+func (l listLine) split(p *plan) job {
 	j := job{path: l.pos.File, line: &l}
 	refuse := func(message, excerpt string) job {
 		j.err = abi.Diagnostics{{Code: CodeUnreadable, Pos: l.pos, Message: message, Excerpt: excerpt}}
@@ -69,8 +69,8 @@ func (l listLine) split() job {
 	if len(words) > abi.MaxArguments {
 		return refuse(fmt.Sprintf("the line has more than %d arguments, which is the limit", abi.MaxArguments), "")
 	}
-	words = sourceFirst(words)
-	j.path, l.args = strings.ReplaceAll(words[0], `\`, "/"), words[1:]
+	words = p.sourceFirst(words)
+	j.path, l.args = forwardSlashes(words[0]), words[1:]
 	if len(words) > 1 && words[1] == "--" {
 		l.args = words[2:]
 	}
@@ -82,20 +82,23 @@ func (l listLine) split() job {
 
 // sourceFirst turns a line pasted from a build, which starts with dxc or with one
 // of its arguments, into a source and its arguments. Any other stays as it is.
-func sourceFirst(words []string) []string {
+func (p *plan) sourceFirst(words []string) []string {
 	program := strings.ToLower(words[0][strings.LastIndexAny(words[0], `/\`)+1:])
 	args := words
 	if program == "dxc" || program == "dxc.exe" {
 		args = words[1:]
-	} else if !strings.HasPrefix(words[0], "-") {
+	} else if strings.IndexAny(words[0], "-/@") != 0 || p.Files.isFile(words[0]) {
 		return words
 	}
-	options, _ := hlsl.ParseArgs(args, diskFS{}.ReadFile) // a mistake in them is reported when the source is read
-	i := slices.Index(args, options.File)
-	if i < 0 {
+	options, _ := p.parseListed(args) // A mistake in them is reported when the source is read.
+	switch i := slices.Index(args, options.File); {
+	case options.File == "":
 		return words
+	case i < 0: // A response file names it.
+		return slices.Concat([]string{options.File}, args)
+	default:
+		return slices.Concat(args[i:i+1], args[:i], args[i+1:])
 	}
-	return slices.Concat(args[i:i+1], args[:i], args[i+1:])
 }
 
 // explain adds to each diagnostic which line of the list it is about. l may be nil.
@@ -110,16 +113,27 @@ func (l *listLine) explain(list abi.Diagnostics) abi.Diagnostics {
 }
 
 // splitWords splits a line that is not empty at blanks outside double quotes.
-// Unlike in a shell, a backslash is itself, as Windows paths need, except that
-// \" is a quotation mark. It stops once past [abi.MaxArguments].
+// Unlike in a shell, a backslash is itself, as Windows paths need, except before
+// a quotation mark: there two stand for one, and an odd one makes the mark literal.
+// It stops once past [abi.MaxArguments].
 func splitWords(line string) (words []string, closed bool) {
 	var word []byte
 	quoted, started := false, false
 	for i := 0; i < len(line) && len(words) < abi.MaxArguments; i++ {
 		switch c := line[i]; {
-		case strings.HasPrefix(line[i:], `\"`):
-			word, started = append(word, '"'), true
-			i++
+		case c == '\\':
+			count := len(line[i:]) - len(strings.TrimLeft(line[i:], `\`))
+			kept := count
+			beforeQuote := strings.HasPrefix(line[i+count:], `"`)
+			if beforeQuote {
+				kept /= 2
+			}
+			word, started = append(word, line[i:i+kept]...), true
+			i += count - 1
+			if beforeQuote && count%2 == 1 {
+				word = append(word, '"')
+				i++
+			}
 		case c == '"':
 			quoted, started = !quoted, true
 		case quoted || c != ' ' && c != '\t':

@@ -6,10 +6,9 @@ package input
 import (
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
-	"github.com/dxabi/dxabi/cmd/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/display"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
@@ -24,6 +23,8 @@ const (
 
 // A Loader says how to read shaders.
 type Loader struct {
+	Files *Files
+
 	Args       []string    // dxc's arguments, for every source
 	Types      []string    // NAME or NAME:cbuffer
 	Reflection string      // a -Fre file, or the extension of one beside each container
@@ -31,8 +32,11 @@ type Loader struct {
 	Saved      bool        // take saved JSON from folders too, not only where it is named
 	Unassigned bool        // take a source in which some resource finds no free register
 
-	Stdin  io.Reader
-	Stderr *term.Writer // for the progress bar
+	AllExports bool // disregard -exports, which is meant for other sources
+
+	// Progress, if not nil, is told how many of a run's files are done, on the goroutine
+	// that called [Each]. Its last call has done equal to total, however the run ends.
+	Progress func(done, total int)
 }
 
 // A Result is one shader, or the refusal of one input.
@@ -44,6 +48,18 @@ type Result struct {
 	// Closing marks a last result that is no input: it has only the warnings
 	// about the binding tables that the inputs share.
 	Closing bool
+
+	again func(args []string) Result
+}
+
+// Again reads the source of r once more, with further dxc arguments. It may be called
+// only from the work function of [Each], and the shader lasts until that returns or
+// calls Again again. It reports false for a result that was not read from source.
+func (r Result) Again(args ...string) (Result, bool) {
+	if r.again == nil {
+		return Result{}, false
+	}
+	return r.again(args), true
 }
 
 // A Summary counts what a run read.
@@ -55,12 +71,12 @@ type Summary struct {
 
 // String reads like: 12 shaders read, 1 refused, 3 other files passed over.
 func (s Summary) String() string {
-	text := term.Plural(s.Shaders, "shader") + " read"
+	text := display.Plural(s.Shaders, "shader") + " read"
 	if s.Refused > 0 {
 		text += fmt.Sprintf(", %d refused", s.Refused)
 	}
 	if s.PassedOver > 0 {
-		text += ", " + term.Plural(s.PassedOver, "other file") + " passed over"
+		text += ", " + display.Plural(s.PassedOver, "other file") + " passed over"
 	}
 	return text
 }

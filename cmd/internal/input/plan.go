@@ -1,9 +1,9 @@
 package input
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -27,6 +27,7 @@ type job struct {
 	path  string
 	found bool      // in a folder, so it may well be no shader
 	line  *listLine // the line of a list that names it, if any; path is then unset until that is split
+	skip  bool      // it is only counted, as passed over
 	err   error     // why it cannot be read, if that is known already
 }
 
@@ -37,14 +38,15 @@ func (l *Loader) plan(paths []string) (*plan, error) {
 	}
 	p := &plan{Loader: l, options: options}
 	if options.BindingTable != "" {
-		if p.table, err = ReadFile(options.BindingTable, l.Stdin); err != nil {
+		if p.table, err = l.Files.Read(options.BindingTable); err != nil {
 			return nil, err
 		}
 	}
 	for _, path := range paths {
-		info, err := os.Stat(path)
+		info, err := l.Files.Stat(path)
 		switch {
 		case err == nil && info.IsDir():
+			p.batch = true
 			p.addFolder(path)
 		case err != nil && len(path) > 1 && path[0] == '@':
 			p.addList(path[1:])
@@ -67,24 +69,43 @@ func (l *Loader) plan(paths []string) (*plan, error) {
 	return p, nil
 }
 
-// addFolder adds the files under root in lexical order. It leaves out hidden
-// folders, such as .git, and does not follow links to folders.
-func (p *plan) addFolder(root string) {
-	p.batch = true
-	root += string(filepath.Separator) // so that root itself may be a link
-	filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+// addFolder adds the files under folder in lexical order. It leaves out hidden
+// folders, such as .git, and the "._" files in which macOS keeps attributes. It
+// does not follow links to folders.
+func (p *plan) addFolder(folder string) {
+	entries, err := p.Files.ReadDir(folder)
+	if err != nil {
+		p.jobs = append(p.jobs, job{path: folder, err: err})
+	}
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
 		switch {
-		case err != nil:
-			p.jobs = append(p.jobs, job{path: path, err: err})
-		case entry.IsDir() && path != root && strings.HasPrefix(entry.Name(), "."):
-			return fs.SkipDir
+		case entry.IsDir() && strings.HasPrefix(entry.Name(), "."), strings.HasPrefix(entry.Name(), "._"):
+		case entry.IsDir():
+			p.addFolder(path)
 		case p.reflectionIsExtension() && strings.EqualFold(filepath.Ext(path), p.Reflection):
 			// It is read with its container.
-		case entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink && isFile(path):
+		case entry.Type().IsRegular():
 			p.jobs = append(p.jobs, job{path: path, found: true})
+		case entry.Type() == fs.ModeSymlink:
+			p.addLink(path)
 		}
-		return nil
-	})
+	}
+}
+
+// addLink adds a link found in a folder, if it leads to a file. One that leads nowhere
+// is refused if its name is a shader's, and otherwise counted as passed over.
+func (p *plan) addLink(path string) {
+	info, err := p.Files.Stat(path)
+	switch kind := kindOf(path); {
+	case err == nil && info.Mode().IsRegular():
+		p.jobs = append(p.jobs, job{path: path, found: true})
+	case err == nil:
+	case (kind == kindContainer || kind == kindSource) && !strings.HasPrefix(filepath.Base(path), ".#"): // Emacs locks a file with such a link.
+		p.jobs = append(p.jobs, job{path: path, err: errors.New("the symbolic link leads to no file")})
+	default:
+		p.jobs = append(p.jobs, job{path: path, skip: true})
+	}
 }
 
 // OneReflection reports whether l.Reflection names one file rather than an extension.
@@ -94,7 +115,7 @@ func (l *Loader) reflectionIsExtension() bool {
 	return l.Reflection != "" && l.Reflection == filepath.Ext(l.Reflection)
 }
 
-func isFile(path string) bool {
-	info, err := os.Stat(path)
+func (f *Files) isFile(path string) bool {
+	info, err := f.Stat(path)
 	return err == nil && info.Mode().IsRegular()
 }

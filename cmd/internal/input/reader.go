@@ -3,11 +3,11 @@ package input
 import (
 	"bytes"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/dxabi/dxabi/fast"
+	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/bindtable"
 	"github.com/dxabi/dxabi/fast/container"
 	"github.com/dxabi/dxabi/fast/hlsl"
@@ -16,10 +16,10 @@ import (
 // A reader is one goroutine's reusable state.
 type reader struct {
 	*plan
-	file, reflection bytes.Buffer
-	containers       fast.Reflector
-	sources          hlsl.Reflector
-	bindings         bindtable.Table
+	file, reflection      bytes.Buffer
+	containers            fast.Reflector
+	sources, sourcesAgain hlsl.Reflector
+	bindings              bindtable.Table
 }
 
 // A kind is what a file's extension suggests that it is. Content decides where
@@ -51,18 +51,25 @@ func kindOf(path string) kind {
 // read yields the shaders in j's file, or its refusal. It yields nothing for a
 // file of another kind found in a folder.
 func (r *reader) read(j job, yield func(Result)) {
-	if j.line != nil {
-		j = j.line.split()
+	if j.skip {
+		return
 	}
-	name, kind := DisplayName(j.path), kindOf(j.path)
+	if j.line != nil {
+		j = j.line.split(r.plan)
+	}
+	name := r.Files.nameOf(j.path)
+	kind := kindOf(name)
+	var data []byte
 	if j.err == nil {
-		j.err = r.load(j, kind)
+		data, j.err = r.load(j, kind)
 	}
 	if j.err != nil {
 		yield(Result{Name: name, Diagnostics: j.line.explain(refusal(name, CodeUnreadable, j.err))})
 		return
 	}
-	data := r.file.Bytes()
+	if !j.found {
+		r.Files.note(name)
+	}
 	if container.Detect(data) || kind == kindContainer {
 		yield(r.container(j, name, data))
 		return
@@ -71,7 +78,7 @@ func (r *reader) read(j job, yield func(Result)) {
 		yield(r.source(j, name, data))
 		return
 	}
-	text := Text(data)
+	text := abi.DecodeText(data)
 	if j.found && kind == kindJSON && r.Saved && isSaved(text) || !j.found && savedStart().Match(text) {
 		readSaved(name, text, yield)
 		return
@@ -99,22 +106,23 @@ func (r *reader) read(j job, yield func(Result)) {
 	yield(result)
 }
 
-// load fills r.file. Of a file in a folder that can only be a container it reads
-// just the start, unless it is one.
-func (r *reader) load(j job, kind kind) error {
+// load gives the contents of j's file. Of a file in a folder that can only be a
+// container it reads just the start, unless it is one.
+func (r *reader) load(j job, kind kind) ([]byte, error) {
 	if !j.found || kind != kindOther && (kind != kindJSON || r.Saved) {
-		return readPath(&r.file, j.path, r.Stdin)
+		return r.Files.read(&r.file, j.path)
 	}
-	file, err := os.Open(j.path)
+	file, err := r.Files.FS.Open(clean(j.path))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer file.Close()
 	r.file.Reset()
-	if _, err := r.file.ReadFrom(io.LimitReader(file, 64)); err != nil || !container.Detect(r.file.Bytes()) {
-		return err
+	_, err = r.file.ReadFrom(io.LimitReader(file, 64))
+	if err == nil && container.Detect(r.file.Bytes()) {
+		_, err = readRest(&r.file, file)
 	}
-	return readRest(&r.file, file)
+	return r.file.Bytes(), err
 }
 
 // array reads one of the containers in a C header.

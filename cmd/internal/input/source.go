@@ -14,7 +14,7 @@ const CodeBadArguments abi.Code = "bad-arguments"
 
 // CompilerOptions gives what l's Args and Types say.
 func (l *Loader) CompilerOptions() (hlsl.Options, error) {
-	options, err := hlsl.ParseArgs(l.Args, diskFS{}.ReadFile)
+	options, err := hlsl.ParseArgs(l.Args, l.Files.ReadFile)
 	for _, text := range l.Types {
 		request, err := typeRequest(text)
 		if err != nil {
@@ -28,30 +28,65 @@ func (l *Loader) CompilerOptions() (hlsl.Options, error) {
 	return options, err
 }
 
-func (r *reader) source(j job, name string, text []byte) Result {
-	options := r.options
+// ForMSBuild reports whether dxc's arguments ask for diagnostics in MSVC's form.
+func ForMSBuild(args []string) bool {
+	return slices.Contains(args, "-fdiagnostics-format=msvc") || slices.Contains(args, "/fdiagnostics-format=msvc")
+}
+
+// parseListed reads the arguments of a line of a list, after those for every source.
+// The line may have been written on Windows, so its paths may have backslashes.
+func (p *plan) parseListed(args []string) (hlsl.Options, error) {
+	options, err := hlsl.ParseArgs(slices.Concat(p.Args, args), func(name string) ([]byte, error) {
+		return p.Files.ReadFile(forwardSlashes(name))
+	})
+	options.BindingTable = forwardSlashes(options.BindingTable)
+	return options, err
+}
+
+func forwardSlashes(path string) string { return strings.ReplaceAll(path, `\`, "/") }
+
+// reflectSource reads j's file with its own arguments and then the extra ones.
+func (r *reader) reflectSource(reflector *hlsl.Reflector, j job, name string, extra []string) (*abi.Shader, hlsl.Options, abi.Diagnostics) {
+	options, pos := r.options, abi.Position{File: name}
+	var own []string
 	if j.line != nil {
+		own, pos = j.line.args, j.line.pos
+	}
+	if len(own)+len(extra) > 0 {
 		var err error
-		if options, err = hlsl.ParseArgs(slices.Concat(r.Args, j.line.args), diskFS{}.ReadFile); err != nil {
-			return Result{Name: name, Diagnostics: abi.Diagnostics{{Code: CodeBadArguments, Pos: j.line.pos, Message: err.Error()}}}
+		options, err = r.parseListed(slices.Concat(own, extra))
+		if err != nil {
+			return nil, options, abi.Diagnostics{{Code: CodeBadArguments, Pos: pos, Message: err.Error()}}
 		}
 	}
 	options.Types, options.Cache, options.AllowUnassigned = r.options.Types, r.cache, r.Unassigned
-	shader, diagnostics, err := r.sources.Reflect(diskFS{name, text}, name, options)
+	if r.AllExports {
+		options.Exports = nil
+	}
+	shader, diagnostics, err := reflector.Reflect(r.Files, name, options)
 	if err != nil && diagnostics == nil {
 		diagnostics = refusal(name, CodeBadArguments, err)
 	}
+	if shader != nil {
+		shader.File, shader.Arguments = name, strings.Join(own, " ")
+	}
+	return shader, options, diagnostics
+}
+
+func (r *reader) source(j job, name string, text []byte) Result {
+	if len(text) <= abi.MaxSourceSize && r.Files.lookUp(name) == nil {
+		r.Files.keep(name, slices.Clone(text), false)
+	}
+	shader, options, diagnostics := r.reflectSource(&r.sources, j, name, nil)
 	if r.types != nil {
 		diagnostics = r.types.hold(diagnostics, shader != nil)
 	}
 	if options.BindingTableDefine == "" {
 		diagnostics = r.tables.hold(options.BindingTable, shader, diagnostics)
 	}
-	if shader != nil {
-		shader.File = name
-		if j.line != nil {
-			shader.Arguments = strings.Join(j.line.args, " ")
-		}
+	again := func(args []string) Result {
+		shader, _, diagnostics := r.reflectSource(&r.sourcesAgain, j, name, args)
+		return Result{Name: name, Shader: shader, Diagnostics: diagnostics}
 	}
-	return Result{Name: name, Shader: shader, Diagnostics: j.line.explain(diagnostics)}
+	return Result{Name: name, Shader: shader, Diagnostics: j.line.explain(diagnostics), again: again}
 }

@@ -72,7 +72,7 @@ func (p *plan) heldWarnings(allRead bool) (list abi.Diagnostics) {
 	for _, file := range slices.Sorted(maps.Keys(p.tables.uses)) {
 		text := p.table
 		if file != p.options.BindingTable {
-			text, _ = diskFS{}.ReadFile(file) // a shader was read with it
+			text, _ = p.Files.ReadFile(file) // a shader was read with it
 		}
 		warnings, err := table.Parse(file, text, bindtable.Spreadsheet)
 		if err != nil {

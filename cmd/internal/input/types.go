@@ -64,12 +64,12 @@ func (t *soughtTypes) hold(list abi.Diagnostics, read bool) abi.Diagnostics {
 
 // err is the refusal of the types that no source has, if there are any.
 func (t *soughtTypes) err() error {
-	var said []string
+	var messages []string
 	for _, d := range t.absent {
-		said = append(said, strings.TrimSuffix(d.Message+" in any source; "+d.Fix, "; "))
+		messages = append(messages, strings.TrimSuffix(d.Message+" in any source; "+d.Fix, "; "))
 	}
-	if said == nil {
+	if messages == nil {
 		return nil
 	}
-	return fmt.Errorf("--type: %s", strings.Join(said, "; "))
+	return fmt.Errorf("--type: %s", strings.Join(messages, "; "))
 }

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dxabi/dxabi/cmd/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/display"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-// Shader gives the report of s. paint is a [term.Writer]'s Paint method.
-func Shader(s *abi.Shader, paint func(term.Style, string) string) ([]byte, error) {
+// Shader gives the report of s. paint is a [display.Writer]'s Paint method.
+func Shader(s *abi.Shader, paint func(display.Style, string) string) ([]byte, error) {
 	if err := s.Printable(); err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func Shader(s *abi.Shader, paint func(term.Style, string) string) ([]byte, error
 // A page is a report being written.
 type page struct {
 	text  bytes.Buffer
-	paint func(term.Style, string) string
+	paint func(display.Style, string) string
 }
 
 func (p *page) title(s *abi.Shader) {
@@ -80,7 +80,7 @@ func (p *page) title(s *abi.Shader) {
 		facts = append(facts, "payload "+byteCount(s.PayloadSize))
 	}
 	name := strings.TrimSpace(s.File + " " + s.Arguments)
-	fmt.Fprintf(&p.text, "%s %s\n", p.paint(term.Bold, term.Safe(name)+":"), term.Safe(strings.Join(facts, ", ")))
+	fmt.Fprintf(&p.text, "%s %s\n", p.paint(display.Bold, display.Safe(name)+":"), display.Safe(strings.Join(facts, ", ")))
 }
 
 // notes ends a report with what else the input says, and what it does not.

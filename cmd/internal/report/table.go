@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/dxabi/dxabi/cmd/internal/term"
+	"github.com/dxabi/dxabi/cmd/internal/display"
 )
 
 // maxColumnWidth keeps one very long name from padding every other row.
@@ -27,7 +27,7 @@ func newTable(headings ...string) table { return table{headings: headings} }
 // add appends a row, whose cells may hold any text.
 func (t *table) add(cells ...string) {
 	for i, cell := range cells {
-		cells[i] = term.Safe(cell)
+		cells[i] = display.Safe(cell)
 	}
 	t.rows = append(t.rows, cells)
 }
@@ -38,14 +38,14 @@ func (p *page) section(title, details string, t table) {
 		return
 	}
 	if details != "" {
-		details = ": " + term.Safe(details)
+		details = ": " + display.Safe(details)
 	}
-	fmt.Fprintf(&p.text, "\n%s%s\n", p.paint(term.Bold, term.Safe(title)), details)
+	fmt.Fprintf(&p.text, "\n%s%s\n", p.paint(display.Bold, display.Safe(title)), details)
 	writeRows(&p.text, p.paint, t.headings, slices.Values(t.rows))
 }
 
 // writeRows prints rows of safe text in columns. It goes through them twice.
-func writeRows(w io.Writer, paint func(term.Style, string) string, headings []string, rows iter.Seq[[]string]) {
+func writeRows(w io.Writer, paint func(display.Style, string) string, headings []string, rows iter.Seq[[]string]) {
 	var widths []int
 	for row := range rows {
 		if widths == nil {
@@ -65,7 +65,7 @@ func writeRows(w io.Writer, paint func(term.Style, string) string, headings []st
 		}
 	}
 	if headings != nil {
-		fmt.Fprintln(w, paint(term.Dim, string(appendRow(nil, headings, widths, numeric))))
+		fmt.Fprintln(w, paint(display.Dim, string(appendRow(nil, headings, widths, numeric))))
 	}
 	var line []byte
 	for row := range rows {

@@ -21,7 +21,7 @@ import (
 // one given, else 1.1. Errors are [abi.Diagnostics].
 func Read(name string, data []byte, version abi.RootVersion) (*abi.RootSignature, error) {
 	if !container.Detect(data) && !IsBlob(data) {
-		return readText(name, string(input.Text(data)), version)
+		return readText(name, string(abi.DecodeText(data)), version)
 	}
 	rs, err := decode(data)
 	if err != nil {
@@ -101,7 +101,7 @@ func language(text string) string {
 // IsText reports whether data starts as a root signature's text does, not as HLSL.
 func IsText(data []byte) bool {
 	const enough = 1 << 16
-	start := string(input.Text(data[:min(len(data), enough)]))
+	start := string(abi.DecodeText(data[:min(len(data), enough)]))
 	return textStart().MatchString(blankLayout(start)) ||
 		versionComment().MatchString(start) && strings.TrimSpace(language(start)) == ""
 }

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
-	"github.com/dxabi/dxabi/cmd/internal/interrupt"
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/interrupt"
 )
 
 // Write makes data the contents of the file at path, as [Stream] does.

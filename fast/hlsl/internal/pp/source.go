@@ -8,9 +8,6 @@ import (
 	"io/fs"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
@@ -56,9 +53,7 @@ func (l *loader) load(fsys fs.FS, name string) (source, error) {
 	}
 	start := len(l.texts)
 	l.texts = slices.Grow(l.texts, l.raw.Len()+len(lineEnd))
-	if l.texts, _, err = transform.Append(unicode.BOMOverride(transform.Nop), l.texts, l.raw.Bytes()); err != nil {
-		return source{}, err
-	}
+	l.texts = append(l.texts, abi.DecodeText(l.raw.Bytes())...)
 	endLinesWithLF(l.texts[start:])
 	firstSplice := len(l.splices)
 	size := l.joinLines(l.texts[start:])

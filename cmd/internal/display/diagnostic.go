@@ -1,4 +1,4 @@
-package term
+package display
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 const excerptReach = 100
 
 // Diagnostics prints each of list as Clang would, followed by its notes and fix.
-func (w *Writer) Diagnostics(list abi.Diagnostics) {
+func Diagnostics(w Writer, list abi.Diagnostics) {
 	for _, d := range list {
 		style := Red
 		if d.Severity == abi.SeverityWarning {
@@ -22,9 +22,9 @@ func (w *Writer) Diagnostics(list abi.Diagnostics) {
 		if d.Code != "" {
 			message += " " + w.Paint(Dim, "["+string(d.Code)+"]")
 		}
-		text := w.message(d.Pos, w.Paint(style, d.Severity.String()+":"), message, d.Excerpt)
+		text := diagnosticLine(w, d.Pos, w.Paint(style, d.Severity.String()+":"), message, d.Excerpt)
 		for _, n := range d.Notes {
-			text += w.message(n.Pos, w.Paint(Cyan, "note:"), Safe(n.Message), n.Excerpt)
+			text += diagnosticLine(w, n.Pos, w.Paint(Cyan, "note:"), Safe(n.Message), n.Excerpt)
 		}
 		if d.Fix != "" {
 			text += fmt.Sprintf("  %s %s\n", w.Paint(Green, "fix:"), Safe(d.Fix))
@@ -33,7 +33,7 @@ func (w *Writer) Diagnostics(list abi.Diagnostics) {
 	}
 }
 
-func (w *Writer) message(pos abi.Position, label, message, excerpt string) string {
+func diagnosticLine(w Writer, pos abi.Position, label, message, excerpt string) string {
 	place := "  "
 	if pos != (abi.Position{}) {
 		place = w.Paint(Bold, Safe(pos.String())+":") + " "

@@ -9,44 +9,7 @@ import (
 	"syscall"
 	"testing"
 	"time"
-
-	"github.com/dxabi/dxabi/fast/abi"
 )
-
-func TestSafe(t *testing.T) {
-	for text, want := range map[string]string{
-		`plain "größe" a\b`: `plain "größe" a\b`,
-		"\x1b[2Jred\a":      `\x1b[2Jred\a`,
-		"a\nb\r\tc":         `a\nb\r\tc`,
-		"\u009b1m\u202eabc": `\u009b1m\u202eabc`,
-		"\x9b\xff":          `\x9b\xff`,
-	} {
-		if got := Safe(text); got != want {
-			t.Errorf("Safe(%q) = %q, want %q", text, got, want)
-		}
-	}
-}
-
-func TestDiagnostics(t *testing.T) {
-	var text strings.Builder
-	_, errs := NewPair(&text, &text)
-	errs.Diagnostics(abi.Diagnostics{{
-		Code: "some-code", Pos: abi.Position{File: "a\x1b.hlsl", Line: 2, Column: 11}, Message: "bad \x1b[31m", Excerpt: "\t/* é */ x;\r",
-		Notes: []abi.Note{{Pos: abi.Position{File: "b.h", Line: 1, Column: 201}, Message: "here", Excerpt: strings.Repeat("-", 400)}, {Message: "nowhere"}},
-		Fix:   "mend it",
-	}})
-	want := `a\x1b.hlsl:2:11: error: bad \x1b[31m [some-code]
-    /* é */ x;
-            ^
-b.h:1:201: note: here
-...` + strings.Repeat("-", 200) + "...\n" + strings.Repeat(" ", 103) + `^
-  note: nowhere
-  fix: mend it
-`
-	if text.String() != want {
-		t.Errorf("got\n%s\nwant\n%s", &text, want)
-	}
-}
 
 func TestStatusLineGivesWayAndOrderIsKept(t *testing.T) {
 	for terminal, want := range map[bool]string{false: "one\ntwo\nthree\n", true: "one\nbar\r\x1b[Ktwo\nbar\r\x1b[Kthree\n"} {

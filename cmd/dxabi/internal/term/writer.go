@@ -1,5 +1,5 @@
-// Package term writes for people: colour where it is wanted, diagnostics with
-// their source lines, and text from shaders made harmless to a terminal.
+// Package term wraps standard output and standard error. It decides whether they
+// take colour, keeps what is written to the two in order, and draws a progress bar.
 package term
 
 import (
@@ -7,13 +7,17 @@ import (
 	"io"
 	"os"
 
-	"github.com/dxabi/dxabi/cmd/internal/interrupt"
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/interrupt"
+	"github.com/dxabi/dxabi/cmd/internal/display"
+	"github.com/dxabi/dxabi/fast/abi"
 	"golang.org/x/term"
 )
 
 // A Writer is standard output or standard error. It keeps the first error of any
 // write, which Flush returns.
 type Writer struct {
+	MSVC bool // print diagnostics as -fdiagnostics-format=msvc asks
+
 	buf      *bufio.Writer
 	raw      io.Writer // what buf writes to
 	other    *Writer   // standard error for standard output, and the reverse
@@ -54,7 +58,7 @@ func (w *Writer) Write(p []byte) (int, error) {
 	if w.buffered {
 		if w.terminal {
 			w.other.Status("")
-			_, err := w.buf.Write(safeJSON(p))
+			_, err := w.buf.Write(display.SafeJSON(p))
 			return len(p), err
 		}
 		return w.buf.Write(p)
@@ -91,24 +95,20 @@ func (w *Writer) ClearOnInterrupt() (cancel func()) {
 // Flush writes out what is buffered.
 func (w *Writer) Flush() error { return w.buf.Flush() }
 
-// A Style is the parameter of an ANSI SGR sequence.
-type Style string
-
-// The styles.
-const (
-	Bold   Style = "1"
-	Dim    Style = "2"
-	Red    Style = "1;31"
-	Green  Style = "1;32"
-	Yellow Style = "1;33"
-	Cyan   Style = "1;36"
-)
-
 // Paint gives text in the style if w takes colour, and otherwise unchanged. Any
 // goroutine may call it.
-func (w *Writer) Paint(style Style, text string) string {
-	if !w.colour || text == "" {
+func (w *Writer) Paint(style display.Style, text string) string {
+	if !w.colour {
 		return text
 	}
-	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
+	return display.ANSI(style, text)
+}
+
+// Diagnostics prints list in the form that w.MSVC selects.
+func (w *Writer) Diagnostics(list abi.Diagnostics) {
+	if w.MSVC {
+		display.DiagnosticsForMSBuild(w, list)
+	} else {
+		display.Diagnostics(w, list)
+	}
 }

@@ -1,4 +1,4 @@
-package term
+package display
 
 import (
 	"fmt"
@@ -37,9 +37,9 @@ func needsEscape(r rune) bool {
 	return r == utf8.RuneError || !strconv.IsGraphic(r)
 }
 
-// safeJSON spells as \u escapes what JSON leaves raw and a terminal acts on, such
+// SafeJSON spells as \u escapes what JSON leaves raw and a terminal acts on, such
 // as U+009B. Any other output has been through [Safe], and has none.
-func safeJSON(text []byte) []byte {
+func SafeJSON(text []byte) []byte {
 	var safe []byte
 	done := 0
 	for i, r := range string(text) {
