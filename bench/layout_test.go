@@ -97,6 +97,42 @@ func layoutInRef(t testing.TB, jobs []*layoutJob) {
 // layout kept from one pass, or one shader, to the next.
 func BenchmarkLayout(b *testing.B) {
 	jobs, fields := layoutJobs(b)
+	benchmarkLayout(b, jobs, fields)
+}
+
+// BenchmarkVulkanLayout does the same under DXC's default rules for Vulkan, with the
+// buffers that those rules can lay out.
+func BenchmarkVulkanLayout(b *testing.B) {
+	jobs, fields := vulkanLayoutJobs(b)
+	benchmarkLayout(b, jobs, fields)
+}
+
+func vulkanLayoutJobs(t testing.TB) (jobs []*layoutJob, fields int) {
+	all, _ := layoutJobs(t)
+	var l layout.Layouter
+	for _, job := range all {
+		job.opts.Rules = map[layout.Rules]layout.Rules{layout.CBuffer: layout.VulkanUniform, layout.Structured: layout.VulkanStorage}[job.opts.Rules]
+		l.Reset(&job.types, job.opts)
+		count, supported := 0, true
+		for _, members := range job.buffers {
+			_, err := l.Buffer(members)
+			count, supported = count+len(members), supported && err == nil
+		}
+		for _, element := range job.elements {
+			_, err := l.Type(element)
+			supported = supported && err == nil
+		}
+		for _, imported := range job.importer {
+			count += len(imported.Members)
+		}
+		if supported {
+			jobs, fields = append(jobs, job), fields+count
+		}
+	}
+	return jobs, fields
+}
+
+func benchmarkLayout(b *testing.B, jobs []*layoutJob, fields int) {
 	var l layout.Layouter
 	run := func(name string, pass func(*testing.B)) {
 		b.Run(name, func(b *testing.B) {
@@ -118,7 +154,7 @@ type layoutFromScratch struct {
 
 func (w *layoutFromScratch) run(t testing.TB, n int, rules layout.Rules) {
 	w.types.Reset()
-	w.l.Reset(&w.types, layout.Options{Rules: rules})
+	w.l.Reset(&w.types, layout.Options{Rules: rules, TrustOffsets: rules == layout.Std430})
 	w.members = w.members[:0]
 	for i := range n {
 		inner := [...]layout.Member{
@@ -147,8 +183,11 @@ func BenchmarkLayoutGrowth(b *testing.B) {
 
 func TestLayoutDoesNotAllocate(t *testing.T) {
 	jobs, _ := layoutJobs(t)
+	vulkanJobs, _ := vulkanLayoutJobs(t)
 	var w layoutFromScratch
 	noAllocs(t, func() {
+		layoutInFast(t, &w.l, vulkanJobs)
+		w.run(t, 100, layout.Std430)
 		layoutInFast(t, &w.l, jobs)
 		w.run(t, 100, layout.CBuffer)
 		w.run(t, 100, layout.Clang)

@@ -62,6 +62,7 @@ func (g *layoutGen) between(low, high int) int {
 }
 
 func (g *layoutGen) oneIn(n int) bool { return g.between(1, n) == n }
+func (g *layoutGen) isVulkan() bool   { return g.opts.Rules >= layout.VulkanUniform }
 func (g *layoutGen) errs() bool       { return g.faulty && g.oneIn(60) }
 
 func layoutPick[T any](g *layoutGen, choices ...T) T { return choices[g.between(0, len(choices)-1)] }
@@ -98,6 +99,8 @@ func (g *layoutGen) numeric() layoutPair {
 	t.Kind, t.Rows, t.Columns, t.Major = reflayout.Matrix, g.extent(), g.extent(), layoutPick(g, abi.MajorRow, abi.MajorColumn)
 	if g.errs() {
 		t.Major = abi.MajorNone
+	} else if g.isVulkan() && t.Scalar != abi.ScalarFloat32 && t.Scalar != abi.ScalarFloat64 && min(t.Rows, t.Columns) > 1 && !g.errs() {
+		t.Major = abi.MajorRow
 	}
 	return layoutPair{t, g.types.Matrix(t.Scalar, t.Rows, t.Columns, t.Major)}
 }
@@ -150,6 +153,9 @@ func (g *layoutGen) structure() layoutPair {
 		if t.ref != nil && t.ref.Kind == reflayout.Struct && g.oneIn(4) {
 			m.Name = ""
 		}
+		if g.isVulkan() && g.faulty && g.oneIn(6) {
+			m.Placed, m.Offset = true, uint32(2*g.between(0, 60))
+		}
 		ms.add(m, t)
 	}
 	// Equal structs are one type to fast and two to ref, so only a member's
@@ -166,6 +172,9 @@ func (g *layoutGen) structure() layoutPair {
 func (g *layoutGen) bitfields(ms *layoutMembers) {
 	for range g.between(1, 5) {
 		s := layoutPick(g, abi.ScalarUint32, abi.ScalarUint32, abi.ScalarInt32, abi.ScalarBool, abi.ScalarUint16, abi.ScalarInt64, abi.ScalarPackedUint8)
+		if s == abi.ScalarPackedUint8 && g.isVulkan() {
+			s = abi.ScalarUint32
+		}
 		bits := 8 * s.Size()
 		if g.oneIn(4) {
 			s, bits = abi.ScalarMin16Uint, 16

@@ -64,13 +64,17 @@ func layoutAgreeOnBuffer(t failer, ref *reflayout.Layouter, fast *layout.Layoute
 // layoutTwinsAgree compares all that the twins give, over rounds that reuse
 // fast's memory and add types between calls.
 func layoutTwinsAgree(t *rapid.T) {
+	layoutTwinsAgreeUnder(t, layout.CBuffer, layout.CBuffer, layout.Structured, layout.Clang)
+}
+
+func layoutTwinsAgreeUnder(t *rapid.T, rules ...layout.Rules) {
 	var types layout.Types
 	var fast layout.Layouter
 	for range 2 {
 		types.Reset()
-		g := newLayoutGen(t, &types, rapid.Bool().Draw(t, "faulty"), layout.CBuffer, layout.CBuffer, layout.Structured, layout.Clang)
+		g := newLayoutGen(t, &types, rapid.Bool().Draw(t, "faulty"), rules...)
 		if g.errs() {
-			g.opts.Rules = layout.Clang + 1
+			g.opts.Rules = layout.DXStorage + 1
 		}
 		ref := reflayout.New(g.refOptions())
 		fast.Reset(&types, g.opts)

@@ -11,65 +11,96 @@ type span struct {
 	index      int
 }
 
-// Buffer lays out the members of a cbuffer, tbuffer or $Globals. Those that are
-// placed may come in any order, and the rest follow the last byte of them all.
-// DXC's rules here differ a little from those inside a struct, so
-// ConstantBuffer<T> x is a buffer of one member, x.
+// Buffer lays out the members of a cbuffer, tbuffer or $Globals.
+//
+// For Direct3D, those that are placed may come in any order, and the rest follow the
+// last byte of them all. DXC's rules here differ a little from those inside a struct,
+// so ConstantBuffer<T> x is a buffer of one member, x.
+//
+// For Vulkan, each member follows the one before it, and one that is placed before
+// the end of that member is an [ErrOverlap].
 //
 // The result lasts until the next call on l.
 func (l *Layouter) Buffer(members []Member) (Layout, error) {
-	if l.types == nil || l.opts.Rules != CBuffer && l.opts.Rules != Clang {
-		return Layout{}, l.unready()
+	if l.types == nil || l.opts.Rules == Structured || !l.opts.Rules.known() {
+		return Layout{}, l.notReady()
 	}
-	l.catchUp()
+	l.update()
 	l.buffer = resize(l.buffer[:0], len(members))
-	// Most buffers have no offsets and no faults, and need only this one pass.
-	at := cursor{row: precisionFull}
-	if placeRun(&at, members, l.buffer, l.shapes) < len(members) {
-		start, err := l.placeAnnotated(members)
+	if l.rules.vulkan {
+		return l.vulkanBuffer(members)
+	}
+	var end uint64
+	if l.needsChecking(members) {
+		var err error
+		end, err = l.placeAnnotated(members)
 		if err != nil {
 			return Layout{}, err
 		}
-		at = cursor{start, precisionFull}
-		for i := 0; i < len(members); i++ {
-			if i += placeRun(&at, members[i:], l.buffer[i:], l.shapes); at.end > maxSize {
-				return Layout{}, faultTooLarge.at("", refTo(members, i))
-			}
+	}
+	row := precisionFull
+	for i := range members {
+		if members[i].Placed {
+			continue
+		}
+		s := &l.shapes[members[i].Type]
+		if s.precision|row == precisionFull|precisionMinimum { // A change of precision starts a row.
+			end, row = align(end, rowMask), s.precision
+		}
+		offset := place(end, s.bufferMask, uint64(s.size))
+		l.buffer[i], end = s.at(offset), offset+uint64(s.size)
+		if end > maxSize {
+			return Layout{}, faultTooLarge.at("", refTo(members, i))
 		}
 	}
-	return Layout{Size: uint32(at.end), Members: l.buffer[:len(members):len(members)]}, nil
+	return Layout{Size: uint32(end), Members: slices.Clip(l.buffer)}, nil
 }
 
-// A cursor is the end of a buffer's members so far, and the precision of its last row.
-type cursor struct {
-	end uint64
-	row precision
+func (l *Layouter) vulkanBuffer(members []Member) (Layout, error) {
+	var end, extent uint64
+	for i := range members {
+		err := l.checkMember(members, i)
+		if err != nil {
+			return Layout{}, err
+		}
+		m, s := &members[i], &l.shapes[members[i].Type]
+		offset := place(end, s.structMask, uint64(s.fit))
+		if m.Placed {
+			offset = uint64(m.Offset)
+		}
+		if offset < end && !l.opts.TrustOffsets {
+			return Layout{}, overlapError(members, i, i-1)
+		}
+		l.buffer[i], end, extent = s.at(offset), offset+uint64(s.size), max(extent, offset+uint64(s.extent))
+		if max(end, extent) > maxSize {
+			return Layout{}, faultTooLarge.at("", refTo(members, i))
+		}
+	}
+	return Layout{Size: uint32(extent), Members: slices.Clip(l.buffer)}, nil
 }
 
-// placeRun places members one after another and says how many. It stops at one
-// that has an offset of its own or a fault, or that is too far out.
-func placeRun(at *cursor, members []Member, places []Placement, shapes []shape) (i int) {
-	end, row := at.end, at.row
-	for places = places[:len(members)]; i < len(members); i++ {
+// needsChecking reports whether any of the members is placed or may be at fault.
+func (l *Layouter) needsChecking(members []Member) bool {
+	for i := range members {
 		m := &members[i]
-		if m.Placed || m.Base || m.Bitfield || m.Bits|m.Offset != 0 || uint64(m.Type) >= uint64(len(shapes)) || shapes[m.Type].fault != faultNone {
-			break
-		}
-		s := &shapes[m.Type]
-		if s.precision|row == precisionFull|precisionMinimum {
-			end, row = nextRow(end), s.precision
-		}
-		p := &places[i]
-		p.measure(s)
-		size := uint64(s.size)
-		offset := place(end, uint64(s.bufferMask), size)
-		p.Offset = uint32(offset)
-		if end = offset + size; end > maxSize {
-			break
+		if m.Placed || m.Base || m.Bitfield || m.Bits|m.Offset != 0 || l.shapeOf(m.Type).fault != faultNone {
+			return true
 		}
 	}
-	at.end, at.row = end, row
-	return i
+	return false
+}
+
+// checkMember refuses member i if no buffer can have it.
+func (l *Layouter) checkMember(members []Member, i int) error {
+	switch m := &members[i]; {
+	case l.shapeOf(m.Type).fault != faultNone:
+		return l.explain(m.Type, "", refTo(members, i))
+	case m.Base || m.Bitfield:
+		return faultNotInStruct.at("", refTo(members, i))
+	case m.unmarked():
+		return faultUnmarked.at("", refTo(members, i))
+	}
+	return nil
 }
 
 // placeAnnotated checks every member, places those that have an offset of their
@@ -77,25 +108,21 @@ func placeRun(at *cursor, members []Member, places []Placement, shapes []shape) 
 func (l *Layouter) placeAnnotated(members []Member) (end uint64, err error) {
 	l.placed = l.placed[:0]
 	for i := range members {
-		m := &members[i]
-		s := l.shapeOf(m.Type)
-		switch {
-		case s.fault != faultNone:
-			return 0, l.explain(m.Type, "", refTo(members, i))
-		case m.Base || m.Bitfield:
-			return 0, faultNotInStruct.at("", refTo(members, i))
-		case m.unmarked():
-			return 0, faultUnmarked.at("", refTo(members, i))
-		case !m.Placed:
+		err := l.checkMember(members, i)
+		if err != nil {
+			return 0, err
+		}
+		m, s := &members[i], l.shapeOf(members[i].Type)
+		if !m.Placed {
 			continue
 		}
 		if f := l.offsetFault(m, s); f != faultNone {
 			return 0, f.at("", refTo(members, i))
 		}
-		l.buffer[i].set(uint64(m.Offset), s)
+		l.buffer[i] = s.at(uint64(m.Offset))
 		end = max(end, uint64(m.Offset+s.size))
 		if s.size != 0 && !l.opts.TrustOffsets {
-			l.placed = append(l.placed, span{m.Offset, m.Offset + s.extent(), i})
+			l.placed = append(l.placed, span{m.Offset, m.Offset + s.extent, i})
 		}
 	}
 	return end, l.overlap(members)
@@ -128,10 +155,14 @@ func (l *Layouter) overlap(members []Member) error {
 	})
 	for i := 1; i < len(l.placed); i++ {
 		if prev, next := l.placed[i-1], l.placed[i]; next.start < prev.end {
-			err := faultOverlap.at("", refTo(members, max(prev.index, next.index)))
-			err.Other = refTo(members, min(prev.index, next.index))
-			return err
+			return overlapError(members, max(prev.index, next.index), min(prev.index, next.index))
 		}
 	}
 	return nil
+}
+
+func overlapError(members []Member, later, earlier int) error {
+	err := faultOverlap.at("", refTo(members, later))
+	err.Other = refTo(members, earlier)
+	return err
 }

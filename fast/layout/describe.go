@@ -31,29 +31,48 @@ func take[T any](arena *[]T, n int) []T {
 // describe fills in out, which is zero, for t, which has no fault.
 func (l *Layouter) describe(t Type, out *abi.Type) (err error) {
 	n := &l.types.nodes[t]
-	out.Size, out.Stride = l.shapes[t].extent(), l.shapes[t].stride
-	if n.dims > 0 {
-		out.Dims = take(&l.described.dims, int(n.dims))
-	}
-	for i := range out.Dims {
-		out.Dims[i], t = n.n, n.elem
+	out.Size, out.Stride = l.shapes[t].extent, l.shapes[t].stride
+	dims := &l.described.dims
+	start := len(*dims)
+	for n.kind == kindArray {
+		*dims, t = append(*dims, n.n), n.elem
 		n = &l.types.nodes[t]
 	}
-	out.Scalar, out.Major, out.Rows, out.Columns = l.scalarOf(n), n.major, uint16(n.rows), n.columns
-	switch n.kind {
-	case kindMatrix:
-		_, length := n.majorVectors()
-		out.MatrixStride = length * out.Scalar.Size()
-		if l.opts.Rules != Structured {
-			out.MatrixStride = uint32(nextRow(uint64(out.MatrixStride)))
-		}
-		if l.opts.Enable16BitTypes {
-			out.Uncounted = miscount.Dims(out)
-		}
-	case kindStruct:
+	if n.kind != kindStruct {
+		l.describeNumeric(n, out)
+	}
+	if len(*dims) > start {
+		out.Dims = slices.Clip((*dims)[start:])
+	}
+	switch {
+	case len(out.Dims) > abi.MaxArrayDims:
+		return faultDims.at("", Ref{Index: -1})
+	case n.kind == kindStruct:
 		out.Struct, err = l.describeStruct(t)
+	case n.kind == kindMatrix && l.opts.Enable16BitTypes && !l.rules.vulkan:
+		out.Uncounted = miscount.Dims(out)
 	}
 	return err
+}
+
+// describeNumeric fills in out for a scalar, vector or matrix, or for an array of them.
+// For Vulkan it may add an innermost dimension to the arena.
+func (l *Layouter) describeNumeric(n *node, out *abi.Type) {
+	out.Scalar = l.scalarOf(n)
+	vectors, length, width := l.storage(n)
+	if !l.rules.vulkan || vectors > 1 && length > 1 && isFloat(n.scalar) {
+		out.Major, out.Rows, out.Columns = n.major, uint16(n.rows), n.columns
+		if n.kind == kindMatrix {
+			out.MatrixStride = l.matrixStride(length, width)
+		}
+		return
+	}
+	if length > 1 {
+		out.Columns = uint16(length)
+	}
+	if vectors > 1 {
+		l.described.dims, out.Stride = append(l.described.dims, vectors), l.matrixStride(length, width)
+	}
 }
 
 func (l *Layouter) describeStruct(t Type) (*abi.Struct, error) {
@@ -63,10 +82,11 @@ func (l *Layouter) describeStruct(t Type) (*abi.Struct, error) {
 		return s, nil
 	}
 	r, s := l.types.records[index], &take(&d.structs, 1)[0]
-	s.Name, s.Size = r.name, l.shapes[t].size
-	if s.Size != 0 || l.opts.Rules == Clang { // DXC forgets the members of an empty struct
+	s.Name, s.Size = r.name, l.shapes[t].extent
+	if s.Size != 0 || l.opts.Rules == Clang || l.rules.vulkan { // DXIL has no members for an empty struct
 		var err error
-		if s.Fields, err = l.fields(r.name, l.types.members[r.first:r.end], l.places[r.first:r.end]); err != nil {
+		s.Fields, err = l.fields(r.name, l.types.members[r.first:r.end], l.places[r.first:r.end])
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -74,23 +94,23 @@ func (l *Layouter) describeStruct(t Type) (*abi.Struct, error) {
 	return s, nil
 }
 
-// A showing is what becomes of a member in a description.
-type showing uint8
+// A visibility says how a member appears in a description.
+type visibility uint8
 
 const (
-	shown  showing = iota
-	hidden         // left out
-	lifted         // replaced by its own fields
+	shown  visibility = iota
+	hidden            // left out
+	lifted            // replaced by its own fields
 )
 
-func (l *Layouter) showingOf(m *Member) showing {
+func (l *Layouter) visibilityOf(m *Member) visibility {
 	n := &l.types.nodes[m.Type]
 	switch {
 	case n.isResource, m.Bitfield && m.Bits == 0:
 		return hidden
 	case m.Base && l.opts.Rules == Clang, !m.Base && m.Name == "" && n.kind == kindStruct:
 		return lifted
-	case m.Base && l.shapes[m.Type].size == 0 && !n.hasResource:
+	case m.Base && l.shapes[m.Type].size == 0 && !n.hasResource && !l.rules.vulkan:
 		return hidden
 	}
 	return shown
@@ -105,7 +125,7 @@ func (l *Layouter) fields(parent string, members []Member, places []Placement) (
 	fields := take(&l.described.fields, count)[:0]
 	for i := range members {
 		m, p := &members[i], places[i]
-		switch l.showingOf(m) {
+		switch l.visibilityOf(m) {
 		case lifted:
 			for _, f := range l.described.byRecord[l.types.nodes[m.Type].n].Fields {
 				f.Offset += p.Offset
@@ -129,7 +149,7 @@ func (l *Layouter) fields(parent string, members []Member, places []Placement) (
 // are lifted. Lifting can double the count at every level, hence the limit.
 func (l *Layouter) countFields(parent string, members []Member) (count int, err error) {
 	for i := range members {
-		switch l.showingOf(&members[i]) {
+		switch l.visibilityOf(&members[i]) {
 		case shown:
 			count++
 		case lifted:
@@ -137,7 +157,8 @@ func (l *Layouter) countFields(parent string, members []Member) (count int, err 
 			if err != nil {
 				return 0, err
 			}
-			if count += len(inner.Fields); count > abi.MaxPrintedFields {
+			count += len(inner.Fields)
+			if count > abi.MaxPrintedFields {
 				return 0, faultFieldCount.at(parent, refTo(members, i))
 			}
 		}

@@ -1,5 +1,6 @@
 // Package layout gives the offsets, sizes and strides of HLSL types in constant
-// buffers and structured buffers, as DXC assigns them, or as Clang does.
+// buffers and structured buffers, as DXC assigns them for Direct3D and for Vulkan,
+// or as Clang does.
 //
 // Build types in a [Types], then ask a [Layouter] where their members go.
 // Building never fails: a type that cannot be laid out gives an [*Error], which

@@ -82,7 +82,7 @@ func (e *Error) Diagnostic() abi.Diagnostic {
 	return d
 }
 
-// A fault is an error as the tables hold it, until someone asks.
+// A fault is an error in one byte, as the tables store it. [fault.at] makes the [Error].
 type fault uint8
 
 const (
@@ -107,6 +107,9 @@ const (
 	faultComponents
 	faultOverlap
 	faultLongVector
+	faultLongVectorInVulkan
+	faultPacked
+	faultIntegerMatrix
 	faultMinimum
 	faultResource
 	faultMatrix
@@ -120,33 +123,36 @@ const (
 )
 
 var reasons = [...]string{
-	faultNoType:           "has no valid type",
-	faultNoTypes:          "cannot be laid out until Reset has given the Layouter its Types",
-	faultScalar:           "is made of an unknown scalar",
-	faultVectorLength:     "is a vector whose length is not from 1 to 1024",
-	faultMatrixSize:       "is a matrix whose rows or columns are not from 1 to 4",
-	faultMajor:            "is a matrix that is neither row-major nor column-major",
-	faultUnmarked:         "has Bits without Bitfield, or an Offset without Placed",
-	faultRules:            "cannot be laid out under unknown rules",
-	faultBase:             "cannot be a base: that is a struct, and the first member",
-	faultNotInStruct:      "is a base or bitfield, which only a struct can have",
-	faultPlacedInStruct:   "has a packoffset, which only a member of a constant buffer can have",
-	faultLength:           "is an array whose length is not positive",
-	faultBitfieldType:     "is a bitfield whose type is not bool, an integer or an enum",
-	faultBitfieldWidth:    "is a bitfield that is wider than its type, or has a name and no bits",
-	faultMidRow:           "is an array, struct or matrix, so it must be placed at component x",
-	faultUnaligned:        "is placed at an offset that is not a multiple of 4 and of its scalar's size",
-	faultStraddles:        "would cross a 16-byte row from where it is placed",
-	faultComponents:       "has more components than follow where it is placed; DXC counts them as 4 bytes each",
-	faultOverlap:          "overlaps",
-	faultLongVector:       "is a vector of more than 4 elements, which a constant buffer cannot hold",
-	faultMinimum:          "has minimum precision, which Clang's rules do not cover",
-	faultResource:         "is a resource, which cannot be stored in this data",
-	faultMatrix:           "is a matrix, which Clang's rules do not cover",
-	faultBitfieldInClang:  "is a bitfield, which Clang's rules do not cover",
-	faultStructuredBuffer: "is a constant buffer, which structured rules do not cover; choose CBuffer or Clang",
-	faultNotClang:         "has an LLVM layout type only as a struct or buffer under Clang's rules",
-	faultTooLarge:         "reaches past 4 GiB, which is the limit",
+	faultNoType:             "has no valid type",
+	faultNoTypes:            "cannot be laid out until Reset has given the Layouter its Types",
+	faultScalar:             "is made of an unknown scalar",
+	faultVectorLength:       "is a vector whose length is not from 1 to 1024",
+	faultMatrixSize:         "is a matrix whose rows or columns are not from 1 to 4",
+	faultMajor:              "is a matrix that is neither row-major nor column-major",
+	faultUnmarked:           "has Bits without Bitfield, or an Offset without Placed",
+	faultRules:              "cannot be laid out under unknown rules",
+	faultBase:               "cannot be a base: that is a struct, and the first member",
+	faultNotInStruct:        "is a base or bitfield, which only a struct can have",
+	faultPlacedInStruct:     "has a packoffset, which only a member of a constant buffer can have",
+	faultLength:             "is an array whose length is not positive",
+	faultBitfieldType:       "is a bitfield whose type is not bool, an integer or an enum",
+	faultBitfieldWidth:      "is a bitfield that is wider than its type, or has a name and no bits",
+	faultMidRow:             "is an array, struct or matrix, so it must be placed at component x",
+	faultUnaligned:          "is placed at an offset that is not a multiple of 4 and of its scalar's size",
+	faultStraddles:          "would cross a 16-byte row from where it is placed",
+	faultComponents:         "has more components than follow where it is placed; DXC counts them as 4 bytes each",
+	faultOverlap:            "overlaps",
+	faultLongVector:         "is a vector of more than 4 elements, which a constant buffer cannot hold",
+	faultLongVectorInVulkan: "is a vector of more than 4 elements, which DXC does not support for Vulkan",
+	faultPacked:             "has a packed 8-bit type, which DXC cannot lay out for Vulkan; use uint",
+	faultIntegerMatrix:      "is a column-major matrix of integers or bools, which DXC does not support for Vulkan; make it row_major",
+	faultMinimum:            "has minimum precision, which Clang's rules do not cover",
+	faultResource:           "is a resource, which cannot be stored in this data",
+	faultMatrix:             "is a matrix, which Clang's rules do not cover",
+	faultBitfieldInClang:    "is a bitfield, which Clang's rules do not cover",
+	faultStructuredBuffer:   "is a constant buffer, which structured rules do not cover; choose CBuffer or Clang",
+	faultNotClang:           "has an LLVM layout type only as a struct or buffer under Clang's rules",
+	faultTooLarge:           "reaches past 4 GiB, which is the limit",
 }
 
 func (f fault) meaning() (code abi.Code, reason string, kind error) {
@@ -190,7 +196,7 @@ func (l *Layouter) explain(t Type, parent string, member Ref) error {
 			continue
 		}
 		r := l.types.record(t)
-		members, i := l.types.members[r.first:r.end], int(l.shapes[t].size)
+		members, i := l.types.members[r.first:r.end], int(l.shapes[t].faultyMember)
 		t, parent, member = members[i].Type, r.name, refTo(members, i)
 	}
 	return f.at(parent, member)

@@ -23,8 +23,9 @@ func (im importer) typeOf(t *abi.Type, level int) (imported Type) {
 	switch {
 	case t.Struct != nil:
 		var seen bool
-		// What is too deep to follow, or contains itself, stays no type.
-		if imported, seen = im.seen[t.Struct]; !seen && level <= abi.MaxTypeDepth {
+		// A struct that is too deep to follow, or contains itself, gets the zero Type.
+		imported, seen = im.seen[t.Struct]
+		if !seen && level <= abi.MaxTypeDepth {
 			im.seen[t.Struct] = 0
 			imported = im.Struct(t.Struct.Name, im.members(t.Struct.Fields, level+1))
 			im.seen[t.Struct] = imported

@@ -2,16 +2,6 @@ package layout
 
 import "github.com/dxabi/dxabi/fast/abi"
 
-// Rules is a set of layout rules. An [abi.Rules] converts to the same set.
-type Rules uint8
-
-// The rule sets.
-const (
-	Structured = Rules(abi.RulesStructured) // DXC's, for structured buffers, Load<T> and Store<T>
-	CBuffer    = Rules(abi.RulesCBuffer)    // DXC's, for constant and texture buffers
-	Clang      = CBuffer + 1                // Clang's, for constant buffers
-)
-
 // Options choose the rules. The zero value is [Structured] with no flags.
 type Options struct {
 	Rules Rules
@@ -28,7 +18,8 @@ type Options struct {
 
 // A Layout is the size of a type or buffer, and where its members are.
 type Layout struct {
-	// Size is as in [abi.Type]; a buffer's is not rounded up.
+	// Size is as in [abi.Type]; a buffer's is not rounded up. Under Vulkan's rules it
+	// ends with the last value, so ask for the Stride of an array to include padding.
 	Size uint32
 	// Stride is the distance between an array's innermost elements.
 	Stride uint32
@@ -47,14 +38,14 @@ type Placement struct {
 // A Layouter lays out the types of one [Types] under one set of rules, each type
 // once. Until its first Reset it has no types.
 type Layouter struct {
-	types  *Types
-	opts   Options
-	resets uint64 // of types, when the tables below were started
+	types   *Types
+	opts    Options
+	rules   ruleSet
+	narrows traits // isMinimum if the minimum-precision types are 16 bits wide
+	resets  uint64 // of types, when the tables below were started
 
-	leaves, narrowed, leafArrays, compounds int         // how many of each are laid out
-	shapes                                  []shape     // by Type, as far as the forward pass has come
-	ranges                                  []slotRange // by Type: a struct's, in places
-	places                                  []Placement // of struct members, at the indexes of types.slots
+	shapes []shape     // by Type, as far as the forward pass has come
+	places []Placement // of struct members, at the indexes of types.members
 
 	buffer []Placement // of the last buffer's members
 	placed []span      // of those among them that have an offset of their own
@@ -63,13 +54,16 @@ type Layouter struct {
 	llvm      llvmWriter
 }
 
-type slotRange struct{ first, end uint32 }
-
 // Reset forgets all layouts and makes l work on types under opts. Types may be
 // added at any time afterwards.
 func (l *Layouter) Reset(types *Types, opts Options) {
-	l.types, l.opts = types, opts
-	l.leaves, l.narrowed, l.leafArrays, l.compounds = 0, 0, 0, 0
+	l.types, l.opts, l.narrows = types, opts, 0
+	if opts.Rules.known() {
+		l.rules = ruleSets[opts.Rules]
+	}
+	if opts.Enable16BitTypes {
+		l.narrows = isMinimum
+	}
 	l.shapes, l.places = l.shapes[:0], l.places[:0]
 	l.described.reset()
 	if types != nil {
@@ -77,12 +71,12 @@ func (l *Layouter) Reset(types *Types, opts Options) {
 	}
 }
 
-// unready says why l cannot lay out what it is asked for, whatever the types.
-func (l *Layouter) unready() error {
+// notReady gives the error for a call that no type could make succeed.
+func (l *Layouter) notReady() error {
 	f := faultStructuredBuffer
 	if l.types == nil {
 		f = faultNoTypes
-	} else if l.opts.Rules > Clang {
+	} else if !l.opts.Rules.known() {
 		f = faultRules
 	}
 	return f.at("", Ref{Index: -1})
@@ -90,24 +84,26 @@ func (l *Layouter) unready() error {
 
 // Type lays out t. The result lasts until l or its types are reset.
 func (l *Layouter) Type(t Type) (Layout, error) {
-	if l.types == nil || l.opts.Rules > Clang {
-		return Layout{}, l.unready()
+	if l.types == nil || !l.opts.Rules.known() {
+		return Layout{}, l.notReady()
 	}
-	l.catchUp()
+	l.update()
 	s := l.shapeOf(t)
 	if s.fault != faultNone {
 		return Layout{}, l.explain(t, "", Ref{Index: -1})
 	}
-	if !s.isStruct {
-		return Layout{Size: s.extent(), Stride: s.stride}, nil
+	layout := Layout{Size: s.extent, Stride: s.stride}
+	if l.types.nodes[t].kind == kindStruct {
+		r := l.types.record(t)
+		layout.Members = l.places[r.first:r.end:r.end]
 	}
-	r := &l.ranges[t]
-	return Layout{Size: s.size, Members: l.places[r.first:r.end:r.end]}, nil
+	return layout, nil
 }
 
 // Describe lays out t and gives it as reflection of a compiled shader does. A
-// struct has one [abi.Struct] however often it is used. The result lasts until l
-// or its types are reset.
+// struct has one [abi.Struct] however often it is used. Under Vulkan's rules, a matrix
+// that SPIR-V has no type for is given as the vector or array that DXC makes of it.
+// The result lasts until l or its types are reset.
 func (l *Layouter) Describe(t Type) (abi.Type, error) {
 	if _, err := l.Type(t); err != nil {
 		return abi.Type{}, err
@@ -128,8 +124,9 @@ func (l *Layouter) Fields(members []Member) (fields []abi.Field, size uint32, er
 	if err != nil {
 		return nil, 0, err
 	}
-	if fields, err = l.fields("", members, layout.Members); err != nil {
+	fields, err = l.fields("", members, layout.Members)
+	if err != nil {
 		return nil, 0, err
 	}
-	return fields, uint32(nextRow(uint64(layout.Size))), nil
+	return fields, uint32(align(uint64(layout.Size), rowMask)), nil
 }

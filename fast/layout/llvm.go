@@ -45,8 +45,8 @@ type llvmWriter struct {
 	offsets int // written so far
 
 	names   intern.Interner
-	defined []intern.Handle // the name of each record that has been
-	suffix  uint64          // for the next name that is taken
+	defined []intern.Handle // the name of each struct that has been written, by its record
+	suffix  uint64          // the number to add to the next name that is already taken
 	name    []byte
 }
 
@@ -62,7 +62,8 @@ func (l *Layouter) appendLLVM(dst []byte, name string, members []Member, layout 
 	take(&w.defined, len(l.types.records))
 	l.writeLayoutType(l.define(name, members, layout), members, layout)
 	text := append(w.text, '\n')
-	if w.text = nil; w.full() {
+	w.text = nil
+	if w.full() {
 		return dst, faultFieldCount.at("", Ref{Index: -1})
 	}
 	return text, nil

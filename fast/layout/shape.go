@@ -12,56 +12,49 @@ const (
 	maxSize = math.MaxUint32 &^ rowMask // so that a size can be rounded up to a row
 )
 
-// A shape is a type under one set of rules, with every case of ref/layout's
-// rules reduced to numbers, so that placing a member is the same few
-// instructions whatever its type. BenchmarkLayout pays for it.
+// A shape is the layout of one type under one set of rules. Every case of
+// ref/layout's rules is reduced to numbers here, so that placing a member takes
+// the same few instructions whatever its type. Each mask is an alignment minus one.
 type shape struct {
-	size   uint32 // the room it takes; for a struct with a fault, the index of the member that has it
-	stride uint32 // of an array
-	// In a struct it is aligned by mask, and then moves to the next row unless fit
-	// bytes are left in this one. Directly in a buffer it is aligned by bufferMask
-	// and all of size has to fit.
-	mask, fit, bufferMask uint8
-	slack                 uint8 // bytes at the end of size that hold no value
-	precision             precision
-	fault                 fault
-	isStruct              bool
+	size         uint32 // from its start to where the next member may start
+	extent       uint32 // from its start to the end of its last value
+	stride       uint32 // between an array's innermost elements
+	faultyMember uint32 // of a struct with a fault, the index of the member that has it
+
+	alignMask  uint8 // what it demands of an array or struct that holds it
+	structMask uint8 // where it may start in a struct
+	bufferMask uint8 // where it may start directly in a Direct3D constant buffer
+	fit        uint8 // in a struct, it moves to the next row unless this many bytes are left
+	precision  precision
+	fault      fault
 }
 
-// A precision is what a member of a buffer makes of its row.
+// A precision is what a member of a Direct3D constant buffer requires of its row.
 type precision uint8
 
 const (
-	precisionKept    precision = 0
+	precisionAny     precision = 0
 	precisionFull    precision = 1 << 0
 	precisionMinimum precision = 1 << 1
 )
 
-func (s *shape) extent() uint32 { return s.size - uint32(s.slack) }
-
-func (p *Placement) set(offset uint64, s *shape) {
-	p.measure(s)
-	p.Offset = uint32(offset)
+func (s *shape) at(offset uint64) Placement {
+	return Placement{Offset: uint32(offset), Size: s.extent, Stride: s.stride}
 }
 
-// measure is the first half of set. A loop that does it before it works out the
-// offset holds fewer values at once. ref/layout has no such split; BenchmarkLayout
-// pays for it.
-func (p *Placement) measure(s *shape) {
-	p.Size, p.Stride, p.BitOffset = s.extent(), s.stride, 0
-}
+func align(offset uint64, mask uint8) uint64 { return (offset + uint64(mask)) &^ uint64(mask) }
 
-func nextRow(offset uint64) uint64 { return (offset + rowMask) &^ rowMask }
-
-func place(offset, mask, fit uint64) uint64 {
-	aligned, row := (offset+mask)&^mask, nextRow(offset)
-	if aligned+fit > row {
-		aligned = row
+// place gives the first offset from end on that is aligned to mask, and either has
+// fit bytes left in its row or starts one.
+func place(end uint64, mask uint8, fit uint64) uint64 {
+	offset := align(end, mask)
+	if offset&rowMask+fit > rowSize {
+		offset = align(offset, rowMask)
 	}
-	return aligned
+	return offset
 }
 
-// shapeOf gives the shape of any handle, once l has caught up.
+// shapeOf gives the shape of any handle, after [Layouter.update].
 func (l *Layouter) shapeOf(t Type) *shape {
 	if uint64(t) >= uint64(len(l.shapes)) {
 		t = 0
@@ -69,72 +62,70 @@ func (l *Layouter) shapeOf(t Type) *shape {
 	return &l.shapes[t]
 }
 
-// catchUp lays out the types that were added since the last call.
-func (l *Layouter) catchUp() {
-	if l.resets != l.types.resets || len(l.shapes) < max(len(l.types.nodes), 1) {
-		l.forwardPass()
-	}
-}
-
-func (l *Layouter) forwardPass() {
+// update lays out the types that were added since the last call. The parts of a type
+// come before it, so one forward pass finds them already laid out.
+func (l *Layouter) update() {
 	if l.resets != l.types.resets {
 		l.Reset(l.types, l.opts)
 	}
-	ts := l.types
-	l.shapes, l.places = resize(l.shapes, max(len(ts.nodes), 1)), resize(l.places, len(ts.slots))
-	l.ranges = resize(l.ranges, len(l.shapes))
-	l.shapes[0] = shape{fault: faultNoType}
-	l.shapeLeaves(ts.leaves[l.leaves:])
-	if l.opts.Enable16BitTypes && l.narrowed < len(ts.narrowed) {
-		l.shapeLeaves(ts.narrowed[l.narrowed:])
+	nodes, done := l.types.nodes, len(l.shapes)
+	if done >= max(len(nodes), 1) {
+		return
 	}
-	l.shapeArrays(ts.leafArrays[l.leafArrays:])
-	for i, compounds := l.compounds, ts.compounds; i < len(compounds); i++ {
-		switch c := &compounds[i]; c.kind {
-		case kindStruct:
-			l.shapeStruct(c)
+	l.shapes, l.places = resize(l.shapes, max(len(nodes), 1)), resize(l.places, len(l.types.slots))
+	clear(l.shapes[done:])
+	l.shapes[0].fault = faultNoType
+	for t := max(done, 1); t < len(nodes); t++ {
+		switch s, n := &l.shapes[t], &nodes[t]; n.kind {
 		case kindArray:
-			l.shapeArrays(compounds[i : i+1])
+			l.shapeArray(s, n)
+		case kindStruct:
+			l.shapeStruct(s, &l.types.records[n.n])
 		case kindResource:
-			l.shapeResource(c)
+			l.shapeResource(s, n)
+		case kindInvalid:
+			s.fault = n.fault
 		default:
-			l.shapes[c.typ] = shape{fault: c.fault}
+			l.shapeNumeric(s, n)
 		}
 	}
-	l.leaves, l.narrowed, l.leafArrays, l.compounds = len(ts.leaves), len(ts.narrowed), len(ts.leafArrays), len(ts.compounds)
 }
 
-// resize gives s with length n. What it gains is not cleared.
+// resize gives s with length n. New elements are not cleared.
 func resize[T any](s []T, n int) []T { return slices.Grow(s, max(n-len(s), 0))[:n] }
 
-func (l *Layouter) shapeArrays(arrays []compound) {
-	shapes, elementMask, keepsEmpty := l.shapes, uint64(rowMask), l.opts.Rules == Clang
-	if l.opts.Rules == Structured {
-		elementMask = 0
+func (l *Layouter) shapeArray(s *shape, n *node) {
+	element, mask := &l.shapes[n.elem], l.rules.aggregateMask
+	mask |= element.alignMask
+	size := uint64(element.size)
+	if size == 0 && l.rules.vulkan && l.rules.aggregateMask != 0 {
+		size = uint64(mask) + 1 // An empty element takes a row.
 	}
-	for i := range arrays {
-		c := &arrays[i]
-		elem, s := &shapes[c.first], &shapes[c.typ]
-		step := (uint64(elem.size) + elementMask) &^ elementMask
-		size, stride := step*uint64(c.n-1)+uint64(elem.size), uint32(step)
-		if inner := elem.stride; c.dims > 1 {
-			stride = inner
-		}
-		*s = shape{} // A literal would be built on the stack and copied, which stalls.
-		s.size, s.stride, s.mask, s.slack = uint32(size), stride, elem.mask|uint8(elementMask), elem.slack
-		if size != 0 || keepsEmpty {
-			s.bufferMask = rowMask
-		}
-		if elem.fault|c.fault != faultNone || size > maxSize {
-			s.fault = cmp.Or(elem.fault, c.fault, faultTooLarge)
-		}
+	step := align(size, mask)
+	last := step * uint64(n.n-1)
+	if l.rules.padded {
+		size = step
+	}
+	if element.fault|n.fault != faultNone || last+max(size, uint64(element.extent)) > maxSize {
+		s.fault = cmp.Or(element.fault, n.fault, faultTooLarge)
+		return
+	}
+	s.size, s.extent, s.stride = uint32(last+size), uint32(last)+element.extent, uint32(step)
+	if n.dims > 1 {
+		s.stride = element.stride
+	}
+	s.alignMask, s.structMask = mask, mask
+	if s.size != 0 || l.opts.Rules == Clang {
+		s.bufferMask = mask
 	}
 }
 
-func (l *Layouter) shapeResource(c *compound) {
-	s := &l.shapes[c.typ]
-	if *s = (shape{}); c.first != 0 {
-		s.size, s.fault = l.shapes[c.first].size, l.shapes[c.first].fault
+// shapeResource gives a structured buffer among constants the size of its element, as
+// DXC does, and any other resource none.
+func (l *Layouter) shapeResource(s *shape, n *node) {
+	if n.elem != 0 {
+		element := &l.shapes[n.elem]
+		s.size, s.extent, s.fault = element.size, element.size, element.fault
 	}
 	l.startRow(s)
 	if s.fault == faultNone && l.opts.Rules != CBuffer {
@@ -142,7 +133,7 @@ func (l *Layouter) shapeResource(c *compound) {
 	}
 }
 
-// startRow makes s start a row of a buffer, unless DXC finds it empty.
+// startRow makes s start a row of a Direct3D constant buffer, unless DXC finds it empty.
 func (l *Layouter) startRow(s *shape) {
 	if s.size != 0 || l.opts.Rules == Clang {
 		s.bufferMask, s.precision = rowMask, precisionFull

@@ -25,10 +25,11 @@ type Member struct {
 	Bitfield bool
 	// Placed puts a buffer's member at Offset, as packoffset(cN.k) and
 	// register(cN) do: 16 bytes for each N, and 4 for each component after x.
+	// Under Vulkan's rules it also places a struct's member, as vk::offset does.
 	Placed bool
 	Bits   uint32       // zero unless Bitfield is set
 	Offset uint32       // zero unless Placed is set
-	Pos    abi.Position // handed on to fields and errors
+	Pos    abi.Position // copied to fields and errors
 }
 
 // unmarked reports whether m has a width or an offset that would be ignored.
@@ -38,15 +39,7 @@ func (m *Member) unmarked() bool { return m.Bits != 0 && !m.Bitfield || m.Offset
 type Types struct {
 	// A type's parts have smaller handles than it has, so no type contains itself
 	// and one pass in order meets every part before its users.
-	nodes []node
-	// The nodes again, sorted so that the forward pass seldom has to ask for a kind,
-	// and with only what it reads, where ref/layout recurses through whole types.
-	// BenchmarkLayout pays for it.
-	leaves     []leaf     // scalars, vectors and matrices
-	narrowed   []leaf     // those of minimum precision again, as they are with native 16-bit types
-	leafArrays []compound // arrays of leaves, in any number of dimensions
-	compounds  []compound // the rest
-
+	nodes   []node
 	records []record
 	members []Member // of all records, back to back
 	slots   []slot   // what layout reads of members, at the same indexes
@@ -86,18 +79,12 @@ type node struct {
 	// isResource is set for a resource or an array of them, and hasResource also
 	// for whatever contains one.
 	isResource, hasResource bool
-	isLeafArray             bool
-}
 
-// A compound is what the forward pass reads of a node that is not a leaf.
-type compound struct {
-	typ Type
-	// Of an array or resource, its element and length. Of a struct, its range in slots.
-	first, n  uint32
-	kind      kind
-	dims      uint8
-	fault     fault
-	irregular bool // a struct with a bitfield, or with a member that no rules allow
+	// A numeric type is stored as a number of vectors of one length, with numbers
+	// of width bytes each unless the rules or options say otherwise.
+	length         uint16
+	vectors, width uint8
+	traits         traits
 }
 
 type record struct {
@@ -105,13 +92,11 @@ type record struct {
 	first, end uint32 // its range in members and slots
 }
 
-// A slot is a struct's member, in 8 bytes.
+// A slot is what the forward pass needs to know of most members of structs.
 type slot struct {
-	typ      Type
-	bitfield bool
-	bits     uint8
-	capacity uint8 // the bits that its type has for bitfields
-	fault    fault // of the member itself, whatever its type's layout
+	typ     Type
+	fault   fault // of the member itself, whatever its type's layout
+	special bool  // it has a fault, is placed or is a bitfield
 }
 
 const (
@@ -119,10 +104,9 @@ const (
 	maxShortVector  = 4    // before it, in a constant buffer, and along a matrix
 )
 
-// Reset empties ts and keeps its memory. All handles become void.
+// Reset empties ts and keeps its memory. All handles become invalid.
 func (ts *Types) Reset() {
 	ts.nodes, ts.records, ts.members, ts.slots = ts.nodes[:0], ts.records[:0], ts.members[:0], ts.slots[:0]
-	ts.leaves, ts.narrowed, ts.leafArrays, ts.compounds = ts.leaves[:0], ts.narrowed[:0], ts.leafArrays[:0], ts.compounds[:0]
 	clear(ts.plain)
 	clear(ts.structs)
 	ts.resets++
@@ -163,6 +147,7 @@ func (ts *Types) numeric(n node) Type {
 	if n.scalar == abi.ScalarNone || n.scalar > abi.ScalarPackedUint8 {
 		return ts.invalid(faultScalar)
 	}
+	n.measure()
 	return ts.intern(n)
 }
 
@@ -172,7 +157,6 @@ func (ts *Types) invalid(why fault) Type { return ts.intern(node{kind: kindInval
 func (ts *Types) Array(element Type, length int64) Type {
 	element, n := ts.lookup(element)
 	array := node{kind: kindArray, elem: element, depth: n.depth, dims: increment(n.dims), isResource: n.isResource, hasResource: n.hasResource}
-	array.isLeafArray = n.isLeafArray || n.kind != kindNone && n.kind <= kindMatrix
 	switch {
 	case length <= 0:
 		array.fault = faultLength
@@ -216,7 +200,8 @@ func (ts *Types) Struct(name string, members []Member) Type {
 		m.Type, part = ts.lookup(m.Type)
 		n.depth, n.hasResource = max(n.depth, part.depth), n.hasResource || part.hasResource
 		ts.members = append(ts.members, m)
-		ts.slots = append(ts.slots, slot{m.Type, m.Bitfield, uint8(m.Bits), part.bitCapacity(), memberFault(&m, i, part)})
+		f := declarationFault(&m, i, part)
+		ts.slots = append(ts.slots, slot{m.Type, f, f != faultNone || m.Placed || m.Bitfield})
 	}
 	n.depth = increment(n.depth)
 	ts.records = append(ts.records, record{name, first, uint32(len(ts.members))})
@@ -225,14 +210,12 @@ func (ts *Types) Struct(name string, members []Member) Type {
 	return t
 }
 
-// memberFault finds what no rules allow in the member m, of type n, at index i
+// declarationFault finds what no rules allow in the member m, of type n, at index i
 // of a struct.
-func memberFault(m *Member, i int, n node) fault {
+func declarationFault(m *Member, i int, n node) fault {
 	switch {
 	case n.depth >= abi.MaxTypeDepth:
 		return faultDepth
-	case m.Placed:
-		return faultPlacedInStruct
 	case m.unmarked():
 		return faultUnmarked
 	case m.Base && (i > 0 || n.kind != kindStruct):
@@ -251,7 +234,7 @@ func memberFault(m *Member, i int, n node) fault {
 // integer has 16, in however many bytes it is stored.
 func (n *node) bitCapacity() uint8 {
 	s := narrowed(n.scalar)
-	if n.kind != kindScalar && n.kind != kindEnum || abi.ScalarFloat16 <= s && s <= abi.ScalarFloat64 {
+	if n.kind != kindScalar && n.kind != kindEnum || isFloat(s) {
 		return 0
 	}
 	return uint8(8 * s.Size())
@@ -278,33 +261,8 @@ func (ts *Types) intern(n node) Type {
 }
 
 func (ts *Types) add(n node) Type {
-	t := Type(len(ts.nodes))
 	ts.nodes = append(ts.nodes, n)
-	c := compound{typ: t, first: uint32(n.elem), n: n.n, kind: n.kind, dims: n.dims, fault: n.fault}
-	switch {
-	case n.kind <= kindMatrix:
-		ts.addLeaf(t, n)
-	case n.isLeafArray:
-		ts.leafArrays = append(ts.leafArrays, c)
-	case n.kind == kindStruct:
-		r := ts.records[n.n]
-		c.first, c.n = r.first, r.end-r.first
-		c.irregular = slices.ContainsFunc(ts.slots[r.first:r.end], func(m slot) bool { return m.bitfield || m.fault != faultNone })
-		fallthrough
-	default:
-		ts.compounds = append(ts.compounds, c)
-	}
-	return t
-}
-
-func (ts *Types) addLeaf(t Type, n node) {
-	ts.leaves = append(ts.leaves, leafOf(t, n))
-	if narrow := narrowed(n.scalar); narrow != n.scalar {
-		n.scalar = narrow
-		f := leafOf(t, n)
-		f.traits |= isDisguised
-		ts.narrowed = append(ts.narrowed, f)
-	}
+	return Type(len(ts.nodes) - 1)
 }
 
 // lookup gives t with its node, or no type if t is not a handle of ts.

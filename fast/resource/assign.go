@@ -28,7 +28,7 @@ type Assigner struct {
 	conflicts []Conflict
 	claims    []claim
 
-	// Of the class and space in hand.
+	// The rest is the state of the class and space that are being assigned.
 	spans     []span
 	accepted  prefixMax // at each accepted span's position, that position plus one
 	gaps      gapTree
@@ -38,18 +38,18 @@ type Assigner struct {
 
 // A claim is a resource that takes part in the assignment.
 type claim struct {
-	file  uint64 // class, then space
-	late  bool   // a texture buffer
-	idle  bool   // it only keeps its registers from being assigned, and may overlap anything
-	index int
-	span  int // its position in spans, if it has a register
+	classAndSpace uint64 // class, then space
+	isTBuffer     bool   // a texture buffer
+	reserveOnly   bool   // it only keeps its registers from being assigned, and may overlap anything
+	index         int
+	span          int // its position in spans, if it has a register
 }
 
 // A span is the registers from start up to end that a resource already has.
 type span struct {
-	start, end uint64
-	claim      int
-	holds      bool // no other resource may be assigned there
+	start, end   uint64
+	claim        int
+	blocksOthers bool // no other resource may be assigned there
 }
 
 const registerCount = 1 << 32
@@ -79,18 +79,18 @@ func (a *Assigner) Assign(resources []abi.Resource, opts Options) []Conflict {
 	a.gather(opts)
 	slices.SortFunc(a.claims, func(x, y claim) int {
 		switch {
-		case x.file != y.file:
-			return cmp.Compare(x.file, y.file)
-		case x.late == y.late:
+		case x.classAndSpace != y.classAndSpace:
+			return cmp.Compare(x.classAndSpace, y.classAndSpace)
+		case x.isTBuffer == y.isTBuffer:
 			return x.index - y.index
-		case x.late:
+		case x.isTBuffer:
 			return 1
 		}
 		return -1
 	})
 	for rest := a.claims; len(rest) > 0; {
 		n := 1
-		for n < len(rest) && rest[n].file == rest[0].file {
+		for n < len(rest) && rest[n].classAndSpace == rest[0].classAndSpace {
 			n++
 		}
 		a.reserve(rest[:n])
@@ -109,7 +109,8 @@ func (a *Assigner) conflict(code abi.Code, resource, other int) {
 	a.conflicts = append(a.conflicts, Conflict{code, resource, other})
 }
 
-// gather labels the resources as they came and lists those that take part.
+// gather sets each Binding from the register that the resource already has, and lists
+// the resources that take part in the assignment.
 func (a *Assigner) gather(opts Options) {
 	auto := opts.HasAutoBindingSpace && opts.AutoBindingSpace != abi.NoSpace
 	if !auto {
@@ -145,13 +146,13 @@ func (a *Assigner) gather(opts Options) {
 	}
 }
 
-func (a *Assigner) claim(i int, class abi.Class, space abi.Space, idle bool) {
-	file := uint64(class)<<32 | uint64(space)
-	a.claims = append(a.claims, claim{file: file, late: IsTBuffer(a.resources[i].Kind), idle: idle, index: i})
+func (a *Assigner) claim(i int, class abi.Class, space abi.Space, reserveOnly bool) {
+	classAndSpace := uint64(class)<<32 | uint64(space)
+	a.claims = append(a.claims, claim{classAndSpace: classAndSpace, isTBuffer: IsTBuffer(a.resources[i].Kind), reserveOnly: reserveOnly, index: i})
 }
 
 // reserve takes the registers that one class and space's resources came with,
-// in order, and refuses each resource that meets one taken before.
+// in order, and reports each resource that overlaps an earlier one.
 func (a *Assigner) reserve(claims []claim) {
 	a.spans, a.unbounded, a.top = a.spans[:0], -1, -1
 	for i, c := range claims {
@@ -165,8 +166,8 @@ func (a *Assigner) reserve(claims []claim) {
 	}
 	a.accepted.reset(len(a.spans))
 	for _, c := range claims {
-		if a.resources[c.index].Register != abi.NoRegister && (c.idle || a.accept(c, claims)) {
-			a.spans[c.span].holds = true
+		if a.resources[c.index].Register != abi.NoRegister && (c.reserveOnly || a.accept(c, claims)) {
+			a.spans[c.span].blocksOthers = true
 			a.placed(c)
 		}
 	}
@@ -196,7 +197,7 @@ func (a *Assigner) fill(claims []claim) {
 	a.gaps.reset()
 	var free uint64
 	for _, s := range a.spans {
-		if s.holds {
+		if s.blocksOthers {
 			a.gaps.add(free, s.start)
 			free = max(free, s.end)
 		}
@@ -218,7 +219,7 @@ func (a *Assigner) fill(claims []claim) {
 			a.conflict(CodeNoRoom, c.index, a.top)
 			continue
 		}
-		r.Register, r.Space, r.Binding = abi.Register(start), abi.Space(c.file), abi.BindingPredicted
+		r.Register, r.Space, r.Binding = abi.Register(start), abi.Space(c.classAndSpace), abi.BindingPredicted
 		a.placed(c)
 	}
 }
@@ -232,10 +233,10 @@ func (a *Assigner) secondUnbounded(i int) bool {
 	return second
 }
 
-// placed notes that c holds its registers.
+// placed records that c has been given its registers.
 func (a *Assigner) placed(c claim) {
 	r := &a.resources[c.index]
-	if r.Count == abi.Unbounded && !c.idle {
+	if r.Count == abi.Unbounded && !c.reserveOnly {
 		a.unbounded = c.index
 	}
 	if a.top < 0 || end(r) > end(&a.resources[a.top]) {

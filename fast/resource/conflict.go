@@ -29,7 +29,7 @@ type Conflict struct {
 	Resource, Other int
 }
 
-// Diagnostic words c as an error at the resource's position, with a note at the
+// Diagnostic gives c as an error at the resource's position, with a note at the
 // other's if it has one. The resources must be those that were assigned.
 func (c Conflict) Diagnostic(resources []abi.Resource) abi.Diagnostic {
 	r := &resources[c.Resource]

@@ -6,9 +6,9 @@ import (
 )
 
 // The two trees here answer in O(log n) what ref/resource answers by scanning
-// every span. BenchmarkAssignGrowth pays for them.
+// every span. BenchmarkAssignGrowth measures the gain.
 
-// A prefixMax is a Fenwick tree: a list of numbers that only rise.
+// A prefixMax is a Fenwick tree: a list of numbers that only increase.
 type prefixMax []int
 
 func (p *prefixMax) reset(n int) {
@@ -73,7 +73,8 @@ func (t *gapTree) takeFirst(n uint64) uint64 {
 	}
 	node, leaves := 1, len(t.largest)/2
 	for node < leaves {
-		if node *= 2; t.largest[node] < n {
+		node *= 2
+		if t.largest[node] < n {
 			node++
 		}
 	}

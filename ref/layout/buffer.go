@@ -12,10 +12,12 @@ import (
 // AllocateDxilConstantBuffer).
 func (l *Layouter) Buffer(members []Member) (Layout, error) {
 	switch {
-	case l.opts.Rules > Clang:
+	case l.opts.Rules > DXStorage:
 		return Layout{}, blameType(ErrInvalid)
 	case l.opts.Rules == Structured:
 		return Layout{}, blameType(ErrUnsupported)
+	case l.isVulkan():
+		return l.layVulkanBuffer(members)
 	}
 	var parts []*laid
 	var end uint64
@@ -28,7 +30,8 @@ func (l *Layouter) Buffer(members []Member) (Layout, error) {
 		if err != nil {
 			return Layout{}, blame(err, "", members, i)
 		}
-		if parts = append(parts, part); m.Placed {
+		parts = append(parts, part)
+		if m.Placed {
 			places[i], end = part.at(uint64(m.Offset)), max(end, uint64(m.Offset)+part.room)
 		}
 	}
@@ -41,7 +44,8 @@ func (l *Layouter) Buffer(members []Member) (Layout, error) {
 			continue
 		}
 		offset := l.placeInBuffer(end, l.stored(m.Type), parts[i], &minimum)
-		if places[i], end = parts[i].at(offset), offset+parts[i].room; end > maxSize {
+		places[i], end = parts[i].at(offset), offset+parts[i].room
+		if end > maxSize {
 			return Layout{}, blame(ErrTooLarge, "", members, i)
 		}
 	}
@@ -88,7 +92,7 @@ func (l *Layouter) checkInBuffer(m Member, part *laid) error {
 		return ErrInvalid
 	case m.Bits != 0, m.Offset != 0 && !m.Placed: // It would be ignored.
 		return ErrInvalid
-	case !m.Placed:
+	case !m.Placed, l.isVulkan():
 		return nil
 	case uint64(m.Offset)+part.room > maxSize:
 		return ErrTooLarge
@@ -121,13 +125,16 @@ func checkOverlap(members []Member, places []Placement) error {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(places[a].Offset, places[b].Offset) })
 	for k := 1; k < len(order); k++ {
 		if low, high := order[k-1], order[k]; places[high].Offset < places[low].Offset+places[low].Size {
-			earlier, later := min(low, high), max(low, high)
-			return &Error{
-				Err:    ErrOverlap,
-				Member: Ref{members[later].Name, later, members[later].Pos},
-				Other:  Ref{members[earlier].Name, earlier, members[earlier].Pos},
-			}
+			return overlapError(members, max(low, high), min(low, high))
 		}
 	}
 	return nil
+}
+
+func overlapError(members []Member, later, earlier int) error {
+	return &Error{
+		Err:    ErrOverlap,
+		Member: Ref{members[later].Name, later, members[later].Pos},
+		Other:  Ref{members[earlier].Name, earlier, members[earlier].Pos},
+	}
 }

@@ -20,7 +20,8 @@ func (l *Layouter) Fields(members []Member) (fields []abi.Field, size uint32, er
 	if err != nil {
 		return nil, 0, err
 	}
-	if fields, err = l.fields("", members, layout.Members); err != nil {
+	fields, err = l.fields("", members, layout.Members)
+	if err != nil {
 		return nil, 0, err
 	}
 	return fields, uint32(roundUp(uint64(layout.Size), rowSize)), nil
@@ -37,8 +38,11 @@ func (l *Layouter) describe(t *Type) (abi.Type, error) {
 		return abi.Type{}, err
 	}
 	inner, dims := t.innermost()
-	inner = l.stored(inner)
 	out := abi.Type{Size: uint32(s.size), Stride: uint32(s.stride), Dims: dims}
+	if l.isVulkan() && inner.isNumeric() {
+		return l.describeVulkanNumeric(out, inner)
+	}
+	inner = l.stored(inner)
 	out.Scalar, out.Major, out.Rows, out.Columns = inner.Scalar, inner.Major, uint16(inner.Rows), uint16(inner.Columns)
 	switch inner.Kind {
 	case Matrix:
@@ -59,7 +63,8 @@ func uncounted(matrix *Type, dims []uint32) (n uint8) {
 	count, length := matrix.vectors(matrix.Major)
 	product := uint64(1)
 	for k := 1; k <= min(len(dims), int(count), 2); k++ {
-		if product *= uint64(dims[len(dims)-k]); product == count*length {
+		product *= uint64(dims[len(dims)-k])
+		if product == count*length {
 			n = uint8(k)
 		}
 	}
@@ -72,9 +77,10 @@ func (l *Layouter) describeStruct(t *Type) (*abi.Struct, error) {
 	}
 	s := &abi.Struct{Name: t.Name, Size: uint32(l.structs[t].size)}
 	// Quirk, forgotten members: MarkEmptyStruct drops those of a struct of no size.
-	if s.Size > 0 || l.opts.Rules == Clang {
+	if s.Size > 0 || l.opts.Rules == Clang || l.isVulkan() {
 		var err error
-		if s.Fields, err = l.fields(t.Name, t.Members, l.structs[t].members); err != nil {
+		s.Fields, err = l.fields(t.Name, t.Members, l.structs[t].members)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -113,7 +119,7 @@ func (l *Layouter) fields(parent string, members []Member, places []Placement) (
 
 // isHidden reports whether reflection leaves m out.
 func (l *Layouter) isHidden(m Member) bool {
-	if m.Base && l.opts.Rules != Clang { // An empty base disappears, unless it has resources.
+	if m.Base && l.opts.Rules != Clang && !l.isVulkan() { // An empty base disappears, unless it has resources.
 		return l.structs[m.Type].size == 0 && !l.structs[m.Type].hasResource
 	}
 	return isResource(m.Type) || m.Bitfield && m.Bits == 0

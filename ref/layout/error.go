@@ -41,8 +41,8 @@ func (e *Error) Error() string { return fmt.Sprintf("%q: %v", e.Member.Name, e.E
 // Unwrap gives e.Err.
 func (e *Error) Unwrap() error { return e.Err }
 
-// blame lays err at member i of the struct named parent, unless a member further
-// in has it already.
+// blame attributes err to member i of the struct named parent, unless it already
+// names a member of an inner struct.
 func blame(err error, parent string, members []Member, i int) error {
 	if _, blamed := errors.AsType[*Error](err); blamed {
 		return err
@@ -50,7 +50,7 @@ func blame(err error, parent string, members []Member, i int) error {
 	return &Error{Err: err, Struct: parent, Member: Ref{members[i].Name, i, members[i].Pos}}
 }
 
-// blameType lays err at the type that was asked for, unless a member has it.
+// blameType attributes err to the type that was asked for, unless it already names a member.
 func blameType(err error) error {
 	if _, blamed := errors.AsType[*Error](err); blamed {
 		return err

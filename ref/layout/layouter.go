@@ -14,6 +14,14 @@ const (
 	Structured Rules = iota // DXC's, for structured buffers
 	CBuffer                 // DXC's, for constant and texture buffers
 	Clang                   // Clang's, for constant buffers
+
+	VulkanUniform // DXC's default for Vulkan's uniform buffers
+	VulkanStorage // and for its storage buffers and push constants
+	Std140        // -fvk-use-gl-layout, for uniform buffers
+	Std430        // and for the others
+	ScalarBlock   // -fvk-use-scalar-layout, for all buffers
+	DXUniform     // -fvk-use-dx-layout, for uniform buffers
+	DXStorage     // and for the others
 )
 
 // Options are the rules, the flags -enable-16bit-types and -Zpr, and whether
@@ -35,8 +43,8 @@ type Placement struct {
 	BitOffset            uint8
 }
 
-// A Layouter applies one set of rules. It remembers each struct, so that one
-// nested in itself by doubling takes linear time.
+// A Layouter applies one set of rules. It remembers the layout of each struct, so a
+// type whose every level holds two of the level below takes linear time.
 type Layouter struct {
 	opts      Options
 	structs   map[*Type]*laid
@@ -55,12 +63,12 @@ const (
 
 func roundUp(n, multiple uint64) uint64 { return (n + multiple - 1) / multiple * multiple }
 
-// laid is a type once laid out.
+// laid is the layout of one type.
 type laid struct {
 	size      uint64 // to the end of its last value
 	room      uint64 // to where the next member may start
 	stride    uint64
-	alignment uint64 // in a structured buffer
+	alignment uint64 // in a structured buffer, or under Vulkan's rules
 	members   []Placement
 
 	depth, dims int
@@ -73,7 +81,7 @@ func (s *laid) at(offset uint64) Placement {
 
 // Type lays out t.
 func (l *Layouter) Type(t *Type) (Layout, error) {
-	if l.opts.Rules > Clang {
+	if l.opts.Rules > DXStorage {
 		return Layout{}, blameType(ErrInvalid)
 	}
 	s, err := l.lay(t)
@@ -87,12 +95,16 @@ func (l *Layouter) lay(t *Type) (*laid, error) {
 	switch {
 	case t == nil:
 		return nil, ErrInvalid
+	case t.Kind == Struct && l.isVulkan():
+		return l.layVulkanStruct(t)
 	case t.Kind == Struct:
 		return l.layStruct(t)
 	case t.Kind == Array:
 		return l.layArray(t)
 	case t.Kind == Resource:
 		return l.layResource(t)
+	case l.isVulkan():
+		return l.layVulkanNumeric(t)
 	}
 	return l.layNumeric(l.stored(t))
 }
@@ -137,6 +149,9 @@ func (l *Layouter) layArray(t *Type) (*laid, error) {
 		return nil, ErrTooLarge
 	case element.dims == abi.MaxArrayDims:
 		return nil, ErrTooDeep
+	}
+	if l.isVulkan() {
+		return l.layVulkanArray(t, element)
 	}
 	// In a constant buffer each element starts a row, and the last is not padded.
 	step := element.room

@@ -57,9 +57,9 @@ func (l *Layouter) checkInStruct(m Member, index int, part *laid) error {
 	switch {
 	case part.depth == abi.MaxTypeDepth:
 		return ErrTooDeep
-	case m.Placed: // packoffset is for the members of a buffer.
+	case m.Placed && !l.isVulkan(): // packoffset is for the members of a buffer.
 		return ErrInvalid
-	case m.Offset != 0, m.Bits != 0 && !m.Bitfield: // It would be ignored.
+	case m.Offset != 0 && !m.Placed, m.Bits != 0 && !m.Bitfield: // It would be ignored.
 		return ErrInvalid
 	case m.Base && (index != 0 || m.Type.Kind != Struct):
 		return ErrInvalid
@@ -67,7 +67,7 @@ func (l *Layouter) checkInStruct(m Member, index int, part *laid) error {
 		return ErrBitfield
 	case m.Bitfield && (uint64(m.Bits) > bitsOf(m.Type) || m.Bits == 0 && m.Name != ""):
 		return ErrBitfield
-	case m.Bitfield && l.opts.Rules == Clang: // Its builder has none.
+	case m.Bitfield && l.opts.Rules == Clang: // Clang's layout builder has no bitfields.
 		return ErrUnsupported
 	}
 	return nil
@@ -95,7 +95,7 @@ func (l *Layouter) placeInStruct(end uint64, t *Type, part *laid) uint64 {
 		return roundUp(end, part.alignment)
 	case l.opts.Rules == Clang:
 		return placeAsClang(end, l.stored(t))
-	case t.Kind == Resource: // It is not really here.
+	case t.Kind == Resource: // It is bound apart, and is not aligned.
 		return end
 	case t.Kind == Array, t.Kind == Struct:
 		// Aggregates start a row. Quirk, empty member: so does one that takes no room,
