@@ -83,6 +83,8 @@ const (
 	// MaxSourceNesting is how deeply expressions, blocks, declarations and the
 	// calls between functions may nest, all counted together.
 	MaxSourceNesting = 4096
+	// MaxSourceChain is how many binary or postfix operators, or else-ifs, may follow one another.
+	MaxSourceChain = 1 << 16
 	// MaxTemplateDepth is how deeply instances of templates may nest.
 	MaxTemplateDepth = 256
 	// MaxParseSteps is the work, in tokens read, that templates, overloads and

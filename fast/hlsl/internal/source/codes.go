@@ -10,6 +10,7 @@ import (
 const (
 	CodeSyntax      abi.Code = "syntax"
 	CodeUnknownType abi.Code = "unknown-type"
+	CodeUndeclared  abi.Code = "undeclared-name"
 	CodeAbsentType  abi.Code = "absent-type"
 	CodeNotConstant abi.Code = "not-constant"
 	CodeInvalidType abi.Code = "invalid-type"

@@ -21,9 +21,11 @@ type Text struct {
 
 	file     string
 	findings []*finding // each stays where it is, since working out its fix may report others
+	shown    []*finding // in the order in which they were first shown
 	known    map[place]Fault
 	errors   int
 	warnings int
+	budget
 }
 
 // A Fault is something that was not understood, in a place where that may not
@@ -44,7 +46,9 @@ type place struct {
 // Reset starts on the unit whose main file is named file.
 func (t *Text) Reset(file string) {
 	clear(t.findings)
+	clear(t.shown)
 	clear(t.known)
+	t.shown, t.budget = t.shown[:0], budget{steps: abi.MaxParseSteps}
 	t.file, t.findings, t.errors, t.warnings = file, t.findings[:0], 0, 0
 }
 
@@ -111,6 +115,9 @@ func (t *Text) show(fault Fault, severity abi.Severity) *abi.Diagnostic {
 	if f.pos != 0 {
 		f.Diagnostic, f.pos = t.Errorf(f.pos, f.Code, "%s", f.Message), 0
 	}
+	if !f.shown {
+		t.shown = append(t.shown, f)
+	}
 	f.shown, f.Severity = true, severity
 	return &f.Diagnostic
 }
@@ -124,10 +131,8 @@ func (t *Text) Also(d *abi.Diagnostic, pos pp.Pos, format string, args ...any) {
 
 // Diagnostics gives what has been shown, in the order found.
 func (t *Text) Diagnostics() (list abi.Diagnostics) {
-	for i := range t.findings {
-		if t.findings[i].shown {
-			list = append(list, t.findings[i].Diagnostic)
-		}
+	for _, f := range t.shown {
+		list = append(list, f.Diagnostic)
 	}
 	return list
 }

@@ -146,3 +146,24 @@ func ScalarNamed(name []byte, native16Bit bool) Scalar {
 	}
 	return NoScalar
 }
+
+// NumericNamed takes apart a name such as float, float3 or float3x4, in the terms
+// of [Table.Numeric]. It gives NoScalar for any other name.
+func NumericNamed(name []byte, native16Bit bool) (s Scalar, rows, columns int) {
+	extent := func(fromEnd int) int {
+		if i := len(name) - fromEnd; i > 0 && name[i] >= '1' && name[i] <= '4' {
+			return int(name[i] - '0')
+		}
+		return 0
+	}
+	rows, columns = extent(3), extent(1)
+	switch {
+	case columns == 0:
+		rows = 0
+	case rows != 0 && name[len(name)-2] == 'x':
+		name = name[:len(name)-3]
+	default:
+		rows, name = 0, name[:len(name)-1]
+	}
+	return ScalarNamed(name, native16Bit), rows, columns
+}

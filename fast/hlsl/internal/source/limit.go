@@ -1,0 +1,59 @@
+package source
+
+import (
+	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+)
+
+// A budget bounds the recursion and the work of the passes together.
+type budget struct {
+	depth  int
+	steps  int // that are left
+	halted bool
+}
+
+// Allow adds to the work allowed what a few passes over so many tokens take.
+func (t *Text) Allow(tokens int) { t.steps += 8 * tokens }
+
+// Enter guards a recursion. If it succeeds, the caller must call [Text.Leave].
+// Otherwise a limit has been passed, which it reports at pos.
+func (t *Text) Enter(pos pp.Pos) bool {
+	if t.depth >= abi.MaxSourceNesting || t.halted {
+		t.tooDeep(pos)
+		return false
+	}
+	t.depth++
+	return true
+}
+
+// Leave ends what [Text.Enter] began.
+func (t *Text) Leave() { t.depth-- }
+
+func (t *Text) tooDeep(pos pp.Pos) {
+	t.Halt(pos, "expressions, blocks, declarations and calls nest more than %d deep, which is the limit", abi.MaxSourceNesting)
+}
+
+// Spend counts work, and reports whether to go on.
+func (t *Text) Spend(pos pp.Pos, steps int) bool {
+	t.steps -= steps
+	if t.steps < 0 {
+		t.tooLong(pos)
+	}
+	return !t.halted
+}
+
+func (t *Text) tooLong(pos pp.Pos) {
+	t.steps = 0
+	t.Halt(pos, "templates, overloads and constants take more than %d steps to work out, which is the limit", abi.MaxParseSteps)
+}
+
+// Halt reports that a limit is passed, and ends all further work.
+func (t *Text) Halt(pos pp.Pos, format string, args ...any) {
+	if !t.halted {
+		t.Error(pos, CodeSourceLimit, format, args...)
+	}
+	t.halted = true
+}
+
+// Halted reports whether a limit has been passed.
+func (t *Text) Halted() bool { return t.halted }
