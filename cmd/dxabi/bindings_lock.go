@@ -19,7 +19,7 @@ import (
 
 func (a *app) lockCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "lock [flags] PATH... [-- DXC-ARGS]",
+		Use:   "lock [flags] [PATH...] [-- DXC-ARGS]",
 		Short: "Write a binding table that pins every declared resource",
 		Long: `Write a table for dxc -import-binding-table that gives every resource of the
 shaders a register of its own, unused ones too, so that registers stop shifting

@@ -17,7 +17,7 @@ type checkRun struct {
 
 func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "check [flags] PATH... [-- DXC-ARGS]",
+		Use:   "check [flags] [PATH...] [-- DXC-ARGS]",
 		Short: "Find what DXC or the runtime would refuse",
 		Long: `Check each shader or, with --pipeline, all of them as one raster, mesh or
 ray-tracing pipeline. Errors are what DXC or the runtime refuses, and warnings

@@ -32,7 +32,7 @@ type genFlags struct {
 
 func (a *app) genCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "gen --lang go|cpp|rust|csharp [flags] PATH... [-- DXC-ARGS]",
+		Use:   "gen --lang go|cpp|rust|csharp [flags] [PATH...] [-- DXC-ARGS]",
 		Short: "Generate host structs and binding constants",
 		Long: `Write one source file with a struct for each buffer and nested type of the
 shaders, padded and asserted to have their layout, and with constants for their

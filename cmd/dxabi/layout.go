@@ -14,7 +14,7 @@ import (
 
 func (a *app) layoutCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "layout [flags] PATH... [-- DXC-ARGS]",
+		Use:   "layout [flags] [PATH...] [-- DXC-ARGS]",
 		Short: "Draw buffers as 16-byte rows, with their padding",
 		Long: `Draw each constant buffer, structured element and bindless type as 16-byte rows.
 Padding is shown and totalled, long arrays are folded, and where another order

@@ -3,9 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/dxabi/dxabi/cmd/internal/input"
+	"github.com/dxabi/dxabi/cmd/internal/project"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/spf13/cobra"
 )
@@ -15,15 +18,20 @@ const pathHelp = `
 A PATH is a compiled container, HLSL source, a C header with containers as
 arrays, saved "reflect --json" output, a folder of those, "-" for standard
 input, or @LIST: a file with a source and its own dxc arguments on each line
-(paths in it count from the current folder).
+(paths in it count from the current folder). It may also be a project:
+dxabi.toml, a ShaderMake .cfg or a .vcxproj. With no PATH, dxabi.toml is looked
+for from the current folder upwards.
 Arguments after "--" are dxc's and apply to every source.`
 
-// newLoader returns a loader of shaders, and gives cmd the flag that every
+// newLoader returns a loader of shaders, and gives cmd the flags that every
 // reader of shaders has.
 func (a *app) newLoader(cmd *cobra.Command) *input.Loader {
 	l := &input.Loader{Files: a.files, Progress: a.stderr.ProgressBar()}
 	cmd.Flags().StringVar(&l.Reflection, "reflection", "",
 		"the -Fre `FILE` of a stripped container, or the extension (.refl) of one beside each container")
+	cmd.Flags().StringSliceVar(&l.Select, "select", nil, "read only the project's shader or pipeline called `NAME`, which may have wildcards; repeatable")
+	cmd.Flags().StringVar(&l.Configuration, "configuration", "", "read Visual Studio projects in the configuration `NAME`, such as Release or \"Debug|x64\"")
+	cmd.Flags().StringVar(&a.files.StdinPath, "stdin-path", "", "take standard input for the text of `FILE`, so that its includes are found")
 	return l
 }
 
@@ -33,7 +41,7 @@ func addTypeFlag(cmd *cobra.Command, l *input.Loader) {
 }
 
 // takePaths gives l the compiler arguments after "--" and returns the paths
-// before it, of which there must be at least one.
+// before it. If there are none, it returns the path of the project file.
 func takePaths(cmd *cobra.Command, args []string, l *input.Loader) ([]string, error) {
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		args, l.Args = args[:dash], args[dash:]
@@ -44,9 +52,28 @@ func takePaths(cmd *cobra.Command, args []string, l *input.Loader) ([]string, er
 		}
 	}
 	if len(args) == 0 {
-		return nil, usageError{errors.New("no input: name a file or a folder, or - for standard input")}
+		path, found := findProject()
+		if !found {
+			return nil, usageError{errors.New(`no input: name a file or a folder, or - for standard input, or run "dxabi init" to write a dxabi.toml`)}
+		}
+		args = []string{path}
 	}
 	return args, nil
+}
+
+// findProject gives the relative path of the project file in the current folder or
+// the nearest one above it.
+func findProject() (path string, found bool) {
+	for dir := "."; ; dir = filepath.Join(dir, "..") {
+		path = filepath.Join(dir, project.FileName)
+		if _, err := os.Stat(path); err == nil {
+			return filepath.ToSlash(path), true
+		}
+		parent := filepath.Join(dir, "..")
+		if _, err := os.Stat(parent); err != nil || sameFile(dir, parent) {
+			return "", false
+		}
+	}
 }
 
 // loadAll reads every shader in paths and prints the diagnostics. It fails if

@@ -10,7 +10,7 @@ import (
 
 func (a *app) reflectCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "reflect [flags] PATH... [-- DXC-ARGS]",
+		Use:   "reflect [flags] [PATH...] [-- DXC-ARGS]",
 		Short: "Print a shader's interface",
 		Long: `Print the resources, registers, buffer layouts, signatures, root signature and
 ray-tracing subobjects of each shader.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
 	"github.com/dxabi/dxabi/cmd/internal/input"
+	"github.com/dxabi/dxabi/cmd/internal/project"
 	"github.com/dxabi/dxabi/cmd/internal/rootfile"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/check"
@@ -34,7 +35,7 @@ type rootsigRun struct {
 
 func (a *app) rootsigCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "rootsig [flags] PATH... [-- DXC-ARGS]",
+		Use:   "rootsig [flags] [PATH...] [-- DXC-ARGS]",
 		Short: "Convert a root signature between text and binary, or propose one",
 		Long: `Write the root signature that one file holds, as text, serialized or in a shader.
 Given several shaders, or one that has none, propose a root signature that
@@ -117,7 +118,7 @@ func (r *rootsigRun) run(paths []string) error {
 
 // find gives the root signature that paths hold or call for.
 func (r *rootsigRun) find(paths []string) (*abi.RootSignature, error) {
-	if info, err := r.files.Stat(paths[0]); len(paths) == 1 && (paths[0] == "-" || err == nil && !info.IsDir()) {
+	if info, err := r.files.Stat(paths[0]); len(paths) == 1 && (paths[0] == "-" || err == nil && !info.IsDir() && !project.Is(paths[0])) {
 		data, err := r.files.Read(paths[0])
 		if err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dxabi/dxabi/cmd/internal/findings"
 	"github.com/dxabi/dxabi/cmd/internal/input"
+	"github.com/dxabi/dxabi/cmd/internal/project"
 	"github.com/dxabi/dxabi/cmd/internal/rootfile"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/check"
@@ -21,6 +22,9 @@ type Checker struct {
 	RootSignature string        // the path of the host's root signature
 	Subobjects    string        // the path of the host's subobjects; it implies Pipeline
 	Extras        []Extra
+
+	// Project is the first project among the paths, or nil. Run sets it before it reads a shader.
+	Project *project.Project
 
 	// Log has the findings after Run.
 	Log findings.Log
@@ -60,6 +64,12 @@ func (c *Checker) Run(paths []string) (Outcome, error) {
 }
 
 func (c *Checker) run(paths []string) error {
+	var err error
+	c.Project, err = c.Loader.Project(paths)
+	if err != nil {
+		return err
+	}
+	c.addProjectChecks()
 	usable, err := c.readHost()
 	if err != nil || !usable {
 		return err
@@ -84,6 +94,9 @@ func (c *Checker) run(paths []string) error {
 		return nil
 	})
 	if err != nil {
+		return err
+	}
+	if err := c.checkPipelines(); err != nil {
 		return err
 	}
 	if together && c.outcome.Refused == 0 {

@@ -90,7 +90,7 @@ func Each[T any](l *Loader, paths []string, work func(Result) T, emit func(T) er
 			return summary, err
 		}
 	}
-	if warnings := plan.heldWarnings(summary.Refused == 0); len(warnings) > 0 {
+	if warnings := slices.Concat(plan.warnings, plan.heldWarnings(summary.Refused == 0)); len(warnings) > 0 {
 		return summary, emit(work(Result{Diagnostics: warnings, Closing: true}))
 	}
 	return summary, nil

@@ -2,7 +2,6 @@ package input
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -53,11 +52,4 @@ func FuzzHeader(f *testing.F) {
 			t.Errorf("got %+v", arrays)
 		}
 	})
-}
-
-func TestSplitWords(t *testing.T) {
-	words, closed := splitWords(`"my shaders\a.hlsl"` + "\t" + ` -I C:\inc  -DS=\"x\" -DT="a b" ""`)
-	if want := []string{`my shaders\a.hlsl`, "-I", `C:\inc`, `-DS="x"`, "-DT=a b", ""}; !closed || !slices.Equal(words, want) {
-		t.Errorf("got %q, want %q", words, want)
-	}
 }

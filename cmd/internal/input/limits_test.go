@@ -38,7 +38,7 @@ func TestTheSizeOfSavedJSONIsBoundedByTheShader(t *testing.T) {
 
 func TestALineOfAListIsBounded(t *testing.T) {
 	for _, line := range []string{strings.Repeat("a ", abi.MaxArguments+1), strings.Repeat("a", abi.MaxArgumentsSize+1)} {
-		if err := (listLine{text: []byte(line)}).split(nil).err; err == nil || !strings.Contains(err.Error(), "which is the limit") {
+		if err := (&listLine{text: []byte(line)}).split(nil).err; err == nil || !strings.Contains(err.Error(), "which is the limit") {
 			t.Errorf("%d bytes give %v", len(line), err)
 		}
 	}

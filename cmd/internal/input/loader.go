@@ -1,5 +1,5 @@
 // Package input turns the paths on a command line into shaders: containers,
-// HLSL, C headers, saved JSON, standard input, folders and lists. It reads them
+// HLSL, C headers, saved JSON, standard input, folders, lists and projects. It reads them
 // on every core and delivers them in the order given.
 package input
 
@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/dxabi/dxabi/cmd/internal/display"
+	"github.com/dxabi/dxabi/cmd/internal/project"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
@@ -32,11 +33,16 @@ type Loader struct {
 	Saved      bool        // take saved JSON from folders too, not only where it is named
 	Unassigned bool        // take a source in which some resource finds no free register
 
+	Select        []string // the shaders and pipelines to take from a project; all if empty
+	Configuration string   // of Visual Studio projects
+
 	AllExports bool // disregard -exports, which is meant for other sources
 
 	// Progress, if not nil, is told how many of a run's files are done, on the goroutine
 	// that called [Each]. Its last call has done equal to total, however the run ends.
 	Progress func(done, total int)
+
+	projects map[loadedProject]*project.Project
 }
 
 // A Result is one shader, or the refusal of one input.
@@ -45,8 +51,10 @@ type Result struct {
 	Shader      *abi.Shader // nil if refused
 	Diagnostics abi.Diagnostics
 	Saved       bool // read from saved JSON; Shader.File is what was reflected then
+	// Listed is the entry of a project or the line of a list that names the input, if any.
+	Listed *project.Shader
 	// Closing marks a last result that is no input: it has only the warnings
-	// about the binding tables that the inputs share.
+	// about projects, and about the binding tables that the inputs share.
 	Closing bool
 
 	again func(args []string) Result
@@ -66,7 +74,7 @@ func (r Result) Again(args ...string) (Result, bool) {
 type Summary struct {
 	Shaders, Refused, PassedOver int
 	Sources                      int  // how many of Shaders are source, read now or saved
-	Batch                        bool // a folder or list was read
+	Batch                        bool // a folder, list or project was read
 }
 
 // String reads like: 12 shaders read, 1 refused, 3 other files passed over.

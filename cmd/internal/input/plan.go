@@ -7,28 +7,33 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/dxabi/dxabi/cmd/internal/project"
+	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl"
 )
 
 // A plan is the files that a run reads, in order, and how to read them.
 type plan struct {
 	*Loader
-	jobs    []job
-	batch   bool // a folder or list was read
-	options hlsl.Options
-	cache   *hlsl.Cache   // nil for a single file
-	tables  *sharedTables // likewise
-	types   *soughtTypes  // likewise, or if none is asked for
-	table   []byte        // the file of -import-binding-table
+	jobs       []job
+	batch      bool // a folder, list or project was read
+	hasProject bool
+	warnings   abi.Diagnostics // about the projects
+	options    hlsl.Options
+	cache      *hlsl.Cache   // nil for a single file
+	tables     *sharedTables // likewise
+	types      *soughtTypes  // likewise, or if none is asked for
+	table      []byte        // the file of -import-binding-table
 }
 
 // A job is one file.
 type job struct {
-	path  string
-	found bool      // in a folder, so it may well be no shader
-	line  *listLine // the line of a list that names it, if any; path is then unset until that is split
-	skip  bool      // it is only counted, as passed over
-	err   error     // why it cannot be read, if that is known already
+	path   string
+	found  bool            // in a folder, so it may well be no shader
+	line   *listLine       // a line of a list, which has to be split to give path and listed
+	listed *project.Shader // its entry in a list or project, if it has one
+	skip   bool            // it is only counted, as passed over
+	err    error           // why it cannot be read, if that is known already
 }
 
 func (l *Loader) plan(paths []string) (*plan, error) {
@@ -48,11 +53,18 @@ func (l *Loader) plan(paths []string) (*plan, error) {
 		case err == nil && info.IsDir():
 			p.batch = true
 			p.addFolder(path)
+		case err == nil && project.Is(path):
+			if err := p.addProject(path); err != nil {
+				return nil, err
+			}
 		case err != nil && len(path) > 1 && path[0] == '@':
 			p.addList(path[1:])
 		default:
 			p.jobs = append(p.jobs, job{path: path})
 		}
+	}
+	if len(l.Select) > 0 && !p.hasProject && !l.Saved { // One side of a diff may be no project.
+		return nil, fmt.Errorf("%w: --select picks from a project, and no PATH is one", ErrUsage)
 	}
 	if l.OneReflection() && len(p.jobs) > 1 {
 		return nil, fmt.Errorf("%w: --reflection %s goes with one container; for several, give the extension of the file beside each, such as .refl", ErrUsage, l.Reflection)

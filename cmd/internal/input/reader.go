@@ -50,12 +50,16 @@ func kindOf(path string) kind {
 
 // read yields the shaders in j's file, or its refusal. It yields nothing for a
 // file of another kind found in a folder.
-func (r *reader) read(j job, yield func(Result)) {
+func (r *reader) read(j job, deliver func(Result)) {
 	if j.skip {
 		return
 	}
 	if j.line != nil {
 		j = j.line.split(r.plan)
+	}
+	yield := func(result Result) {
+		result.Listed = j.listed
+		deliver(result)
 	}
 	name := r.Files.nameOf(j.path)
 	kind := kindOf(name)
@@ -64,7 +68,7 @@ func (r *reader) read(j job, yield func(Result)) {
 		data, j.err = r.load(j, kind)
 	}
 	if j.err != nil {
-		yield(Result{Name: name, Diagnostics: j.line.explain(refusal(name, CodeUnreadable, j.err))})
+		yield(Result{Name: name, Diagnostics: j.explain(refusal(name, CodeUnreadable, j.err))})
 		return
 	}
 	if !j.found {

@@ -48,13 +48,13 @@ func forwardSlashes(path string) string { return strings.ReplaceAll(path, `\`, "
 // reflectSource reads j's file with its own arguments and then the extra ones.
 func (r *reader) reflectSource(reflector *hlsl.Reflector, j job, name string, extra []string) (*abi.Shader, hlsl.Options, abi.Diagnostics) {
 	options, pos := r.options, abi.Position{File: name}
-	var own []string
-	if j.line != nil {
-		own, pos = j.line.args, j.line.pos
+	var common, own []string
+	if j.listed != nil {
+		common, own, pos = j.listed.Common, j.listed.Own, j.listed.Pos
 	}
-	if len(own)+len(extra) > 0 {
+	if len(common)+len(own)+len(extra) > 0 {
 		var err error
-		options, err = r.parseListed(slices.Concat(own, extra))
+		options, err = r.parseListed(slices.Concat(common, own, extra))
 		if err != nil {
 			return nil, options, abi.Diagnostics{{Code: CodeBadArguments, Pos: pos, Message: err.Error()}}
 		}
@@ -68,7 +68,7 @@ func (r *reader) reflectSource(reflector *hlsl.Reflector, j job, name string, ex
 		diagnostics = refusal(name, CodeBadArguments, err)
 	}
 	if shader != nil {
-		shader.File, shader.Arguments = name, strings.Join(own, " ")
+		shader.File, shader.Arguments, shader.Args = name, strings.Join(own, " "), own
 	}
 	return shader, options, diagnostics
 }
@@ -88,5 +88,5 @@ func (r *reader) source(j job, name string, text []byte) Result {
 		shader, _, diagnostics := r.reflectSource(&r.sourcesAgain, j, name, args)
 		return Result{Name: name, Shader: shader, Diagnostics: diagnostics}
 	}
-	return Result{Name: name, Shader: shader, Diagnostics: j.line.explain(diagnostics), again: again}
+	return Result{Name: name, Shader: shader, Diagnostics: j.explain(diagnostics), again: again}
 }

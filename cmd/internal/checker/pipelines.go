@@ -1,0 +1,3 @@
+package checker
+
+func (c *Checker) checkPipelines() error { return nil }

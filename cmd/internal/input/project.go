@@ -1,0 +1,73 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dxabi/dxabi/cmd/internal/project"
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// Project gives the first project among paths, cut down to what l.Select names, or nil if
+// there is none. The loader reads each project once, so the results of [Each] refer to this one.
+func (l *Loader) Project(paths []string) (*project.Project, error) {
+	i := slices.IndexFunc(paths, l.isProject)
+	if i < 0 {
+		return nil, nil
+	}
+	p, err := l.loadProject(paths[i])
+	if err != nil {
+		return nil, err
+	}
+	selected, err := p.Select(l.Select)
+	if err != nil {
+		return nil, fmt.Errorf("%w: --select: %w", ErrUsage, err)
+	}
+	return selected, nil
+}
+
+func (l *Loader) isProject(path string) bool {
+	if !project.Is(path) {
+		return false
+	}
+	info, err := l.Files.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+func (l *Loader) loadProject(path string) (*project.Project, error) {
+	key := loadedProject{l.Files, path}
+	if p := l.projects[key]; p != nil {
+		return p, nil
+	}
+	p, err := project.Load(l.Files, path, project.Options{Args: l.Args, Configuration: l.Configuration})
+	if list, ok := errors.AsType[abi.Diagnostics](err); ok {
+		l.Files.Quote(list)
+		return nil, list
+	}
+	if l.projects == nil {
+		l.projects = map[loadedProject]*project.Project{}
+	}
+	l.projects[key] = p
+	return p, err
+}
+
+// A loadedProject is the key of a project that a loader has read. A copy of the loader may be given other files.
+type loadedProject struct {
+	files *Files
+	path  string
+}
+
+// addProject adds a job for each selected shader of the project at path.
+func (p *plan) addProject(path string) error {
+	selected, err := p.Project([]string{path})
+	if err != nil {
+		return err
+	}
+	p.batch, p.hasProject, p.warnings = true, true, append(p.warnings, selected.Warnings...)
+	p.Files.Quote(p.warnings)
+	for _, s := range selected.Shaders {
+		p.jobs = append(p.jobs, job{path: s.File, listed: s, err: s.Refusal.Err()})
+	}
+	return nil
+}

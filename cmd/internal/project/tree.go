@@ -1,0 +1,160 @@
+package project
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// maxFolderDepth is how many folders a search goes down, or up.
+const maxFolderDepth = 64
+
+// resolved starts a path that is a name in the file system already, where a relative
+// path would count from some file's folder. It is a character that XML cannot hold.
+const resolved = "\x01"
+
+// cleanPath gives a path with slashes, and keeps the two of //server/share.
+func cleanPath(name string) string {
+	name = strings.ReplaceAll(name, `\`, "/")
+	if strings.HasPrefix(name, "//") {
+		return "/" + path.Clean(name)
+	}
+	return path.Clean(name)
+}
+
+// join gives the name in the file system of a path that counts from dir.
+func join(dir, name string) string {
+	name, isResolved := strings.CutPrefix(name, resolved)
+	if isResolved || strings.IndexAny(name, `/\`) == 0 || len(name) > 2 && name[1] == ':' {
+		return cleanPath(name)
+	}
+	return cleanPath(strings.TrimSuffix(dir, "/") + "/" + name)
+}
+
+// A tree is a file system whose folders are listed once.
+type tree struct {
+	fsys    fs.FS
+	folders map[string][]fs.DirEntry
+}
+
+func newTree(fsys fs.FS) *tree { return &tree{fsys, map[string][]fs.DirEntry{}} }
+
+func (t *tree) list(dir string) []fs.DirEntry {
+	entries, known := t.folders[dir]
+	if !known {
+		entries, _ = fs.ReadDir(t.fsys, dir) // A folder that cannot be read matches nothing.
+		t.folders[dir] = entries
+	}
+	return entries
+}
+
+func (t *tree) exists(name string) bool {
+	_, err := fs.Stat(t.fsys, name)
+	return err == nil
+}
+
+func (t *tree) isFile(name string) bool {
+	info, err := fs.Stat(t.fsys, name)
+	return err == nil && !info.IsDir()
+}
+
+// text reads a text file as UTF-8, with "\n" at the ends of its lines.
+func (t *tree) text(name string) ([]byte, error) {
+	file, err := t.fsys.Open(name)
+	var data []byte
+	if err == nil {
+		defer file.Close()
+		data, err = io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	}
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inner.Err
+	}
+	text := abi.DecodeText(data)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("cannot read %s: %w", name, err)
+	case len(data) > maxFileSize:
+		return nil, fmt.Errorf("%s is larger than %d MB, which is the limit", name, maxFileSize>>20)
+	case bytes.IndexByte(text, 0) >= 0:
+		return nil, fmt.Errorf("%s is not text; if it is UTF-16, save it with a byte order mark or as UTF-8", name)
+	}
+	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")), nil
+}
+
+// matchCase gives the existing path that differs from name only in letter case, as
+// Windows would find it. Without one it gives name.
+func (t *tree) matchCase(name string) string {
+	dir, base := path.Dir(name), path.Base(name)
+	if dir == name || strings.Count(name, "/") > maxFolderDepth || t.exists(name) {
+		return name
+	}
+	dir = t.matchCase(dir)
+	for _, entry := range t.list(dir) {
+		if strings.EqualFold(entry.Name(), base) {
+			return path.Join(dir, entry.Name())
+		}
+	}
+	return name
+}
+
+func isPattern(name string) bool { return strings.ContainsAny(name, "*?[") }
+
+// glob gives, sorted, the files that a pattern matches from dir. "**" stands for any
+// number of folders. No wildcard matches a name that starts with a dot.
+func (t *tree) glob(dir, pattern string) (files []string) {
+	if whole := join(dir, pattern); t.isFile(whole) {
+		return []string{whole}
+	}
+	pattern = strings.ReplaceAll(pattern, `\`, "/")
+	wildcard := strings.IndexAny(pattern, "*?[")
+	if wildcard < 0 {
+		return nil
+	}
+	fixed := strings.LastIndexByte(pattern[:wildcard], '/') + 1
+	type state struct {
+		dir  string
+		left int
+	}
+	visited := map[state]bool{}
+	var walk func(dir string, parts []string)
+	walk = func(dir string, parts []string) {
+		if visited[state{dir, len(parts)}] {
+			return
+		}
+		visited[state{dir, len(parts)}] = true
+		switch {
+		case len(parts) == 0:
+			if t.isFile(dir) {
+				files = append(files, dir)
+			}
+			return
+		case !isPattern(parts[0]):
+			walk(path.Join(dir, parts[0]), parts[1:])
+			return
+		case parts[0] == "**":
+			walk(dir, parts[1:])
+		}
+		for _, entry := range t.list(dir) {
+			switch name := path.Join(dir, entry.Name()); {
+			case strings.HasPrefix(entry.Name(), "."):
+			case parts[0] == "**" && entry.IsDir():
+				walk(name, parts)
+			case parts[0] == "**" && len(parts) > 1:
+			case matches(parts[0], entry.Name()):
+				walk(name, parts[1:])
+			}
+		}
+	}
+	if parts := strings.Split(pattern[fixed:], "/"); len(parts) <= maxFolderDepth {
+		walk(join(dir, pattern[:fixed]), parts)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
