@@ -2,9 +2,11 @@ package diff
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/internal/rootslot"
 	"github.com/dxabi/dxabi/fast/internal/shape"
 )
 
@@ -24,10 +26,47 @@ func (c *comparison) buffer(path string, old, new *abi.Resource) {
 	was, _ := bufferMembers(old, new)
 	is, structName := bufferMembers(new, old)
 	if c.holdsMembers(was, is) {
-		cause = c.members(scope{path: path, structName: structName, room: old.Size}, was, is)
+		in := scope{path: path, structName: structName, room: c.supplied(old)}
+		in.comparesUse = c.sameProducer() && c.sees(abi.MissingUsage) && (structName == "" || c.sees(abi.MissingNestedUsage))
+		cause = c.members(in, was, is)
 	}
-	if !alike(old.Size, new.Size) && c.holdsSizes(old.Size, new.Size) {
+	// The targets round a buffer's size differently, so between them it matters only with a cause.
+	if (c.old.Target == c.new.Target || cause != "") && !alike(old.Size, new.Size) && c.holdsSizes(old.Size, new.Size) {
 		c.constantBufferSize(path, old.Size, new.Size).blame(cause)
+	}
+}
+
+// supplied gives how many bytes of an old constant buffer the host is known to fill.
+// That is all of it, unless a root signature binds it as fewer root constants.
+func (c *comparison) supplied(r *abi.Resource) uint32 {
+	if c.rootConstants == nil {
+		c.rootConstants = map[slot]uint32{}
+		for _, s := range [...]*abi.Shader{c.old, c.new} {
+			c.noteRootConstants(s.RootSignature, s.Stage)
+			for i := range s.Subobjects {
+				c.noteRootConstants(s.Subobjects[i].RootSignature, s.Stage)
+			}
+		}
+	}
+	if size, found := c.rootConstants[slotOf(r)]; found {
+		return min(size, r.Size)
+	}
+	return r.Size
+}
+
+func (c *comparison) noteRootConstants(rs *abi.RootSignature, stage abi.Stage) {
+	if rs == nil {
+		return
+	}
+	visibility, _ := rootslot.Access(stage)
+	for _, s := range rootslot.Slots(rs) {
+		if s.Kind != rootslot.Constants || !s.Serves(visibility) {
+			continue
+		}
+		at, size := registerSlot(s.Class, s.Space, s.First), 4*min(rs.Parameters[s.Index].Count, math.MaxUint32/4)
+		if other, found := c.rootConstants[at]; !found || size < other {
+			c.rootConstants[at] = size
+		}
 	}
 }
 

@@ -61,7 +61,8 @@ func (r *Report) Breaking() bool {
 }
 
 // Shaders compares the interfaces of old and new. It fails only if one of them
-// is not [abi.Shader.Printable].
+// is not [abi.Shader.Printable]. Between a Direct3D shader and a Vulkan one it
+// compares only the layouts of buffers.
 func Shaders(old, new *abi.Shader) (*Report, error) {
 	if err := old.Printable(); err != nil {
 		return nil, fmt.Errorf("old shader: %w", err)
@@ -70,6 +71,10 @@ func Shaders(old, new *abi.Shader) (*Report, error) {
 		return nil, fmt.Errorf("new shader: %w", err)
 	}
 	c := &comparison{old: old, new: new}
+	if old.Target != new.Target {
+		c.acrossTargets()
+		return &c.Report, nil
+	}
 	entries := hasNoEntry(old) == hasNoEntry(new)
 	if entries {
 		c.stage()
@@ -78,10 +83,11 @@ func Shaders(old, new *abi.Shader) (*Report, error) {
 	c.dataTypes()
 	c.heap()
 	c.signatures()
+	c.specConstants()
 	if entries && c.sees(abi.MissingRootSignature) {
 		c.rootSignature("root signature", old.RootSignature, new.RootSignature)
 	}
-	if entries {
+	if entries && c.sees(abi.MissingFunctions) {
 		c.functions()
 		c.subobjects()
 	}
@@ -92,6 +98,7 @@ func Shaders(old, new *abi.Shader) (*Report, error) {
 type comparison struct {
 	old, new *abi.Shader
 	Report
+	rootConstants map[slot]uint32 // the fewest bytes bound as root constants at each register; made when first needed
 }
 
 // A verdict says whether a change breaks a host.
@@ -108,6 +115,12 @@ func (c *comparison) sees(what abi.Missing) bool { return (c.old.Missing|c.new.M
 // both reports whether both shaders have the given origin.
 func (c *comparison) both(origin abi.Origin) bool {
 	return c.old.Origin == origin && c.new.Origin == origin
+}
+
+// sameProducer reports whether both shaders' use of things was decided in the same way,
+// so that a difference comes from the shaders and not from how they were read.
+func (c *comparison) sameProducer() bool {
+	return c.old.Origin == c.new.Origin && !c.old.Approximate && !c.new.Approximate
 }
 
 // record adds a change and returns it, valid until the next is added.

@@ -95,6 +95,17 @@ b: number of channels changed from 4 to 3
 ?inputs and outputs of a library's vertex and pixel shaders are unseen: compare them once linked`},
 		{"a node", "-T lib_6_8", `struct R { float<<|4>> a; }; [Shader("node")] [NodeLaunch("thread")] void n(ThreadNodeInputRecord<R> r) {}`, `
 ?records and launch modes of work graph nodes are unseen: dxabi does not read them`},
+		{"beyond the root constants", pixel, `cbuffer C : register(b0) { uint a; <<|uint b, c;>> };
+			[RootSignature("RootConstants(num32BitConstants=2, b0)")] uint main() : SV_Target { return a; }`, `
+C.b: added as uint at offset 4, in former padding
+!C.c: added as uint at offset 8`},
+		{"beyond root constants for another stage", pixel, `cbuffer C : register(b0) { uint a; <<|uint b;>> };
+			[RootSignature("RootConstants(num32BitConstants=1, b0, visibility=SHADER_VISIBILITY_VERTEX), CBV(b0, visibility=SHADER_VISIBILITY_PIXEL)")]
+			uint main() : SV_Target { return a; }`, `
+C.b: added as uint at offset 4, in former padding`},
+		{"beyond local root constants", library, `struct S { uint a; <<|uint b;>> }; ConstantBuffer<S> c : register(b1); RWBuffer<uint> o : register(u0);
+			LocalRootSignature l = { "RootConstants(num32BitConstants=1, b1)" }; export void f() { o[0] = c.a; }`, `
+!c.b (in struct S): added as uint at offset 4`},
 		{"swapped", "", `cbuffer C { <<float a, b|float b, a>>; };`, `
 !C.b: moved from offset 4 to 0
 !C.a: moved from offset 0 to 4`},

@@ -7,8 +7,12 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
+func exported(s *abi.Shader) []abi.Function {
+	return slices.DeleteFunc(slices.Clone(s.Functions), func(f abi.Function) bool { return f.Internal })
+}
+
 func (c *comparison) functions() {
-	m := newMatching(c.old.Functions, c.new.Functions)
+	m := newMatching(exported(c.old), exported(c.new))
 	if c.old.Origin == c.new.Origin {
 		pairBy(m, func(f *abi.Function) string { return f.Name + " " + f.MangledName })
 	}
@@ -26,7 +30,13 @@ func (c *comparison) functions() {
 	}
 	for old, new := range m.pairs {
 		path := "export " + new.Name
-		compare(c, breaks, Changed, path, "stage", old.Stage, new.Stage)
+		if !compare(c, breaks, Changed, path, "stage", old.Stage, new.Stage) {
+			c.state(path, &old.StageState, &new.StageState)
+		}
+		c.node(path, old.Node, new.Node)
+		c.passedData(harmless, path+".payload", old.Payload, new.Payload)
+		c.passedData(harmless, path+".attributes", old.Attributes, new.Attributes)
+		c.rayCalls(path, old.Calls, new.Calls)
 		compare(c, breaks, Resized, path, "payload size", old.PayloadSize, new.PayloadSize)
 		compare(c, breaks, Resized, path, "attribute size", old.AttributeSize, new.AttributeSize)
 		if old.Threads != [3]uint32{} && new.Threads != [3]uint32{} { // older containers do not record it

@@ -11,16 +11,20 @@ import (
 
 // A scope is a value being compared: a buffer, a member or an array's element.
 type scope struct {
-	path       string
-	structName string // of the struct that declares what is compared
-	room       uint32 // the bytes it had in the old layout, up to whatever came next
+	path        string
+	structName  string // of the struct that declares what is compared
+	room        uint32 // the bytes it had in the old layout, up to whatever came next
+	comparesUse bool   // both shaders say which of its members are read
 }
 
 // members compares the members of a buffer or struct in the order of their
 // offsets, so that a change comes before the moves that follow from it. It gives
 // the path of the change that shifted the end, if there is one.
 func (c *comparison) members(in scope, old, new []abi.Field) (cause string) {
-	old, new = flatten(nil, old, 0), flatten(nil, new, 0)
+	old, new = flatten(old), flatten(new)
+	if c.oneIsSPIRV() {
+		old, new = wholeIntegers(old), wholeIntegers(new)
+	}
 	before := occupiedBy(old)
 	if !c.sees(abi.MissingLayouts) && (slices.ContainsFunc(old, isNameless) || slices.ContainsFunc(new, isNameless)) {
 		packed := func(f abi.Field) bool { return f.BitWidth != 0 || isNameless(f) }
@@ -45,19 +49,34 @@ func (c *comparison) members(in scope, old, new []abi.Field) (cause string) {
 				shift = record(breaks, Added, is, "", what, "added as "+what).Path
 			}
 		default:
-			if was.Name != is.Name {
+			if was.Name != is.Name && (c.sees(abi.MissingNames) || !alike(was.Name, is.Name)) {
 				record(harmless, Renamed, is, was.Name, is.Name, "renamed from "+was.Name)
 			}
-			shift = c.member(scope{in.path + "." + is.Name, in.structName, before.roomAt(was.Offset, in.room)}, was, is)
+			if in.comparesUse && was.Unused != is.Unused {
+				record(harmless, Changed, is, useText(was), useText(is), "was "+useText(was)+", and is now "+useText(is))
+			}
+			inner := scope{path: in.path + "." + is.Name, structName: in.structName, room: before.roomAt(was.Offset, in.room)}
+			inner.comparesUse = in.comparesUse && c.sees(abi.MissingNestedUsage) && !was.Unused && !is.Unused
+			shift = c.member(inner, was, is)
 			if from, to := location(was), location(is); from != to {
 				record(breaks, Moved, is, from, to, fmt.Sprintf("moved from offset %s to %s", from, to)).blame(cause)
-			} else if cause = ""; extentOf(was) == extentOf(is) { // what keeps its place absorbs any shift before it
+				break
+			}
+			cause = "" // what keeps its place absorbs any shift before it
+			if extentOf(was) == extentOf(is) {
 				shift = ""
 			}
 		}
 		cause = cmp.Or(cause, shift)
 	}
 	return cause
+}
+
+func useText(f *abi.Field) string {
+	if f.Unused {
+		return "unread"
+	}
+	return "read"
 }
 
 // isNameless reports whether f is the integer of bitfields that a container has lost.
@@ -107,6 +126,9 @@ func (c *comparison) alter(in scope, kind Kind, verb, was, is string) *Change {
 // value compares the types of one member or element. It gives the path of the
 // change that may have altered its size, if there is one.
 func (c *comparison) value(in scope, old, new *abi.Type) (cause string) {
+	if c.oneIsSPIRV() && sameBytes(old, new) {
+		return ""
+	}
 	switch {
 	case old.Scalar != new.Scalar, old.Rows != new.Rows, max(old.Columns, 1) != max(new.Columns, 1), !sameDims(old, new):
 		cause = c.alter(in, Retyped, "retyped", old.String(), new.String()).Path
@@ -133,7 +155,7 @@ func (c *comparison) structs(in scope, old, new *abi.Type) (cause string) {
 	if !c.holdsMembers(old.Struct.Fields, new.Struct.Fields) {
 		return ""
 	}
-	inner := scope{in.path, new.Struct.Name, in.room}
+	inner := scope{in.path, new.Struct.Name, in.room, in.comparesUse}
 	if len(new.Dims) > 0 {
 		inner.path += "[]"
 	}
@@ -159,16 +181,19 @@ func sameDims(old, new *abi.Type) bool {
 	return slices.Equal(old.Dims, new.Dims) || (len(old.Dims) == 1 || len(new.Dims) == 1) && old.Elements() == new.Elements()
 }
 
-// flatten appends fields to list with the members of a base class in its place,
-// since a host sees no difference.
-func flatten(list, fields []abi.Field, offset uint32) []abi.Field {
-	for _, f := range fields {
-		if f.Offset += offset; f.Base && f.Type.Struct != nil {
-			list = flatten(list, f.Type.Struct.Fields, f.Offset)
-		} else {
-			list = append(list, f)
+// flatten gives fields with the members of a base class in its place, since a host
+// sees no difference.
+func flatten(fields []abi.Field) (list []abi.Field) {
+	abi.Walk(fields, func(m abi.Member) bool {
+		if m.Base && m.Type.Struct != nil {
+			return true
 		}
-	}
+		for base := m.Parent; base != nil; base = base.Parent {
+			m.Unused = m.Unused || base.Unused
+		}
+		list = append(list, m.Field)
+		return false
+	})
 	return list
 }
 
@@ -223,7 +248,7 @@ func (o occupancy) overlaps(e extent) bool {
 // roomAt gives the bytes from offset to the next member, or else to end.
 func (o occupancy) roomAt(offset, end uint32) uint32 {
 	if next := sort.Search(len(o), func(i int) bool { return o[i].start > 8*uint64(offset) }); next < len(o) {
-		end = uint32(o[next].start / 8)
+		end = min(end, uint32(o[next].start/8))
 	}
 	return end - min(offset, end)
 }

@@ -10,18 +10,34 @@ import (
 	"github.com/dxabi/dxabi/fast/internal/shape"
 )
 
-// A slot is where a resource is bound.
+// A slot is where a resource is bound: in a register, or for Vulkan in a set.
 type slot struct {
 	class    abi.Class
 	space    abi.Space
 	register abi.Register
+	vulkan   abi.VulkanBinding
 }
 
-func slotOf(r *abi.Resource) slot { return slot{r.Class, r.Space, r.Register} }
+func slotOf(r *abi.Resource) slot {
+	switch r.Vulkan.Type {
+	case abi.DescriptorNone:
+		return registerSlot(r.Class, uint32(r.Space), uint32(r.Register))
+	case abi.DescriptorPushConstant:
+		return slot{vulkan: r.Vulkan}
+	}
+	// Every other descriptor type has the same kind of place.
+	return slot{vulkan: abi.VulkanBinding{Type: abi.DescriptorSampler, Set: r.Vulkan.Set, Binding: r.Vulkan.Binding}}
+}
+
+func registerSlot(class abi.Class, space, register uint32) slot {
+	return slot{class: class, space: abi.Space(space), register: abi.Register(register)}
+}
 
 func (s slot) String() string {
 	first := abi.Resource{Class: s.class, Register: s.register}
 	switch {
+	case s.vulkan.Type != abi.DescriptorNone:
+		return s.vulkan.String()
 	case s.register == abi.NoRegister && s.space == abi.NoSpace:
 		return "no register"
 	case s.space == 0:
@@ -83,6 +99,7 @@ func (c *comparison) resources() {
 		if !c.sameKind(path, old, new) {
 			continue
 		}
+		c.descriptor(path, &old.Vulkan, &new.Vulkan)
 		c.resourceFlags(path, old, new)
 		if old.Kind == new.Kind && shape.HasLayout(new.Kind) {
 			c.buffer(path, old, new)
@@ -111,7 +128,7 @@ func (c *comparison) matchResources() *matching[abi.Resource] {
 	pairBy(m, func(r *abi.Resource) named { return named{r.Name, slot{class: r.Class}} })
 	pairBy(m, func(r *abi.Resource) string { return r.Name })
 	pairBy(m, func(r *abi.Resource) named { // a rename in place, which takes a place
-		if r.Register == abi.NoRegister {
+		if r.Register == abi.NoRegister && r.Vulkan.Type == abi.DescriptorNone {
 			return named{name: r.Name}
 		}
 		return named{slot: slotOf(r)}
@@ -155,10 +172,10 @@ func scalarSize(r *abi.Resource) uint32 {
 }
 
 // holdsFlags reports whether both shaders have the resources' declarations. A
-// container without code has only what the runtime needs of them.
+// container without code has only what the runtime needs of them, and so has a SPIR-V module.
 func (c *comparison) holdsFlags() bool {
 	holds := func(s *abi.Shader) bool { return s.Origin != abi.OriginDXIL || s.Model != abi.Model{} }
-	return holds(c.old) && holds(c.new)
+	return holds(c.old) && holds(c.new) && !c.oneIsSPIRV()
 }
 
 func (c *comparison) resourceFlags(path string, old, new *abi.Resource) {

@@ -65,7 +65,7 @@ func (c *comparison) sampler(path string, old, new *abi.StaticSampler) {
 }
 
 func describeParameter(p *abi.RootParameter) string {
-	at := slot{abi.ClassCBV, abi.Space(p.Space), abi.Register(p.Register)}
+	at := registerSlot(abi.ClassCBV, p.Space, p.Register)
 	switch p.Type {
 	case abi.ParameterTable:
 		return "a table"
@@ -80,7 +80,7 @@ func describeParameter(p *abi.RootParameter) string {
 }
 
 func describeRange(r *abi.DescriptorRange) string {
-	text := fmt.Sprintf("%s (count %s)", slot{r.Class, abi.Space(r.Space), abi.Register(r.Register)}, countText(r.Count))
+	text := fmt.Sprintf("%s (count %s)", registerSlot(r.Class, r.Space, r.Register), countText(r.Count))
 	if r.Offset != abi.OffsetAppend {
 		text += fmt.Sprint(" at offset ", r.Offset)
 	}
@@ -88,7 +88,7 @@ func describeRange(r *abi.DescriptorRange) string {
 }
 
 func describeSampler(s *abi.StaticSampler) string {
-	return slot{abi.ClassSampler, abi.Space(s.Space), abi.Register(s.Register)}.String()
+	return registerSlot(abi.ClassSampler, s.Space, s.Register).String()
 }
 
 func hex[F ~uint32](flags F) string { return fmt.Sprintf("%#x", uint32(flags)) }

@@ -12,12 +12,17 @@ import (
 func (c *comparison) stage() {
 	const path = "shader"
 	old, new := c.old, c.new
-	compare(c, breaks, Changed, path, "stage", old.Stage, new.Stage)
-	compare(c, harmless, Changed, path, "shader model", old.Model, new.Model)
+	if !compare(c, breaks, Changed, path, "stage", old.Stage, new.Stage) {
+		c.state(path, &old.StageState, &new.StageState)
+	}
+	if !c.oneIsSPIRV() { // a module has none
+		compare(c, harmless, Changed, path, "shader model", old.Model, new.Model)
+	}
 	if !alike(old.Entry, new.Entry) {
 		compare(c, harmless, Renamed, path, "entry point", old.Entry, new.Entry)
 	}
 	c.threads(path, old.Threads, new.Threads)
+	c.passedData(harmless, "payload", old.Payload, new.Payload)
 	compare(c, breaks, Resized, path, "payload size", old.PayloadSize, new.PayloadSize)
 	if needed := new.Features &^ old.Features; needed != 0 && listsFeatures(old) && listsFeatures(new) {
 		c.record(harmless, Changed, path, old.Features.String(), new.Features.String(), "now needs "+needed.String())
@@ -30,8 +35,7 @@ func listsFeatures(s *abi.Shader) bool {
 }
 
 func (c *comparison) threads(path string, old, new [3]uint32) {
-	text := func(size [3]uint32) string { return fmt.Sprintf("%dx%dx%d", size[0], size[1], size[2]) }
-	compare(c, breaks, Changed, path, "thread group size", text(old), text(new))
+	compare(c, breaks, Changed, path, "thread group size", gridText(old), gridText(new))
 }
 
 func (c *comparison) signatures() {
@@ -47,6 +51,9 @@ func (c *comparison) signatures() {
 // feeds can break it; the others are between two shaders.
 func (c *comparison) signature(role string, old, new []abi.SignatureElement, fromHost bool) {
 	path := func(e *abi.SignatureElement) string {
+		if e.Semantic == "" && e.Location.Valid {
+			return fmt.Sprintf("%s at location %d", role, e.Location.Value)
+		}
 		text := fmt.Sprintf("%s %s%d", role, strings.ToUpper(e.Semantic), e.Index)
 		if e.Stream != 0 {
 			text += fmt.Sprint(" of stream ", e.Stream)
@@ -56,6 +63,14 @@ func (c *comparison) signature(role string, old, new []abi.SignatureElement, fro
 	hosted := func(e *abi.SignatureElement) verdict { return verdict(fromHost && e.SystemValue == abi.SystemNone) }
 	m := newMatching(old, new)
 	pairBy(m, path)
+	if c.new.Target == abi.TargetVulkan { // which links by location, whatever the name
+		pairBy(m, func(e *abi.SignatureElement) string {
+			if e.Location.Valid {
+				return fmt.Sprint(e.Location.Value)
+			}
+			return path(e)
+		})
+	}
 	for e := range m.added {
 		c.record(hosted(e), Added, path(e), "", elementType(e), "added as "+elementType(e))
 	}
@@ -64,11 +79,15 @@ func (c *comparison) signature(role string, old, new []abi.SignatureElement, fro
 		c.record(e.SystemValue == abi.SystemTarget, Removed, path(e), elementType(e), "", "removed, was "+elementType(e))
 	}
 	for old, new := range m.pairs {
+		compare(c, hosted(new) || new.SystemValue == abi.SystemTarget, Moved, path(new), "location", optionalText(old.Location), optionalText(new.Location))
+		if c.sees(abi.MissingState) && !alike(old.Interpolation, new.Interpolation) {
+			compare(c, harmless, Changed, path(new), "interpolation", old.Interpolation, new.Interpolation)
+		}
 		if was, is := elementType(old), elementType(new); was != is {
 			// A render target's format must be of the same sort as what is written to it.
 			v := hosted(new) || new.SystemValue == abi.SystemTarget && sortOf(old.Type) != sortOf(new.Type)
 			c.record(v, Retyped, path(new), was, is, fmt.Sprintf("retyped from %s to %s", was, is))
-		} else if old.Register != new.Register || old.Mask != new.Mask { // an input layout goes by semantic, so this breaks none
+		} else if c.new.Target == abi.TargetDirect3D && (old.Register != new.Register || old.Mask != new.Mask) { // an input layout goes by semantic, so this breaks none
 			was, is := fmt.Sprintf("%d.%s", int32(old.Register), old.Mask), fmt.Sprintf("%d.%s", int32(new.Register), new.Mask)
 			c.record(harmless, Moved, path(new), was, is, fmt.Sprintf("moved from register %s to %s", was, is))
 		}

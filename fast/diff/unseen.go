@@ -33,6 +33,9 @@ func (c *comparison) noteUnseen() {
 		note(abi.MissingSignatures, always, "inputs and outputs", "")
 	}
 	note(abi.MissingRootSignature, always, "root signatures", "")
+	note(abi.MissingFunctions, always, "exports and subobjects", "")
+	note(abi.MissingState, hasStateForHost, "input patches, input primitives and work graph nodes", "")
+	note(abi.MissingCalls, func(s *abi.Shader) bool { return exports(s, abi.StageRayGeneration) }, "the sizes passed to TraceRay", "")
 	note(abi.MissingTypes, hasUndeclaredData, "members of data in descriptor heaps and byte-address buffers", "; source would show them")
 	if !c.both(abi.OriginSource) { // where the types say more than the views would
 		note(abi.MissingHeap, indexesHeap, "descriptor heap views", "")
@@ -45,20 +48,26 @@ func (c *comparison) noteUnseen() {
 	c.noteUnread()
 }
 
-// noteUnread lists what the new shader's stages have that no [abi.Shader] holds.
+// noteUnread lists what the new shader's stages have that one of the shaders does not hold.
 func (c *comparison) noteUnread() {
-	if c.new.PayloadSize != 0 || slices.ContainsFunc(c.new.Functions, func(f abi.Function) bool { return f.PayloadSize+f.AttributeSize != 0 }) {
-		c.Unseen = append(c.Unseen, "members of payloads and hit attributes are unseen: only their sizes are compared")
-	}
-	if c.new.Stage == abi.StageHull || c.new.Stage == abi.StageGeometry {
-		c.Unseen = append(c.Unseen, "the patch or primitive that the shader takes is unseen: dxabi does not read it")
-	}
-	if exports(c.new, abi.StageNode) {
-		c.Unseen = append(c.Unseen, "records and launch modes of work graph nodes are unseen: dxabi does not read them")
+	if lacksPassedMembers(c.old) || lacksPassedMembers(c.new) {
+		c.Unseen = append(c.Unseen, "members of payloads, hit attributes and node records are unseen: only source has them, so their sizes are compared")
 	}
 	if exports(c.new, abi.StageVertex, abi.StagePixel) {
 		c.Unseen = append(c.Unseen, "inputs and outputs of a library's vertex and pixel shaders are unseen: compare them once linked")
 	}
+}
+
+func lacksPassedMembers(s *abi.Shader) bool {
+	return s.PayloadSize != 0 && s.Payload == nil || slices.ContainsFunc(s.Functions, func(f abi.Function) bool {
+		return f.PayloadSize != 0 && f.Payload == nil || f.AttributeSize != 0 && f.Attributes == nil ||
+			f.Node != nil && f.Node.Input.Size != 0 && f.Node.Input.Type == nil
+	})
+}
+
+// hasStateForHost reports whether s is of a stage with state that can break a host.
+func hasStateForHost(s *abi.Shader) bool {
+	return s.Stage == abi.StageHull || s.Stage == abi.StageGeometry || exports(s, abi.StageNode)
 }
 
 func hasTypedView(s *abi.Shader) bool {
