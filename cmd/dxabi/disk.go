@@ -3,6 +3,7 @@ package main
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 )
 
 // disk is the real file system, by paths as the user typed them. [os.DirFS] would
@@ -18,4 +19,31 @@ func sameFile(a, b string) bool {
 	x, errX := os.Stat(a)
 	y, errY := os.Stat(b)
 	return errX == nil && errY == nil && os.SameFile(x, y)
+}
+
+// commonFiles gives the names in b of the regular files that are also in a, under any name.
+func commonFiles(a, b []string) (common []string) {
+	inA := map[string]bool{}
+	for _, name := range a {
+		inA[realPath(name)] = true
+	}
+	for _, name := range b {
+		info, err := os.Stat(name)
+		if err == nil && info.Mode().IsRegular() && inA[realPath(name)] {
+			common = append(common, name)
+		}
+	}
+	return common
+}
+
+// realPath gives the absolute path of a file without links, or name if there is no such file.
+func realPath(name string) string {
+	absolute, err := filepath.Abs(name)
+	if err == nil {
+		absolute, err = filepath.EvalSymlinks(absolute)
+	}
+	if err != nil {
+		return name
+	}
+	return absolute
 }

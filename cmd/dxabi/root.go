@@ -24,7 +24,7 @@ Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command li
   dxabi reflect shader.hlsl -- -T ps_6_6 -E main -I shaders
   dxabi check --pipeline vs.dxil ps.dxil
   dxabi gen --lang cpp -o shader.h shader.dxil
-  dxabi diff snapshot.json build/shaders`,
+  dxabi diff --git main`,
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -41,7 +41,7 @@ Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command li
 	root.AddCommand(a.layoutCommand())
 	root.AddCommand(a.genCommand())
 	root.AddCommand(a.opsCommand())
-	root.AddCommand(a.diffCommand())
+	root.AddCommand(a.diffCommand(), a.snapshotCommand())
 	root.AddCommand(a.bindingsCommand())
 
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"sync"
 
+	"github.com/dxabi/dxabi/cmd/internal/snapshot"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
@@ -23,9 +24,13 @@ func isSaved(text []byte) bool {
 	return savedStart().Match(text) && bytes.Contains(text, []byte(`"version"`)) && bytes.Contains(text, []byte(`"origin"`))
 }
 
-// readSaved yields the shaders in the output of reflect --json. One that is
-// refused does not stop the rest.
+// readSaved yields the shaders in a snapshot or in the output of reflect --json. In the
+// latter, one that is refused does not stop the rest.
 func readSaved(name string, text []byte, yield func(Result)) {
+	if snapshot.Detect(text) {
+		readSnapshot(name, text, yield)
+		return
+	}
 	line, counted := 1, 0
 	refuse := func(offset int, err error) {
 		line, counted = line+bytes.Count(text[counted:offset], []byte("\n")), offset
@@ -45,6 +50,16 @@ func readSaved(name string, text []byte, yield func(Result)) {
 	}
 	if err != nil {
 		refuse(stop, err)
+	}
+}
+
+func readSnapshot(name string, text []byte, yield func(Result)) {
+	shaders, err := snapshot.Read(text)
+	if err != nil {
+		yield(Result{Name: name, Diagnostics: refusal(name, CodeUnreadable, fmt.Errorf("snapshot: %w", err)), Saved: true})
+	}
+	for _, shader := range shaders {
+		yield(Result{Name: name, Shader: shader, Saved: true})
 	}
 }
 

@@ -9,64 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/dxabi/dxabi/cmd/internal/pairing"
-	"github.com/dxabi/dxabi/cmd/internal/snapshot"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/diff"
 )
-
-// A Side is the old or the new set.
-type Side struct {
-	Name    string // for messages
-	Results []input.Result
-	input.Summary
-}
-
-// Load reads a side, and keeps of each shader only what it uses.
-func Load(l *input.Loader, paths []string) (side Side, err error) {
-	keep := func(r input.Result) input.Result {
-		if r.Shader != nil {
-			r.Shader = snapshot.Used(r.Shader)
-		}
-		return r
-	}
-	side.Name = strings.Join(paths, ", ")
-	side.Summary, err = input.Each(l, paths, keep, func(r input.Result) error {
-		if !r.Closing { // what it says of binding tables is for check
-			side.Results = append(side.Results, r)
-		}
-		return nil
-	})
-	return side, err
-}
-
-func (s Side) single() bool { return len(s.Results) == 1 && !s.Batch }
-
-// namesAreKnown is false if a shader was refused in a saved file, or if the path itself was.
-func (s Side) namesAreKnown() bool {
-	return !slices.ContainsFunc(s.Results, func(r input.Result) bool { return r.Shader == nil && (r.Saved || s.single()) })
-}
-
-// shader gives the shader at an index of a [pairing.Pair]. It is nil for -1, and also
-// for one that was refused, which is reported.
-func (s Side) shader(index int) (shader *abi.Shader, refused bool) {
-	if index < 0 {
-		return nil, false
-	}
-	return s.Results[index].Shader, s.Results[index].Shader == nil
-}
-
-func (s Side) names() (names []pairing.Name) {
-	for _, r := range s.Results {
-		name := pairing.Name{File: r.Name}
-		if r.Shader != nil {
-			name = pairing.NameOf(r.Shader)
-		}
-		names = append(names, name)
-	}
-	return names
-}
 
 // An Outcome is the comparison of one pair of shaders, and a line of diff --json.
 type Outcome struct {
@@ -164,3 +110,6 @@ const wholeShader = "shader"
 func (r *Review) Failed() bool {
 	return r.refused > 0 || slices.ContainsFunc(r.Outcomes, func(o *Outcome) bool { return o.Breaking })
 }
+
+// Many reports whether either side is a set of shaders.
+func (r *Review) Many() bool { return r.many }
