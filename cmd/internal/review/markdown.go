@@ -47,13 +47,13 @@ func markdownTopic(t *topic, expand bool) string {
 	}
 	var consequences, files []string
 	for _, i := range t.items {
-		b.WriteString(markdownItem(i, t.nameOf(i), t.shadersToTell(i)))
+		b.WriteString(markdownItem(i, t.shadersToTell(i)))
 		if len(i.consequences) > 0 {
 			b.WriteString(", which " + markdownText(i.effects()))
 		}
 		b.WriteString("\n")
 		for _, c := range i.consequences {
-			consequences = append(consequences, markdownItem(c, c.subject(), c.shaders.unless(i.shaders)))
+			consequences = append(consequences, markdownItem(c, c.shaders.unless(i.shaders)))
 		}
 	}
 	for _, name := range t.shaders.files() {
@@ -65,12 +65,12 @@ func markdownTopic(t *topic, expand bool) string {
 	return b.String()
 }
 
-func markdownItem(i *item, subject string, shaders shaderSet) string {
+func markdownItem(i *item, shaders shaderSet) string {
 	verdict := "Safe:"
 	if i.breaking {
 		verdict = "**Breaking:**"
 	}
-	return fmt.Sprintf("- %s %s: %s%s", verdict, markdownCode(subject), markdownText(i.message), markdownWhere(shaders))
+	return fmt.Sprintf("- %s %s: %s%s", verdict, markdownCode(i.subject()), markdownText(i.message), markdownWhere(shaders))
 }
 
 func markdownWhere(shaders shaderSet) string {
@@ -93,7 +93,8 @@ func markdownText(text string) string {
 	words := strings.Split(display.Safe(text), " ")
 	for i, word := range words {
 		bare := strings.TrimRight(word, ",:;")
-		if strings.ContainsAny(bare, "\\`*_[]<>&|~#@$:") || strings.Contains(strings.ToLower(bare), "www.") {
+		emphasizes := strings.Trim(bare, "_") != bare // an underscore within a word does not
+		if emphasizes || strings.ContainsAny(bare, "\\`*[]<>&|~#@$:") || strings.Contains(strings.ToLower(bare), "www.") {
 			words[i] = markdownCode(bare) + word[len(bare):]
 		}
 	}

@@ -58,7 +58,7 @@ func writeTopic(w display.Writer, t *topic, expand bool) {
 		fmt.Fprintf(w, "%s, in %s%s\n", w.Paint(display.Bold, display.Safe(t.title())), display.Safe(t.shaders.String()), t.sharedNote())
 	}
 	for _, i := range t.items {
-		fmt.Fprintf(w, "%s%s %s: %s%s\n", indent, label(w, i.breaking), display.Safe(t.nameOf(i)), display.Safe(i.message), where(w, t.shadersToTell(i)))
+		fmt.Fprintf(w, "%s%s %s: %s%s\n", indent, label(w, i.breaking), display.Safe(i.subject()), display.Safe(i.message), where(w, t.shadersToTell(i)))
 		if len(i.consequences) > 0 && !expand {
 			fmt.Fprintf(w, "%s  which %s\n", indent, display.Safe(i.effects()))
 			continue
@@ -83,14 +83,6 @@ func (t *topic) sharedNote() string {
 		return "; the host includes its header, and must be compiled again"
 	}
 	return ""
-}
-
-// nameOf gives the subject of one of t's lines, without what a heading already says.
-func (t *topic) nameOf(i *item) string {
-	if i.member == "" {
-		return i.owner
-	}
-	return i.member
 }
 
 // shadersToTell gives the shaders of one of t's items, or none if the line or its heading says them.

@@ -20,25 +20,27 @@ type entry[T any] struct {
 	id    id     // a number until [table.assignIDs]
 	name  string // what the ID is made from
 	file  string // the first, in sorted order, of the files that use it
-	uses  int
+	uses  int    // by how many shaders
+	last  int    // the number of the last of them
 }
 
 // add gives the entry that equals value, which is new if there is none. A new entry's
-// ID is kept in *slot. An error is stored in *failure, unless one is there.
-func (t *table[T]) add(value T, slot id, name, file string, failure *error) *entry[T] {
+// ID is kept in *slot. The Builder says which shader uses it, and keeps any error.
+func (t *table[T]) add(b *Builder, value T, slot id, name string) *entry[T] {
 	content, err := json.Marshal(value)
-	*failure = cmp.Or(*failure, err)
+	b.err = cmp.Or(b.err, err)
 	e := t.byContent[string(content)]
 	if e == nil {
 		*slot = strconv.Itoa(len(t.entries))
-		e = &entry[T]{value: value, id: slot, name: name, file: file}
+		e = &entry[T]{value: value, id: slot, name: name, file: b.file, last: -1}
 		if t.byContent == nil {
 			t.byContent = map[string]*entry[T]{}
 		}
 		t.byContent[string(content)], t.entries = e, append(t.entries, e)
 	}
-	e.file = min(e.file, file)
-	e.uses++
+	if e.last != len(b.shaders) {
+		e.file, e.uses, e.last = min(e.file, b.file), e.uses+1, len(b.shaders)
+	}
 	return e
 }
 

@@ -61,23 +61,23 @@ func (b *Builder) addInterface(s *abi.Shader) id {
 	var saved savedInterface
 	for i, r := range s.Resources {
 		value := savedResource{plainResource: plainResource(r), Members: members[i]}
-		saved.Resources = append(saved.Resources, b.resources.add(value, new(string), cmp.Or(r.Name, r.Registers()), b.file, &b.err).id)
+		saved.Resources = append(saved.Resources, b.resources.add(b, value, new(string), cmp.Or(r.Name, r.Registers())).id)
 	}
 	for _, d := range s.Types {
 		value := savedDataType{plainDataType: plainDataType(d), Used: len(d.Uses) > 0}
 		value.Uses = nil
-		saved.Types = append(saved.Types, b.types.add(value, new(string), d.Name, b.file, &b.err).id)
+		saved.Types = append(saved.Types, b.types.add(b, value, new(string), d.Name).id)
 	}
 	saved.Inputs = b.signature("inputs", s.Inputs)
 	saved.Outputs = b.signature("outputs", s.Outputs)
 	saved.PatchConstants = b.signature("patch constants", s.PatchConstants)
 	if s.RootSignature != nil {
-		saved.RootSignature = b.rootSignatures.add(savedRootSignature{RootSignature: s.RootSignature}, new(string), "root", b.file, &b.err).id
+		saved.RootSignature = b.rootSignatures.add(b, savedRootSignature{RootSignature: s.RootSignature}, new(string), "root").id
 	}
 	s.File, s.Arguments, s.Args, s.Ops, s.Digest = "", "", nil, nil, abi.DigestUnchecked
 	s.Parts, s.Missing = keptParts(s.Parts), s.Missing&^notKept
 	saved.plainShader = plainShader(*s)
-	e := b.interfaces.add(saved, new(string), b.file, b.file, &b.err)
+	e := b.interfaces.add(b, saved, new(string), b.file)
 	if e.uses == 1 {
 		b.references += len(saved.Resources) + len(saved.Types)
 	}
@@ -88,7 +88,7 @@ func (b *Builder) signature(role string, elements []abi.SignatureElement) id {
 	if len(elements) == 0 {
 		return nil
 	}
-	return b.signatures.add(savedSignature{Elements: elements}, new(string), role, b.file, &b.err).id
+	return b.signatures.add(b, savedSignature{Elements: elements}, new(string), role).id
 }
 
 // stub adds a struct, which may be nil, and gives what stands for it.
@@ -97,8 +97,8 @@ func (b *Builder) stub(s *abi.Struct) *abi.Struct {
 		return b.stubOf[s]
 	}
 	stub := new(abi.Struct)
-	e := b.structs.add(savedStruct{Name: s.Name, Size: s.Size, Members: b.members(s.Fields)}, &stub.Name, cmp.Or(s.Name, "struct"), b.file, &b.err)
-	if e.uses == 1 {
+	e := b.structs.add(b, savedStruct{Name: s.Name, Size: s.Size, Members: b.members(s.Fields)}, &stub.Name, cmp.Or(s.Name, "struct"))
+	if b.stubs[e.id] == nil {
 		b.stubs[e.id] = stub
 	}
 	b.stubOf[s] = b.stubs[e.id]
