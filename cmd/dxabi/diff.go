@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path/filepath"
 	"slices"
 
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/gitfs"
 	"github.com/dxabi/dxabi/cmd/internal/display"
 	"github.com/dxabi/dxabi/cmd/internal/input"
+	"github.com/dxabi/dxabi/cmd/internal/project"
 	"github.com/dxabi/dxabi/cmd/internal/review"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/spf13/cobra"
@@ -54,8 +56,13 @@ their paths, and a cause that many shaders share is told once.
 			return err
 		case cmd.Flags().Changed("git"):
 			return d.againstRevision(paths)
+		case len(paths) == 1 && len(args) > 0 && cmd.ArgsLenAtDash() != 0:
+			if projectFile, found := findProject(); found {
+				return d.twoPaths(paths[0], projectFile)
+			}
+			fallthrough
 		case len(paths) != 2:
-			return usageError{fmt.Errorf("diff takes OLD and NEW, but got %s", display.Plural(len(paths), "path"))}
+			return usageError{errors.New("diff takes OLD and NEW, or --git REV; NEW may be left out where there is a dxabi.toml")}
 		}
 		return d.twoPaths(paths[0], paths[1])
 	}
@@ -100,6 +107,11 @@ func (d *diffRun) againstRevision(paths []string) error {
 		return fmt.Errorf("--git: %w", err)
 	}
 	defer revision.Close()
+	for _, path := range paths {
+		if _, err := revision.Stat(path); errors.Is(err, fs.ErrNotExist) && filepath.Base(path) == project.FileName {
+			revision.TakeFromDisk(path) // as after "dxabi init", when it is newer than the revision
+		}
+	}
 	old, err := d.load(d.oldLoader(revision), paths, d.revision)
 	if err != nil {
 		return fmt.Errorf("in %s: %w", d.revision, err)
@@ -129,11 +141,27 @@ func isCompiled(s review.Side) bool {
 	return !r.Saved && r.Shader != nil && r.Shader.Origin != abi.OriginSource
 }
 
+// sharedHeaders gives a test for the headers that p says the host includes too, or nil if there are none.
+func sharedHeaders(p *project.Project) func(file string) bool {
+	if p == nil || len(p.SharedHeaders) == 0 {
+		return nil
+	}
+	answers := map[string]bool{}
+	return func(file string) bool {
+		shared, known := answers[file]
+		if !known {
+			shared = slices.ContainsFunc(p.SharedHeaders, func(header string) bool { return sameFile(header, file) })
+			answers[file] = shared
+		}
+		return shared
+	}
+}
+
 func (d *diffRun) compare(old, new review.Side, bothRead []string) error {
 	if len(d.loader.Types) > 0 && old.Sources+new.Sources+old.Refused+new.Refused == 0 {
 		return input.ErrTypesNeedSource
 	}
-	r, err := review.Compare(old, new, nil)
+	r, err := review.Compare(old, new, sharedHeaders(new.Project))
 	if err != nil {
 		return err
 	}

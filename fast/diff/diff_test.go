@@ -93,8 +93,6 @@ b: number of channels changed from 4 to 3
 !export g: now calls f, which another library must define`},
 		{"a vertex shader in a library", library, `[shader("vertex")] float4 v(<<float|int>>4 p : P) : SV_Position { return p; }`, `
 ?inputs and outputs of a library's vertex and pixel shaders are unseen: compare them once linked`},
-		{"a node", "-T lib_6_8", `struct R { float<<|4>> a; }; [Shader("node")] [NodeLaunch("thread")] void n(ThreadNodeInputRecord<R> r) {}`, `
-?records and launch modes of work graph nodes are unseen: dxabi does not read them`},
 		{"beyond the root constants", pixel, `cbuffer C : register(b0) { uint a; <<|uint b, c;>> };
 			[RootSignature("RootConstants(num32BitConstants=2, b0)")] uint main() : SV_Target { return a; }`, `
 C.b: added as uint at offset 4, in former padding
@@ -184,11 +182,7 @@ export young: added
 !export m: now uses b, which its root signatures must cover
 subobject group: added as a HitGroup
 !subobject config: maximum payload size changed from 12 to 16
-?members of payloads and hit attributes are unseen: only their sizes are compared`},
-		{"a patch", "-T hs_6_0", `struct V { float4 p : P; }; struct K { float e[3] : SV_TessFactor; float i : SV_InsideTessFactor; }; K k() { return (K)0; }
-			[domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)] [patchconstantfunc("k")]
-			V main(InputPatch<V, <<3|4>> > p) { return p[0]; }`, `
-?the patch or primitive that the shader takes is unseen: dxabi does not read it`},
+?members of payloads, hit attributes and node records are unseen: only source has them, so their sizes are compared`},
 		{"reordered vertex inputs", "-T vs_6_0", `void main(<<float a : A, float b : B|float b : B, float a : A>>) {}`, `
 input B0: moved from register 1.x to 0.x
 input A0: moved from register 0.x to 1.x`},

@@ -57,7 +57,9 @@ func Compare(old, new Side, isShared func(file string) bool) (*Review, error) {
 	}
 	oneOfASet := new.single() && !new.Results[0].Saved // one shader is held to its entry in a set
 	r.folded = r.many && !oneOfASet
-	oldKnown, newKnown := old.namesAreKnown(), new.namesAreKnown()
+	// What a side lacks was added or removed only if all of that side is known.
+	oldKnown := old.namesAreKnown() && (!old.selected || new.selected)
+	newKnown := new.namesAreKnown() && (!new.selected || old.selected)
 	for _, pair := range pairs {
 		was, oldRefused := old.shader(pair.Old)
 		is, newRefused := new.shader(pair.New)
@@ -87,7 +89,7 @@ func (r *Review) add(was, is *abi.Shader, isShared func(file string) bool) {
 	case is == nil:
 		o.Changes = []diff.Change{{Breaking: true, Kind: diff.Removed, Path: wholeShader, Message: "removed"}}
 	default:
-		report, err := diff.Shaders(was, is)
+		report, err := diff.Shaders(withHostRootSignature(was, is), withHostRootSignature(is, was))
 		if err != nil {
 			r.Errors = append(r.Errors, abi.Diagnostic{Pos: abi.Position{File: o.title()}, Message: err.Error()})
 			r.refused++

@@ -1,34 +1,45 @@
 package review
 
 import (
+	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/dxabi/dxabi/cmd/internal/pairing"
+	"github.com/dxabi/dxabi/cmd/internal/project"
 	"github.com/dxabi/dxabi/cmd/internal/snapshot"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
 // A Side is the old or the new set of shaders.
 type Side struct {
-	Name    string // for messages
+	Name    string           // for messages
+	Project *project.Project // nil if the side is not one
 	Results []input.Result
 	input.Summary
+
+	selected bool // it is only the part of a project that was asked for
 }
 
 // Load reads a side, and keeps of each shader only what it uses.
 func Load(l *input.Loader, paths []string) (Side, error) {
-	return load(l, paths, func(*input.Result) error { return nil })
+	return load(l, paths, func(*project.Project, *input.Result) error { return nil })
 }
 
 // Snapshot reads shaders and gives their snapshot, which lacks any that were refused.
-// The side has their diagnostics, but not the shaders.
+// The side has their diagnostics, but not the shaders. A project's files are named from
+// its folder, so that the snapshot is the same wherever the command is run.
 func Snapshot(l *input.Loader, paths []string) ([]byte, Side, error) {
 	var b snapshot.Builder
-	side, err := load(l, paths, func(r *input.Result) error {
+	side, err := load(l, paths, func(p *project.Project, r *input.Result) error {
 		shader := r.Shader
 		r.Shader = nil
+		if p != nil && r.Listed != nil {
+			relative, _ := filepath.Rel(p.Dir, shader.File) // empty if only one is absolute
+			shader.File = cmp.Or(relative, shader.File)
+		}
 		return b.Add(shader)
 	})
 	if err != nil {
@@ -39,18 +50,24 @@ func Snapshot(l *input.Loader, paths []string) ([]byte, Side, error) {
 }
 
 // load calls take for each result that has a shader, before it is kept.
-func load(l *input.Loader, paths []string, take func(*input.Result) error) (side Side, err error) {
+func load(l *input.Loader, paths []string, take func(*project.Project, *input.Result) error) (side Side, err error) {
 	trim := func(r input.Result) input.Result {
-		trimmed := input.Result{Name: r.Name, Diagnostics: r.Diagnostics, Saved: r.Saved, Closing: r.Closing}
+		trimmed := input.Result{Name: r.Name, Diagnostics: r.Diagnostics, Listed: r.Listed, Saved: r.Saved, Closing: r.Closing}
 		if r.Shader != nil {
 			trimmed.Shader = snapshot.Used(r.Shader)
 		}
 		return trimmed
 	}
+	side.Project, err = l.Project(paths)
+	if err != nil {
+		return side, err
+	}
+	side.selected = side.Project != nil && len(l.Select) > 0
+	rootSignatures := hostRootSignatures{}
 	side.Name = strings.Join(paths, ", ")
 	side.Summary, err = input.Each(l, paths, trim, func(r input.Result) (err error) {
 		if r.Shader != nil {
-			err = take(&r)
+			err = cmp.Or(rootSignatures.attach(l.Files, &r), take(side.Project, &r))
 		}
 		if !r.Closing { // what that says of binding tables is for check
 			side.Results = append(side.Results, r)

@@ -23,6 +23,7 @@ type FS struct {
 	root     *revision
 	cwd      string
 	fromDisk map[string]bool
+	exempt   []string // the names given to TakeFromDisk
 }
 
 // Open gives the revision of the repository that the current folder is in.
@@ -44,6 +45,9 @@ func Open(rev string) (*FS, error) {
 
 // Close ends the git processes.
 func (f *FS) Close() { f.root.close() }
+
+// TakeFromDisk makes one name stand for the file in the work tree. Call it before sharing f.
+func (f *FS) TakeFromDisk(name string) { f.exempt = append(f.exempt, filepath.Clean(name)) }
 
 // FromDisk gives the names of the files that were opened on the disk, sorted.
 func (f *FS) FromDisk() []string {
@@ -68,7 +72,10 @@ const maxLinks = 40
 
 // find gives the node at a name. If that is nil, the name is for the disk, where it is onDisk.
 func (f *FS) find(name string) (n *node, onDisk string, err error) {
-	name = filepath.FromSlash(name)
+	name = filepath.Clean(name)
+	if slices.Contains(f.exempt, name) {
+		return nil, name, nil
+	}
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(f.cwd, name)
 	}
