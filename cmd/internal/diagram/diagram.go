@@ -1,9 +1,10 @@
 // Package diagram draws the buffers of shaders as 16-byte rows, as text or SVG,
-// and looks for orders of their members that take less room.
+// and looks for orders of their members that take less room. It also draws two
+// layouts side by side (compare.go).
 //
 // A shader's types become spans of bytes (spans.go), the spans become rows of
 // cells (rows.go), and only the last step knows the medium. Offsets are drawn as
-// given, so a shader read from JSON may have them in any disorder.
+// given, so a shader read from JSON may have members that are out of order or overlap.
 package diagram
 
 import (
@@ -25,7 +26,9 @@ type subject struct {
 	rules  abi.Rules
 	size   uint32
 	fields []abi.Field
-	whole  *abi.Struct // what the fields are the members of; nil for a cbuffer's own
+	owner  *abi.Struct // the struct that has the fields; nil if a cbuffer declares them directly
+
+	sizeIsStride bool // it is an element of a structured buffer
 }
 
 // subjects lists what there is to draw in s: constant buffers first.
@@ -37,6 +40,9 @@ func subjects(s *abi.Shader) []subject {
 		if r.Space != 0 && r.Space != abi.NoSpace {
 			facts += fmt.Sprintf(", space%d", r.Space)
 		}
+		if s.Target == abi.TargetVulkan {
+			facts = r.Vulkan.String()
+		}
 		if r.Unused {
 			facts += ", unused"
 		}
@@ -45,12 +51,13 @@ func subjects(s *abi.Shader) []subject {
 		case abi.KindCBuffer, abi.KindTBuffer:
 			sub.rules, sub.size, sub.fields = abi.RulesCBuffer, r.Size, r.Fields
 			if len(r.Fields) == 1 && r.Fields[0].Name == r.Name && r.Fields[0].Offset == 0 { // ConstantBuffer<T>
-				sub.hold(r.Name, r.Fields[0].Type)
+				sub.setType(r.Name, r.Fields[0].Type)
 			}
 			constant = append(constant, sub)
 		case abi.KindStructuredBuffer:
-			if sub.size = r.Stride; r.Element != nil {
-				sub.hold("element", *r.Element)
+			sub.size, sub.sizeIsStride = r.Stride, true
+			if r.Element != nil {
+				sub.setType("element", *r.Element)
 			}
 			others = append(others, sub)
 		}
@@ -63,16 +70,17 @@ func subjects(s *abi.Shader) []subject {
 		if t.Rules == abi.RulesCBuffer {
 			sub.size = uint32(min(roundUp(uint64(sub.size)), 1<<32-rowSize))
 		}
-		sub.hold(t.Name, t.Type)
+		sub.sizeIsStride = t.Rules == abi.RulesStructured
+		sub.setType(t.Name, t.Type)
 		others = append(others, sub)
 	}
 	return append(constant, others...)
 }
 
-// hold makes sub one value of type t, which is called name unless it is a struct.
-func (sub *subject) hold(name string, t abi.Type) {
+// setType makes sub one value of type t, which is called name unless it is a struct.
+func (sub *subject) setType(name string, t abi.Type) {
 	if t.Struct != nil && len(t.Dims) == 0 {
-		sub.fields, sub.whole = t.Struct.Fields, t.Struct
+		sub.fields, sub.owner = t.Struct.Fields, t.Struct
 	} else {
 		sub.fields = []abi.Field{{Name: name, Type: t}}
 	}
@@ -102,15 +110,25 @@ type sheet struct {
 	note    string
 }
 
-// A drafter makes sheets, which share one budget of values to draw.
-type drafter struct {
-	budget     int
+// A drawing makes sheets and figures, which share one limit on the values drawn.
+type drawing struct {
+	valuesLeft int
 	drawOrders bool // also draw a subject in its smaller order
 }
 
-func (d *drafter) sheet(s *abi.Shader) (sheet, error) {
+func newDrawing() *drawing { return &drawing{valuesLeft: abi.MaxDrawnValues} }
+
+// checkPrintable refuses a shader whose types are too large to walk.
+func checkPrintable(s *abi.Shader) error {
 	if err := s.Printable(); err != nil {
-		return sheet{}, abi.Diagnostics{{Pos: abi.Position{File: s.File}, Message: err.Error()}}
+		return abi.Diagnostics{{Pos: abi.Position{File: s.File}, Message: err.Error()}}
+	}
+	return nil
+}
+
+func (d *drawing) sheet(s *abi.Shader) (sheet, error) {
+	if err := checkPrintable(s); err != nil {
+		return sheet{}, err
 	}
 	out, used, advice := sheet{file: display.Safe(s.File)}, usedBytes{}, newAdviser()
 	for _, sub := range subjects(s) {
@@ -120,13 +138,17 @@ func (d *drafter) sheet(s *abi.Shader) (sheet, error) {
 			out.note = "This container has no reflection. Give its -Fre file with --reflection, or the source."
 		} else {
 			f.overlaps = overlaps(sub.fields)
-			if f.totals = fmt.Sprintf("%d bytes", sub.size); len(f.overlaps) == 0 { // Shared bytes would count twice.
+			f.totals = fmt.Sprintf("%d bytes", sub.size)
+			if len(f.overlaps) == 0 { // Shared bytes would count twice.
 				f.totals = totals(uint64(sub.size), used.ofFields(sub.fields))
 			}
 			colours := coloursOf(sub.fields)
-			f.rows, f.orders = d.rows(sub.fields, sub.size, colours), advice.orders(sub)
+			f.rows = d.spans(sub.fields, colours).rows(sub.size)
+			if s.Target == abi.TargetDirect3D { // The adviser knows only Direct3D's rules.
+				f.orders = advice.orders(sub)
+			}
 			if len(f.orders) > 0 && f.orders[0].fields != nil && d.drawOrders {
-				f.orders[0].rows = d.rows(f.orders[0].fields, f.orders[0].size, colours)
+				f.orders[0].rows = d.spans(f.orders[0].fields, colours).rows(f.orders[0].size)
 			}
 		}
 		out.figures = append(out.figures, f)
@@ -144,7 +166,7 @@ func totals(size, used uint64) string {
 	return fmt.Sprintf("%d bytes, %d of them padding (%.0f%%)", size, size-used, 100*float64(size-used)/float64(size))
 }
 
-// overlaps tells of the first few members that explicit offsets have put within
+// overlaps describes the first few members that explicit offsets have put within
 // another. The rows show only one owner for a byte.
 func overlaps(fields []abi.Field) (sentences []string) {
 	const shown = 20

@@ -97,7 +97,7 @@ func TestRowsAccountForEveryByte(t *testing.T) {
 
 func checkRows(t *testing.T, path string, fields []abi.Field, size uint32) {
 	t.Helper()
-	rows := (&drafter{budget: abi.MaxDrawnValues}).rows(fields, size, nil)
+	rows := newDrawing().spans(fields, nil).rows(size)
 	var drawn [elided + 1]uint64
 	for i, r := range rows {
 		end := uint64(size)

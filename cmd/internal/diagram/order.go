@@ -11,8 +11,8 @@ import (
 
 // An order is a smaller arrangement of the members of a buffer or struct.
 type order struct {
-	claim string // such as: In this order it would take 64 bytes, not 96
-	names []string
+	summary string // such as: In this order it would take 64 bytes, not 96
+	names   []string
 
 	// The subject so arranged; unset for a struct within it.
 	fields []abi.Field
@@ -20,7 +20,7 @@ type order struct {
 	rows   []row
 }
 
-// An adviser looks for orders. It claims only what the layout engine confirms.
+// An adviser looks for orders. It suggests only those that package layout confirms.
 type adviser struct {
 	types layout.Types
 	// A shader does not say which flags it was compiled with, so there is a
@@ -45,10 +45,10 @@ func newAdviser() *adviser {
 }
 
 // orders gives a smaller order for sub if there is one, and then one for each
-// struct within it that has not had its turn.
+// struct within it that has not been looked at before.
 func (a *adviser) orders(sub subject) (found []order) {
-	if o, ok := a.improve(sub.fields, sub.size, sub.rules, sub.whole == nil); ok {
-		o.claim = fmt.Sprintf("In this order it would take %d bytes, not %d", o.size, sub.size)
+	if o, ok := a.improve(sub.fields, sub.size, sub.rules, sub.owner == nil); ok {
+		o.summary = fmt.Sprintf("In this order it would take %d bytes, not %d", o.size, sub.size)
 		found = append(found, o)
 	}
 	return a.within(found, sub.fields, sub.rules, adviceDepth)
@@ -68,18 +68,18 @@ func (a *adviser) within(found []order, fields []abi.Field, rules abi.Rules, lev
 			continue
 		}
 		a.seen[ruledStruct{s, rules}] = true
-		size := charged(s.Size, rules)
+		size := allocatedSize(s.Size, rules)
 		if o, ok := a.improve(s.Fields, size, rules, false); ok {
 			name := cmp.Or(s.Name, "of "+fields[i].Name)
-			found = append(found, order{claim: fmt.Sprintf("In this order struct %s would take %d bytes, not %d", clean(name), o.size, size), names: o.names})
+			found = append(found, order{summary: fmt.Sprintf("In this order struct %s would take %d bytes, not %d", clean(name), o.size, size), names: o.names})
 		}
 		found = a.within(found, s.Fields, rules, levels-1)
 	}
 	return found
 }
 
-// charged gives what a size costs: in a constant buffer, whole rows.
-func charged(size uint32, rules abi.Rules) uint32 {
+// allocatedSize rounds a size up to whole rows if it is that of a constant buffer.
+func allocatedSize(size uint32, rules abi.Rules) uint32 {
 	if rules == abi.RulesCBuffer {
 		return uint32(roundUp(uint64(size)))
 	}
@@ -113,13 +113,13 @@ func (t trial) describe(members []layout.Member) ([]abi.Field, error) {
 	return described.Struct.Fields, nil
 }
 
-// improve looks for an order of fields that costs less than size.
+// improve looks for an order of fields that takes less than size.
 func (a *adviser) improve(fields []abi.Field, size uint32, rules abi.Rules, direct bool) (best order, ok bool) {
 	if len(fields) < 2 || slices.ContainsFunc(fields, func(f abi.Field) bool { return f.Placed }) {
 		return best, false
 	}
 	members := a.types.ImportFields(fields)
-	trials := a.explain(fields, members, size, rules, direct)
+	trials := a.matchingTrials(fields, members, size, rules, direct)
 	if len(trials) == 0 {
 		return best, false
 	}
@@ -141,10 +141,10 @@ func (a *adviser) improve(fields []abi.Field, size uint32, rules abi.Rules, dire
 	return best, ok
 }
 
-// explain gives the trials that put members just where fields are. There is none
-// if something unseen has moved them, such as a packoffset or a resource, and
-// then no other order can be vouched for.
-func (a *adviser) explain(fields []abi.Field, members []layout.Member, size uint32, rules abi.Rules, direct bool) (trials []trial) {
+// matchingTrials gives the trials that put members exactly where fields are. There is
+// none if something else has moved them, such as a packoffset or a resource, and
+// then the size in another order cannot be predicted.
+func (a *adviser) matchingTrials(fields []abi.Field, members []layout.Member, size uint32, rules abi.Rules, direct bool) (trials []trial) {
 	layouters := a.cbuffer[:]
 	if rules == abi.RulesStructured {
 		layouters, direct = a.structured[:], false
@@ -153,21 +153,21 @@ func (a *adviser) explain(fields []abi.Field, members []layout.Member, size uint
 		t := trial{&a.types, &layouters[i], rules, direct}
 		got, err := t.layOut(members)
 		same := func(p layout.Placement, f abi.Field) bool { return p.Offset == f.Offset && p.Size == f.Type.Size }
-		if err == nil && charged(got.Size, rules) == size && slices.EqualFunc(got.Members, fields, same) {
+		if err == nil && allocatedSize(got.Size, rules) == size && slices.EqualFunc(got.Members, fields, same) {
 			trials = append(trials, t)
 		}
 	}
 	return trials
 }
 
-// worstCase gives the highest cost of members among trials, and where it is.
+// worstCase gives the largest size of members among trials, and the trial that gives it.
 func worstCase(trials []trial, members []layout.Member) (cost uint32, worst trial) {
 	for _, t := range trials {
 		got, err := t.layOut(members)
 		if err != nil {
 			return 1<<32 - 1, t
 		}
-		if size := charged(got.Size, t.rules); size > cost || worst.l == nil {
+		if size := allocatedSize(got.Size, t.rules); size > cost || worst.l == nil {
 			cost, worst = size, t
 		}
 	}

@@ -23,7 +23,7 @@ func (t trial) measure(members []layout.Member, typ *abi.Type) item {
 		it.minimum, before = true, typ.Scalar
 	}
 	got, err := t.layOut([]layout.Member{{Name: "before", Type: t.types.Scalar(before)}, {Name: "it", Type: members[0].Type}})
-	if err != nil { // It all but fills the address space.
+	if err != nil { // It is so large that its offset overflows.
 		return item{members: members, alignment: rowSize}
 	}
 	it.alignment = got.Members[1].Offset
@@ -64,7 +64,7 @@ func flatten(items []item) (members []layout.Member) {
 	return members
 }
 
-// A bin is a row being filled: an empty one, or the last of what starts a row.
+// A bin is a row being filled: an empty one, or the last row of a member that starts a row.
 type bin struct {
 	opener []item
 	items  []item

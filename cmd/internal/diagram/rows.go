@@ -22,18 +22,23 @@ type cell struct {
 	from, to int // bytes within the row
 }
 
-// rows draws fields, in a buffer of size bytes.
-func (d *drafter) rows(fields []abi.Field, size uint32, colours map[string]int) []row {
-	w := walker{drafter: d}
-	w.fields(span{}, fields, colours)
-	slices.SortStableFunc(w.spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+// spans lists the values of fields, from the lowest offset.
+func (d *drawing) spans(fields []abi.Field, colours map[string]int) *spanList {
+	l := &spanList{drawing: d}
+	l.addMembers(span{}, fields, colours)
+	slices.SortStableFunc(l.spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	return l
+}
+
+// rows arranges the spans in a buffer of size bytes.
+func (l *spanList) rows(size uint32) []row {
 	gap := span{kind: padding}
-	if w.cut { // Any gap may hold what the walk did not reach.
+	if l.truncated { // Any gap may hold values that were not listed.
 		gap = span{kind: elided, name: "not drawn", typ: fmt.Sprintf("past the limit of %d values", abi.MaxDrawnValues)}
 	}
 	var g grid
-	for i := range w.spans {
-		s := &w.spans[i]
+	for i := range l.spans {
+		s := &l.spans[i]
 		g.fill(&gap, min(s.start, uint64(size)))
 		g.fill(s, min(s.end, uint64(size)))
 	}

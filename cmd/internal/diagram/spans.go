@@ -15,6 +15,8 @@ type span struct {
 	parent     string // the path of the struct that has it, such as lights[0]
 	name, typ  string
 	colour     int
+	unused     bool // the shader never reads it
+	marked     bool // in a comparison, it differs from the other side
 }
 
 type spanKind uint8
@@ -22,7 +24,7 @@ type spanKind uint8
 const (
 	value   spanKind = iota
 	padding          // between values
-	elided           // array elements, or all the rest, left undrawn
+	elided           // array elements that are not drawn, or all that is past the limit
 )
 
 // path gives the whole name of a span, such as lights[0].color.
@@ -33,65 +35,90 @@ func (s *span) path() string {
 	return tail(s.parent+"."+s.name, maxLabel)
 }
 
-// A walker lists the spans of a type, until its drafter's budget is spent.
-type walker struct {
-	*drafter
-	spans []span
-	cut   bool // the budget ran out
+// A spanList collects the spans of a type, until its drawing has reached the limit
+// on values.
+type spanList struct {
+	*drawing
+	spans     []span
+	truncated bool // the limit was reached
 }
 
-func (w *walker) spend() bool {
-	w.cut = w.cut || w.budget == 0
-	if !w.cut {
-		w.budget--
+// countValue counts one more value, and reports whether it is within the limit.
+func (l *spanList) countValue() bool {
+	l.truncated = l.truncated || l.valuesLeft == 0
+	if !l.truncated {
+		l.valuesLeft--
 	}
-	return !w.cut
+	return !l.truncated
 }
 
-// fields walks the members of the struct at. With colours they are the
-// outermost, and each has a colour of its own.
-func (w *walker) fields(at span, fields []abi.Field, colours map[string]int) {
-	for i := 0; i < len(fields) && !w.cut; i++ {
-		f := &fields[i]
-		member := span{start: at.start + uint64(f.Offset), parent: at.path(), name: clean(f.Name), colour: at.colour}
-		if colours != nil {
-			member.colour = colours[f.Name]
+// addMembers adds the members of the struct that lies at outer. If colours is
+// given they are the outermost members, and each has a colour of its own.
+func (l *spanList) addMembers(outer span, fields []abi.Field, colours map[string]int) {
+	var bitfields *abi.Member // the previous member, if it was a bitfield
+	abi.Walk(fields, func(m abi.Member) (enter bool) {
+		if l.truncated {
+			return false
 		}
-		if f.BitWidth != 0 {
-			bits := []string{fmt.Sprintf("%s:%d", member.name, f.BitWidth)}
-			for ; i+1 < len(fields) && len(bits) < 64 && sharesUnit(fields, i+1); i++ {
-				bits = append(bits, fmt.Sprintf("%s:%d", clean(fields[i+1].Name), fields[i+1].BitWidth))
-			}
-			member.name = head(strings.Join(bits, " "), maxLabel)
+		at := place(outer, &m, colours)
+		sameInteger := m.BitWidth != 0 && bitfields != nil && bitfields.Offset == m.Offset && len(l.spans) > 0
+		bitfields = nil
+		if m.BitWidth != 0 {
+			at.name, bitfields = fmt.Sprintf("%s:%d", at.name, m.BitWidth), &m
 		}
-		w.array(member, &f.Type)
-	}
+		switch {
+		case sameInteger:
+			last := &l.spans[len(l.spans)-1]
+			last.name, last.unused = head(last.name+" "+at.name, maxLabel), last.unused && at.unused
+		case !l.countValue() || m.Type.Size == 0:
+		case len(m.Type.Dims) > 0:
+			l.addArray(at, &m.Type)
+		case hasMembers(&m.Type):
+			return true
+		default:
+			l.addElement(at, &m.Type)
+		}
+		return false
+	})
 }
 
-// array walks a value of any type. Of a long array it keeps the first two rows'
-// worth of elements and the last element.
-func (w *walker) array(at span, t *abi.Type) {
-	if !w.spend() || t.Size == 0 {
-		return
+// place gives the start, name, colour and use of a member of the struct at outer.
+func place(outer span, m *abi.Member, colours map[string]int) span {
+	at := span{start: outer.start + uint64(m.Offset), name: clean(m.Name), colour: outer.colour, unused: outer.unused || m.Unused}
+	outermost := m
+	for ; outermost.Parent != nil; outermost = outermost.Parent {
+		if len(at.parent) < 4*maxLabel {
+			at.parent = clean(outermost.Parent.Name) + "." + at.parent
+		}
+		at.unused = at.unused || outermost.Parent.Unused
 	}
-	if len(t.Dims) == 0 {
-		w.element(at, t)
-		return
+	at.parent = tail(strings.Trim(outer.path()+"."+at.parent, "."), maxLabel)
+	if colours != nil {
+		at.colour = colours[outermost.Name]
 	}
+	return at
+}
+
+func hasMembers(t *abi.Type) bool { return t.Struct != nil && len(t.Struct.Fields) > 0 }
+
+// addArray adds an array's elements. Of a long array it keeps those that fill the
+// first two rows, and the last one.
+func (l *spanList) addArray(at span, t *abi.Type) {
 	count, stride := uint64(t.Elements()), max(uint64(t.Stride), 1)
 	kept := (2*rowSize + stride - 1) / stride
 	long := count > kept+3 && (count-kept-1)*stride >= 3*rowSize
-	for i := uint64(0); i < count && !w.cut; i++ {
+	for i := uint64(0); i < count && !l.truncated; i++ {
 		element := at
 		if long && i == kept {
 			element.kind, element.start, element.end = elided, at.start+i*stride, at.start+(count-1)*stride
-			element.name, element.typ = fmt.Sprintf("%s%s to %s", at.name, subscripts(t.Dims, i), subscripts(t.Dims, count-2)), fmt.Sprintf("%d more elements", count-1-i)
-			w.spans = append(w.spans, element)
+			element.name = fmt.Sprintf("%s%s to %s", at.name, subscripts(t.Dims, i), subscripts(t.Dims, count-2))
+			element.typ = fmt.Sprintf("%d more elements", count-1-i)
+			l.spans = append(l.spans, element)
 			element, i = at, count-1
 		}
 		element.start, element.name = at.start+i*stride, at.name+subscripts(t.Dims, i)
-		if i == 0 || w.spend() {
-			w.element(element, t)
+		if i == 0 || l.countValue() {
+			l.addElement(element, t)
 		}
 	}
 }
@@ -105,10 +132,15 @@ func subscripts(dims []uint32, i uint64) (text string) {
 	return text
 }
 
-// element walks one innermost element of t.
-func (w *walker) element(at span, t *abi.Type) {
-	if t.Struct != nil {
-		w.fields(at, t.Struct.Fields, nil)
+// addElement adds one value of t, or one innermost element if t is an array.
+func (l *spanList) addElement(at span, t *abi.Type) {
+	switch {
+	case hasMembers(t):
+		l.addMembers(at, t.Struct.Fields, nil)
+		return
+	case t.Struct != nil: // A host type that is drawn as one value; see wholeValue.
+		at.end, at.typ = at.start+uint64(t.Struct.Size), clean(t.Name())
+		l.spans = append(l.spans, at)
 		return
 	}
 	count, length, noun := uint64(1), uint64(max(t.Columns, 1)), ""
@@ -125,6 +157,6 @@ func (w *walker) element(at span, t *abi.Type) {
 		if count > 1 {
 			s.typ = fmt.Sprintf("%s, %s %d", s.typ, noun, i)
 		}
-		w.spans = append(w.spans, s)
+		l.spans = append(l.spans, s)
 	}
 }
