@@ -59,9 +59,9 @@ type Diagnostic struct {
 	Code     Code     `json:"code"`
 	Pos      Position `json:"position,omitzero"`
 	Message  string   `json:"message"`
-	Excerpt  string   `json:"excerpt,omitzero"` // the source line at Pos, where it is at hand
+	Excerpt  string   `json:"excerpt,omitzero"` // the source line at Pos, if it is available
 	Notes    []Note   `json:"notes,omitempty"`
-	Fix      string   `json:"fix,omitzero"` // what would mend it
+	Fix      string   `json:"fix,omitzero"` // how to fix it
 }
 
 // A Note points at another place involved in a [Diagnostic].

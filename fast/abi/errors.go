@@ -14,7 +14,7 @@ var (
 	ErrFormatVersion = errors.New("unknown format version")
 )
 
-// A wordedError is one of the errors above, in words of its own.
+// A wordedError matches one of the errors above, but has its own message.
 type wordedError struct {
 	kind    error
 	message string

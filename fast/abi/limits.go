@@ -93,7 +93,7 @@ const (
 	// MaxSourceNames is how many names a translation unit may declare, counting
 	// those in templates and functions each time that they are read.
 	MaxSourceNames = 1 << 19
-	// MaxSourceResources is how many resources a shader may come to when those
+	// MaxSourceResources is how many resources a shader may have once those
 	// inside structs and buffers are split off, an array's one by one.
 	MaxSourceResources = 1 << 16
 	// MaxSourceDiagnostics is how many errors, and how many warnings, are

@@ -44,7 +44,7 @@ func (t *Table) Apply(resources []abi.Resource) abi.Diagnostics {
 	return warnings.diagnostics()
 }
 
-// unmatched words the warning for a row without a resource, with the likely cause.
+// unmatched builds the warning for a row without a resource, with the likely cause.
 func (t *Table) unmatched(row *row, resources []abi.Resource) string {
 	name := string(t.names.Bytes(row.name))
 	message := fmt.Sprintf("the %c row for %.80q matches no resource", row.class.Letter(), name)

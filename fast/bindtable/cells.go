@@ -24,7 +24,7 @@ var headings = [ignoredColumn]string{"ResourceName", "Binding", "Space"}
 
 func columnOf(heading []byte) column {
 	for c, known := range headings {
-		// Equal lengths keep Unicode's other spellings of s out.
+		// Comparing lengths excludes Unicode letters that fold to an ASCII s.
 		if len(heading) == len(known) && bytes.EqualFold(heading, []byte(known)) {
 			return column(c)
 		}
@@ -37,7 +37,7 @@ type columnSet uint8
 
 const allColumns columnSet = 1<<ignoredColumn - 1
 
-// missing words the error for headings that are not all there.
+// missing builds the error for missing headings.
 func (s columnSet) missing() string {
 	var names []string
 	for c, name := range headings {
@@ -53,21 +53,21 @@ var classOfLetter = [256]abi.Class{
 	't': abi.ClassSRV + 1, 'u': abi.ClassUAV + 1, 'b': abi.ClassCBV + 1, 's': abi.ClassSampler + 1,
 }
 
-// A filler gives meaning to the cells that either dialect's reader finds.
+// A filler turns the cells that either dialect's reader finds into rows of a table.
 type filler struct {
 	report
 	table *Table
-	// lenient lets a number have any digits that come to 32 bits.
+	// lenient accepts any number of digits, if the value fits in 32 bits.
 	lenient bool
 
-	// The row in hand.
+	// The current row.
 	name     []byte
 	class    abi.Class
 	register uint32
 	space    uint32
 }
 
-// fill reads a cell into the row in hand.
+// fill reads a cell into the current row.
 func (f *filler) fill(c column, cell []byte, at place) {
 	switch c {
 	case nameColumn:
@@ -150,7 +150,7 @@ func parseDigits(digits []byte, base uint8) (value uint64, ok bool) {
 	return value, len(digits) > 0
 }
 
-// commit enters the row in hand, which starts at a place, in the table. After an
+// commit adds the current row, which starts at the given place, to the table. After an
 // error the table is of no use, and the row may be half read.
 func (f *filler) commit(at place) {
 	if f.failed() {

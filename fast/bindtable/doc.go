@@ -18,7 +18,7 @@
 // 8 decimal or hexadecimal, 10 octal or 32 binary digits. A row's key is its name
 // and class, and the last row with a key wins.
 //
-// A [Table] copies what it reads, lends names until it is next parsed into or
-// reset, and once warm allocates only for diagnostics. Goroutines may share one
+// A [Table] copies what it reads, returns names that are valid until the next Parse or
+// Reset, and once warm allocates only for diagnostics. Goroutines may share one
 // for Len, Lookup and All, while none calls another method.
 package bindtable

@@ -21,11 +21,11 @@ const (
 )
 
 // Parse replaces the table's entries with those in data. The file name is for
-// positions. It gives all that there is to say of the file. If any of that is an
-// error, err is the same list and the table is empty.
-func (t *Table) Parse(file string, data []byte, dialect Dialect) (said abi.Diagnostics, err error) {
-	said = t.parse(file, data, dialect)
-	return said, said.Err()
+// positions. It returns the file's warnings and errors. If any is an error, err is the
+// same list and the table is empty.
+func (t *Table) Parse(file string, data []byte, dialect Dialect) (diagnostics abi.Diagnostics, err error) {
+	diagnostics = t.parse(file, data, dialect)
+	return diagnostics, diagnostics.Err()
 }
 
 func (t *Table) parse(file string, data []byte, dialect Dialect) abi.Diagnostics {
@@ -50,7 +50,7 @@ func tooLarge(file, what string, limit int) abi.Diagnostic {
 	}
 }
 
-// newFiller empties the table and gives what fills it from text.
+// newFiller empties the table and returns a filler for text.
 func (t *Table) newFiller(file string, text []byte) filler {
 	t.Reset()
 	t.file, t.columns = file, t.columns[:0]

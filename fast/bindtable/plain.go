@@ -9,7 +9,7 @@ import (
 
 // This file is a short cut through scanner.row, which ref/bindtable does not have.
 // It reads eight bytes at a time, so that the lengths of names and numbers cause
-// no branches. BenchmarkBindingTable pays for it.
+// no branches. BenchmarkBindingTable measures the gain.
 
 const (
 	ones  = 0x0101010101010101
@@ -73,7 +73,7 @@ func plainLength(text *[24]byte) int {
 	a := bits.TrailingZeros64(stops(binary.LittleEndian.Uint64(text[:])))
 	b := bits.TrailingZeros64(stops(binary.LittleEndian.Uint64(text[8:])))
 	c := bits.TrailingZeros64(stops(binary.LittleEndian.Uint64(text[16:])))
-	// A count of 64, and no other, lets the next one through.
+	// The next word counts only if this one has no stop, which makes its count 64.
 	return (a + (b+c&-(b>>6))&-(a>>6)) >> 3
 }
 

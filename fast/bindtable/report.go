@@ -46,8 +46,8 @@ type report struct {
 
 func (r *report) failed() bool { return r.counts[abi.SeverityError] > 0 }
 
-// room counts a diagnostic and reports whether to add it. Asking first keeps a
-// table of a million bad rows from being worded a million times.
+// room counts a diagnostic and reports whether to add it. Asking first avoids formatting a
+// million messages for a million bad rows.
 func (r *report) room(s abi.Severity) bool {
 	r.counts[s]++
 	return r.counts[s] <= abi.MaxTableDiagnostics

@@ -16,7 +16,7 @@ import (
 // maxTitleRows is how many rows may stand above the headings, empty lines aside.
 const maxTitleRows = 64
 
-// parseSaved reads a file that DXC refuses, as told in strict.
+// parseSaved reads a file that DXC refuses. strict holds DXC's reasons.
 func (t *Table) parseSaved(strict report, data []byte) report {
 	if len(data) > abi.MaxSpreadsheetSize {
 		if strict.room(abi.SeverityError) {
@@ -57,7 +57,7 @@ type sheet struct {
 	lines []int // the offset of each
 }
 
-// parseSheet reads text with the first separator that brings out the headings.
+// parseSheet reads text with the first separator under which a row has the headings.
 func (t *Table) parseSheet(strict report, text []byte) report {
 	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 	s := sheet{filler: t.newFiller(strict.file, text)}
@@ -78,7 +78,7 @@ func (t *Table) parseSheet(strict report, text []byte) report {
 		}
 	}
 	if closest.seen == 0 || strict.firstError().Code != CodeHeadings {
-		return strict // It is no spreadsheet, so what DXC says of it is more to the point.
+		return strict // It is no spreadsheet, so DXC's error is the more useful one.
 	}
 	s.fail(CodeHeadings, closest.at, closest.seen.missing())
 	return s.report

@@ -54,7 +54,7 @@ func (s *scanner) skipSpaces() {
 	}
 }
 
-// skipBlanks passes over spaces and line ends.
+// skipBlanks skips spaces and line ends.
 func (s *scanner) skipBlanks() {
 	for ; ; s.offset++ {
 		switch s.peek() {

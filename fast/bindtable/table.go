@@ -29,7 +29,7 @@ type Table struct {
 	names intern.Interner
 	rows  []row
 	// The rows of one name form a list, where ref/bindtable has a map. latest
-	// holds each list's head, by the name's handle. BenchmarkBindingTable pays.
+	// holds each list's head, by the name's handle. BenchmarkBindingTable measures the gain.
 	latest []rowID
 
 	// Scratch memory.

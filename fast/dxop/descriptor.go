@@ -65,8 +65,7 @@ func (m *Module) Type(descriptor string, overload Type) (Type, error) {
 	return m.first(descriptor, overload), nil
 }
 
-// check finds the first fault in a list of types, so that making them cannot
-// fail half way.
+// check finds the first fault in a list of types, so that creating them cannot fail partway.
 func (m *Module) check(descriptor string, overload Type) error {
 	k, stars := m.kindOf(overload), 0
 	for i := range len(descriptor) {
@@ -102,7 +101,7 @@ func (m *Module) check(descriptor string, overload Type) error {
 
 var scalarOf = [256]Type{'b': I1, 'c': I8, 'h': I16, 'i': I32, 'l': I64, 'e': F16, 'f': F32, 'g': F64}
 
-// appendTypes appends the types of a sound descriptor.
+// appendTypes appends the types of a valid descriptor.
 func (m *Module) appendTypes(types []Type, descriptor string, overload Type) []Type {
 	for i := 0; i < len(descriptor); i++ {
 		c := descriptor[i]
@@ -121,7 +120,7 @@ func (m *Module) appendTypes(types []Type, descriptor string, overload Type) []T
 	return types
 }
 
-// first gives the first type of a sound descriptor.
+// first gives the first type of a valid descriptor.
 func (m *Module) first(descriptor string, overload Type) Type {
 	switch c := descriptor[0]; c {
 	case 'O':

@@ -39,7 +39,7 @@ type Module struct {
 	fields []Type // of all structs
 
 	// slots finds the table's functions by open addressing, without spelling their
-	// names as ref/dxop does; BenchmarkDeclare pays for it. Its length is a power
+	// names as ref/dxop does; BenchmarkDeclare measures the gain. Its length is a power
 	// of two, and 0 is a free slot.
 	slots    []Func
 	fixed    [len(fixedStructs)]Type
@@ -64,8 +64,7 @@ type function struct {
 	params           span
 }
 
-// Reset empties m and keeps its memory. All handles become void, other than the
-// constants.
+// Reset empties m and keeps its memory. All handles other than the constants become invalid.
 func (m *Module) Reset() {
 	m.funcs, m.nodes, m.params, m.fields = m.funcs[:0], m.nodes[:0], m.params[:0], m.fields[:0]
 	m.ownFuncs, m.ownStructs = m.ownFuncs[:0], m.ownStructs[:0]
@@ -204,7 +203,7 @@ func (m *Module) growSlots() {
 
 // Define declares a function that is not in the table. Its name gains the
 // overload's suffix, params is a descriptor, and result may come from
-// [Module.Type] or [Module.Struct]. Asked for again, it must be the same.
+// [Module.Type] or [Module.Struct]. A second definition must equal the first.
 func (m *Module) Define(name string, overload, result Type, params string, attributes Attributes) (Func, error) {
 	switch {
 	case !validName(name):
@@ -271,7 +270,7 @@ func inTable(name []byte) bool {
 // A Signature is the type and attributes of a function.
 type Signature struct {
 	Result     Type
-	Params     []Type // read-only, and lent until the module is reset
+	Params     []Type // read-only, and valid until the module is reset
 	Attributes Attributes
 }
 

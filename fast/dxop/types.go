@@ -145,8 +145,8 @@ func (m *Module) add(n node) Type {
 	return firstDerived + Type(len(m.nodes)-1)
 }
 
-// Struct gives a struct of the caller's own, such as "struct.Payload". Asked for
-// again, it must have the same fields. The structs that descriptors stand for
+// Struct gives a struct of the caller's own, such as "struct.Payload". A second call with
+// the name must give the same fields. The structs that descriptors stand for
 // come from [Module.Type] instead.
 func (m *Module) Struct(name string, fields ...Type) (Type, error) {
 	switch {

@@ -1,8 +1,8 @@
 // Package intern stores each distinct run of bytes once.
 //
 // An [Interner] keeps names and blobs back to back in one arena and numbers them
-// with integer handles, so that comparing two is comparing integers. The bytes
-// it lends last until [Interner.Reset], which keeps the arena for the next use.
+// with integer handles, so that comparing two is comparing integers. The bytes that it
+// returns are valid until [Interner.Reset], which keeps the arena for the next use.
 //
 // [Strings] makes Go strings, which never change, and allocates nothing for text
 // that it has seen before. Its memory is bounded.

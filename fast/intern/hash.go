@@ -15,10 +15,10 @@ var (
 	seed = maphash.MakeSeed()
 )
 
-// A quad is a name of 8 to 32 bytes as four words that overlap to cover it. Most
-// names are such, and are hashed, compared and copied in that form, with no call
+// A quad is a name of 8 to 32 bytes as four words that overlap to cover it. Most names
+// have that length, and are hashed, compared and copied in that form, with no call
 // and no branch on their length, where ref/intern leaves it all to a Go map.
-// BenchmarkIntern and BenchmarkBindingTable pay for it.
+// BenchmarkIntern and BenchmarkBindingTable measure the gain.
 type quad struct{ a, b, c, d uint64 }
 
 func fitsQuad(n int) bool { return uint(n-8) <= 24 }

@@ -5,8 +5,8 @@ import "math/bits"
 // An index is a list of entries, numbered from 1, that finds them by their hash.
 // It has an open-addressed table that is at most half full, where ref/intern has
 // a map. A number is less than the table's length, so it takes only a slot's low
-// bits; the rest hold the same bits of the hash, and most mismatches are told
-// without reading the entry.
+// bits; the rest hold the same bits of the hash, and most mismatches are detected without
+// reading the entry.
 type index[V span | string] struct {
 	slots   []uint32   // a power of two of them, or none; 0 is free
 	entries []entry[V] // entry n is at n-1; there is capacity for half as many as slots
@@ -65,7 +65,7 @@ func (x *index[V]) grow() {
 }
 
 // reset forgets every entry. It leaves a table that would have just held them,
-// so that a like use need not grow it and one huge use does not slow every
+// so that a similar use need not grow it and one huge use does not slow every
 // later reset.
 func (x *index[V]) reset() {
 	size := max(1<<bits.Len(uint(2*len(x.entries))), minSlots)

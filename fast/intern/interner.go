@@ -37,8 +37,8 @@ func (in *Interner) Intern(b []byte) Handle {
 	return in.internAny(b)
 }
 
-// internAny takes bytes of any length, makes room for them, and looks past
-// entries that only seem to be them.
+// internAny takes bytes of any length, makes room for them, and skips entries that only
+// have the same hash.
 func (in *Interner) internAny(b []byte) Handle {
 	if len(b) == 0 {
 		return 0
@@ -79,7 +79,8 @@ func (in *Interner) Find(b []byte) (Handle, bool) {
 // FindString is [Interner.Find] for a string.
 func (in *Interner) FindString(s string) (Handle, bool) { return in.Find(view(s)) }
 
-// Bytes lends what h names, read-only, until the next [Interner.Reset]. It gives
+// Bytes gives the bytes that h names. They are read-only, and valid until the next
+// [Interner.Reset]. It gives
 // nil for zero and for a handle beyond [Interner.Len].
 func (in *Interner) Bytes(h Handle) []byte {
 	if i := uint(h) - 1; i < uint(len(in.index.entries)) {

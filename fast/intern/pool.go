@@ -59,7 +59,7 @@ func zeroBytes(w uint64) uint64 { return (w - 0x0101010101010101) &^ w & 0x80808
 // addQuads gives handles to the offsets from the ith on, while each is in the cache
 // or starts a new name of 8 to 31 bytes, and returns the index of the first other.
 // It makes no call, where ref/intern takes each name to a map. BenchmarkSubobjects
-// pays for that and for the cache.
+// measures the gain of that and of the cache.
 func (in *Interner) addQuads(handles []Handle, pool []byte, offsets []uint32, base uint32, i int) int {
 	const window = 32
 	handles = handles[:len(offsets)]

@@ -23,7 +23,7 @@ const (
 // the collector. A string that the caller keeps holds on to its chunk of at most
 // 32 KiB.
 type Strings struct {
-	// Package ref makes a new string each time. BenchmarkStrings pays for the index.
+	// Package ref makes a new string each time. BenchmarkStrings measures the gain of the index.
 	index index[string]
 	bytes int              // the total length of its strings
 	chunk *strings.Builder // a pointer, so that even a copied Strings cannot overwrite it

@@ -12,7 +12,7 @@ import (
 const longRun = 512
 
 // assemble turns moves into as few operations as it can, in the order of the
-// buffer. BenchmarkPack pays for each kind of merging.
+// buffer. BenchmarkPack measures the gain of each kind of merging.
 func (p *program) assemble(moves []move, valueSize int) error {
 	slices.SortStableFunc(moves, func(a, b move) int { return cmp.Compare(a.dst, b.dst) })
 	runs, err := p.merge(moves)
@@ -73,7 +73,7 @@ func (p *program) merge(moves []move) ([]op, error) {
 	return runs, nil
 }
 
-// copy emits o as the cheapest kinds that do the same. What follows o starts at
+// copy emits the cheapest operations that have the effect of the copy o. What follows o starts at
 // next, and the bytes before that are padding.
 func (p *program) copy(o op, next int) {
 	tail := o.size % shape.Row
@@ -108,8 +108,8 @@ func (p *program) zero(from, to int) {
 	}
 }
 
-// emit adds o, or has the operation before it run once more if that comes to the
-// same, as it does for the elements of an array.
+// emit appends o. If o only repeats the previous operation, as for the elements of an
+// array, it raises that one's count instead.
 func (p *program) emit(o op) {
 	if n := len(p.ops); n > 0 && o.kind.repeats() {
 		last := &p.ops[n-1]
@@ -203,7 +203,7 @@ func (p *program) link() {
 }
 
 // forSlice gives one operation that writes count values which lie step apart, if
-// there is one. BenchmarkPackSlice pays for it.
+// there is one. BenchmarkPackSlice measures the gain.
 func (p *program) forSlice(count, step int) (op, bool) {
 	if len(p.ops) != 1 || p.size != p.stride {
 		return op{}, false

@@ -7,7 +7,7 @@
 // Each member of the buffer needs a Go field, and each exported Go field a
 // member. Names match without regard to letter case and underscores, and order
 // does not matter. The members of a base class and the fields of an embedded
-// struct may be matched as if they were declared in place. A tag says the rest:
+// struct may be matched as if they were declared in place. A struct tag overrides that:
 //
 //	Tint  [4]float32  `hlsl:"g_color"`   // the member's exact name
 //	Fog   float32     `hlsl:",optional"` // some shaders lack it

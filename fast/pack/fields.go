@@ -26,7 +26,7 @@ type fieldSet struct {
 	byFolded map[string][]*goField
 }
 
-// fold gives what is left of a name when case and underscores do not count.
+// fold gives a name in lower case and without underscores.
 func fold(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 
 // fieldsOf lists the fields of the struct v. An embedded struct that no member
@@ -39,13 +39,10 @@ func fieldsOf(v value, s *abi.Struct) (*fieldSet, error) {
 }
 
 func collectNames(names map[string]bool, s *abi.Struct) {
-	for i := range s.Fields {
-		f := &s.Fields[i]
-		names[fold(unqualified(f.Name))] = true
-		if f.Base && f.Type.Struct != nil {
-			collectNames(names, f.Type.Struct)
-		}
-	}
+	abi.Walk(s.Fields, func(m abi.Member) bool {
+		names[fold(unqualified(m.Name))] = true
+		return m.Base
+	})
 }
 
 func unqualified(name string) string { return name[strings.LastIndexByte(name, ':')+1:] }

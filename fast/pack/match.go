@@ -147,29 +147,31 @@ func (w *matcher) structure(m member, v value) error {
 	return set.checkTaken(m)
 }
 
-func (w *matcher) members(parent member, set *fieldSet) error {
-	for i := range parent.typ.Struct.Fields {
-		f := &parent.typ.Struct.Fields[i]
+// members matches each member of a struct. A base class without a Go field of its own
+// has its members matched in its place.
+func (w *matcher) members(parent member, set *fieldSet) (err error) {
+	abi.Walk(parent.typ.Struct.Fields, func(f abi.Member) (enter bool) {
+		if err != nil {
+			return false
+		}
 		m := member{parent.path + "." + f.Name, f.Type, parent.offset + int64(f.Offset)}
-		found, err := set.take(m, f.Name)
+		var found *goField
+		found, err = set.take(m, f.Name)
 		switch {
 		case err != nil || shape.Empty(f.Type):
 		case found == nil && f.Base && f.Type.Struct != nil:
-			m.path = parent.path
-			err = w.members(m, set)
+			return true
 		case found == nil:
 			err = fmt.Errorf("pack: %w: no Go field matches %q, which is %q", ErrMissing, m.path, m.typ)
 		case found.name == "_":
 		case f.BitWidth != 0:
-			err = w.bitfield(m, found.value, f)
+			err = w.bitfield(m, found.value, &f.Field)
 		default:
 			err = w.member(m, found.value)
 		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+		return false
+	})
+	return err
 }
 
 func (w *matcher) vector(m member, v value) error {

@@ -78,8 +78,9 @@ func bytesAt(p unsafe.Pointer, n int) []byte { return unsafe.Slice((*byte)(p), n
 
 // run does next and the operations after it, from the value at src to dst.
 //
-// BenchmarkPack pays for two things here. The common kinds make no call, which
-// costs as much as they do. And each offset in dst is read one step ahead, since
+// Two things here are for speed, which BenchmarkPack measures. The common kinds make no
+// function call, since a call costs as much as their work. And each offset in dst is read
+// one step ahead, since
 // a processor may hold back every load until it knows where earlier stores go.
 func run(next *op, dst, src unsafe.Pointer) {
 	// padded copies count pieces, each of some whole rows and then a row of 1 to

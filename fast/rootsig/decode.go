@@ -43,7 +43,7 @@ type Decoder struct {
 	samplers   []abi.StaticSampler
 }
 
-// Reset ends the life of every result so far, and reuses their memory.
+// Reset invalidates every earlier result, and reuses its memory.
 func (d *Decoder) Reset() {
 	d.signatures, d.parameters = d.signatures[:0], d.parameters[:0]
 	d.ranges, d.samplers = d.ranges[:0], d.samplers[:0]

@@ -9,8 +9,8 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-// ErrInexpressible is what [Encode] and [Format] wrap when their form has no way
-// to say something in a root signature.
+// ErrInexpressible is wrapped by [Encode] and [Format] when the binary or text form cannot
+// represent part of a root signature.
 var ErrInexpressible = errors.New("cannot be written")
 
 // Encode gives the contents of an RTS0 part, byte for byte as DXC writes it. It

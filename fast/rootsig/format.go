@@ -9,7 +9,7 @@ import (
 )
 
 // Format gives rs in DXC's language, with defaults left out. [Parse], told the
-// version, reads it back to the same blob. What the language has no words for,
+// version, reads it back to the same blob. A value that the language cannot express,
 // such as an infinite LOD or a static sampler's flags, is [ErrInexpressible].
 func Format(rs *abi.RootSignature) (string, error) {
 	elements, err := FormatElements(rs)
@@ -32,15 +32,15 @@ func FormatElements(rs *abi.RootSignature) ([]string, error) {
 	}
 	for i := range rs.Parameters {
 		c := formatParameter(&rs.Parameters[i])
-		if c.unsayable != "" {
-			return nil, fmt.Errorf("parameter %d: %s %w as text", i, c.unsayable, ErrInexpressible)
+		if c.inexpressible != "" {
+			return nil, fmt.Errorf("parameter %d: %s %w as text", i, c.inexpressible, ErrInexpressible)
 		}
 		elements = append(elements, c.String())
 	}
 	for i := range rs.Samplers {
 		c := formatSampler(&rs.Samplers[i])
-		if c.unsayable != "" {
-			return nil, fmt.Errorf("static sampler %d: %s %w as text", i, c.unsayable, ErrInexpressible)
+		if c.inexpressible != "" {
+			return nil, fmt.Errorf("static sampler %d: %s %w as text", i, c.inexpressible, ErrInexpressible)
 		}
 		elements = append(elements, c.String())
 	}
@@ -49,9 +49,9 @@ func FormatElements(rs *abi.RootSignature) ([]string, error) {
 
 // A call is a keyword and its arguments, being written.
 type call struct {
-	head      string
-	args      []string
-	unsayable string // an argument that has no spelling
+	head          string
+	args          []string
+	inexpressible string // an argument that the language cannot express
 }
 
 func newCall(head string, class abi.Class, register uint32) *call {
@@ -62,7 +62,7 @@ func (c *call) String() string { return c.head + "(" + strings.Join(c.args, ", "
 
 func (c *call) set(name, value string, sayable bool) {
 	if c.args = append(c.args, name+"="+value); !sayable {
-		c.unsayable = name + "=" + value
+		c.inexpressible = name + "=" + value
 	}
 }
 
@@ -138,7 +138,7 @@ func formatTable(p *abi.RootParameter) *call {
 		}
 		c.number("space", r.Space, 0)
 		c.number("offset", uint32(r.Offset), uint32(abi.OffsetAppend))
-		if c.flags(rangeFlagWords, r.Flags); c.unsayable != "" {
+		if c.flags(rangeFlagWords, r.Flags); c.inexpressible != "" {
 			return c
 		}
 		table.args = append(table.args, c.String())

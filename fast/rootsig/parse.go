@@ -27,7 +27,7 @@ type ParseOptions struct {
 	Locate func(offset int) abi.Position
 }
 
-// maxSyntaxErrors is where Parse stops resuming.
+// maxSyntaxErrors is the number of errors after which Parse gives up.
 const maxSyntaxErrors = 20
 
 // Parse reads DXC's root signature language exactly as DXC does, and gives
@@ -55,8 +55,8 @@ func Parse(text string, opts ParseOptions) (*abi.RootSignature, error) {
 	return p.rs, nil
 }
 
-// A parser keeps the first error of each element, and until it resumes it
-// consumes nothing more.
+// A parser records the first error of each element, and then consumes no tokens until it
+// skips to the next element.
 type parser struct {
 	text      string
 	opts      ParseOptions

@@ -69,7 +69,7 @@ func appendUses(uses []use, s *abi.Shader, locals *rootslot.Index) ([]use, error
 	return uses, nil
 }
 
-// mergeUses gives uses that no stage sees overlap. Stages share one binding where
+// mergeUses merges uses so that no stage sees two that overlap. Stages share one binding where
 // they agree on what the registers hold, and keep their own where they do not.
 func mergeUses(uses []use) (merged []use) {
 	slices.SortStableFunc(uses, func(a, b use) int { return a.Compare(b.Run) })

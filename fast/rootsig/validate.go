@@ -20,7 +20,7 @@ const (
 
 // Validate applies the rules that DXC and the runtime share for a root signature
 // on its own, and gives an error for each fault, not just the first. A table
-// without ranges is a warning. Package check holds shaders against it.
+// without ranges is a warning. Package check compares shaders with it.
 func Validate(rs *abi.RootSignature) abi.Diagnostics {
 	v := validator{fallback: rs.Pos}
 	if _, known := sizesOf(rs.Version); !known {

@@ -11,10 +11,10 @@ import (
 
 // A batch is the scratch memory for loading a whole part in which nothing is
 // wrong. It gathers the offsets of all the names and interns them in one call,
-// where ref/subobject reads each record afresh. BenchmarkSubobjects pays for it.
+// where ref/subobject reads each record afresh. BenchmarkSubobjects measures the gain.
 type batch struct {
 	rdat.RawSubobjects
-	// room is what the part may yet expand by, counting every name as the longest,
+	// room is how many more bytes the part may expand to, counting every name as the longest,
 	// so that no batch is taken that rdat.Reader would find over the limit.
 	room    int64
 	names   []uint32 // offsets: each record's name, then its strings
@@ -86,7 +86,7 @@ func (s *Store) readRows(records []record) bool {
 	return b.room >= 0
 }
 
-// readList gathers a list of exports, or leaves no room if it is bad.
+// readList gathers a list of exports, or sets room below zero if the list is invalid.
 func (b *batch) readList(ref uint32) {
 	words := uint64(len(b.Indexes) / 4)
 	if uint64(ref) >= words {

@@ -28,7 +28,7 @@ type Store struct {
 	exports []intern.Handle // the associations' lists, back to back
 	// Records are only appended, and a run of removed ones is passed in one step,
 	// where ref/subobject searches and shifts a slice.
-	// BenchmarkSubobjectRemovalGrowth pays for it.
+	// BenchmarkSubobjectRemovalGrowth measures the gain.
 	records    []record
 	removed    int
 	byName     []id // by the name's handle; zero past its end
@@ -56,15 +56,15 @@ type record struct {
 	kind    abi.SubobjectKind
 	numbers [2]uint32
 	texts   [3]intern.Handle
-	// The records from first to last, this one among them, are removed. The two
-	// ends of a run know all of it. Both are zero until this one is removed.
+	// The records from first to last, this one among them, are removed. Only the records at
+	// the two ends of a run hold its true bounds. Both are zero until this one is removed.
 	first, last id
 }
 
 // Len gives the number of subobjects.
 func (s *Store) Len() int { return len(s.records) - s.removed }
 
-// Reset removes every subobject, ends every handle, and keeps the memory.
+// Reset removes every subobject, invalidates every handle, and keeps the memory.
 func (s *Store) Reset() {
 	s.bytes.Reset()
 	s.exports, s.records, s.byName = s.exports[:0], s.records[:0], s.byName[:0]

@@ -32,12 +32,12 @@ func Parse(file string, data []byte, dialect Dialect) (*Table, abi.Diagnostics) 
 	return r.result()
 }
 
-// A reading is a table in the making, in either dialect.
+// A reading is a table being read, in either dialect.
 type reading struct {
 	log
 	table     Table
 	anyDigits bool // a number need only fit in 32 bits
-	spoiled   bool // by a bad binding or space
+	failed    bool // there was a bad binding or space
 }
 
 func (r *reading) result() (*Table, abi.Diagnostics) {
@@ -48,7 +48,7 @@ func (r *reading) result() (*Table, abi.Diagnostics) {
 }
 
 func (r *reading) add(e Entry) {
-	if r.spoiled {
+	if r.failed {
 		return
 	}
 	if _, ok := r.table.Lookup(e.Name, e.Class); ok {
@@ -58,7 +58,7 @@ func (r *reading) add(e Entry) {
 }
 
 func (r *reading) spoil(code abi.Code, at abi.Position, message string) {
-	r.spoiled = true
+	r.failed = true
 	r.fail(code, at, message)
 }
 

@@ -34,7 +34,7 @@ func readSaved(file string, data []byte, strict reading) (*Table, abi.Diagnostic
 	}
 	var refusal log
 	at := strict.firstError().Pos
-	if len(text) != len(data) { // It is the byte order mark that DXC stumbles on.
+	if len(text) != len(data) { // DXC refuses it because of the byte order mark.
 		at.Line, at.Column = 1, 1
 	}
 	refusal.warn("table-not-for-dxc", at, "DXC would refuse this file")

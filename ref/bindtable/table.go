@@ -138,7 +138,7 @@ func (l log) firstError() *abi.Diagnostic {
 	return nil
 }
 
-// shown keeps the first few of each severity, and says if there were more.
+// shown keeps only the first few of each severity, and says if there were more.
 func (l log) shown() abi.Diagnostics {
 	var shown log
 	counts := map[abi.Severity]int{}

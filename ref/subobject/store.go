@@ -153,7 +153,7 @@ func (s *Store) LoadRDAT(part []byte) error {
 			return &abi.FormatError{Fault: f, Part: abi.FourCC([]byte("RDAT")), Offset: record.Offset, Detail: fmt.Sprint("subobject ", i)}
 		}
 		if err == nil {
-			// A name in use is no fault of the part's.
+			// A duplicate name is not an error in the part's format.
 			if err = s.Add(Subobject{Subobject: record.Subobject, Blob: string(record.Blob)}); err != nil && !errors.Is(err, ErrNameInUse) {
 				err = fmt.Errorf("%w: %w", fault(abi.FaultCorrupt), err)
 			}

@@ -105,8 +105,8 @@ func (p *Preprocessor) commandLine() *file {
 	return p.newFile("<command line>", source{text: p.commandText})
 }
 
-// expandBuiltin is [Preprocessor.expand] for a computed macro. All but _Pragma
-// come to one literal, which replaces t.
+// expandBuiltin is [Preprocessor.expand] for a computed macro. All but _Pragma expand to
+// one literal, which replaces t.
 func (p *Preprocessor) expandBuiltin(id macroID, t *Token) bool {
 	p.charge(t.Pos, expansionWork)
 	switch id {
@@ -157,7 +157,7 @@ func (p *Preprocessor) setString(t *Token, text string) {
 	t.Kind, t.Sym = String, p.internScratch()
 }
 
-// featureTest passes over the operand of __has_feature or its like. They ask
+// featureTest skips the operand of __has_feature or its like. They ask
 // about Clang's C++, not HLSL, so the answer is no; the warning says that it was
 // not looked up.
 func (p *Preprocessor) featureTest(name Token) {

@@ -39,7 +39,7 @@ func (d *definitions) body(id macroID) []Token { return d.bodies[d.macros[id].st
 
 func (p *Preprocessor) isDefined(name Symbol) bool { return p.entries[name].macro != 0 }
 
-// define obeys #define.
+// define executes #define.
 func (p *Preprocessor) define(d directive, operands []Token) {
 	name, ok := p.macroName(d, operands)
 	if !ok {

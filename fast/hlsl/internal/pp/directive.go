@@ -40,7 +40,7 @@ func (p *Preprocessor) operands(f *frame, d directive) []Token {
 	return p.line
 }
 
-// directive obeys the directive at which f stands.
+// directive executes the directive at which f stands.
 func (p *Preprocessor) directive(f *frame) {
 	d := p.readDirective(f)
 	if p.stopped {
@@ -133,7 +133,7 @@ func (p *Preprocessor) open(f *frame, d directive, taken bool) {
 	}
 }
 
-// branch obeys an #elif, #else or #endif of the innermost condition, and reports
+// branch executes an #elif, #else or #endif of the innermost condition, and reports
 // whether the text after it is read.
 func (p *Preprocessor) branch(f *frame, d directive) bool {
 	last := len(p.conditions) - 1
@@ -177,7 +177,7 @@ func (p *Preprocessor) skipBranch(f *frame) {
 	}
 }
 
-// markLine obeys #line.
+// markLine executes #line.
 func (p *Preprocessor) markLine(f *frame, d directive) {
 	operands := p.take()
 	defer func() { p.give(operands) }()

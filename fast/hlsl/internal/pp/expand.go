@@ -33,7 +33,7 @@ func (e *expander) reset() {
 	}
 }
 
-// take gives an empty list, and give takes it back, so that expansion allocates
+// take gives an empty token list from a pool, and give returns it, so that expansion allocates
 // nothing once warm.
 func (e *expander) take() []Token {
 	if len(e.free) == 0 {
@@ -71,7 +71,7 @@ func listWork(length, n int) int {
 	return n
 }
 
-// charge accounts for work, and reports whether the run goes on.
+// charge counts work against abi.MaxMacroWork, and reports whether it is still within that limit.
 func (p *Preprocessor) charge(pos Pos, work int) bool {
 	if p.work += work; p.work > abi.MaxMacroWork {
 		p.refuseWork(pos)

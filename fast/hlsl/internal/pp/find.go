@@ -17,7 +17,7 @@ const longestPath = 4096
 
 var errTooManyIncludes = fmt.Errorf("the source has more than the limit of %d includes", abi.MaxIncludes)
 
-// A file is a source with what one run has learnt of it.
+// A file is a source, with the state that one run keeps about it.
 type file struct {
 	source
 	name, dir string

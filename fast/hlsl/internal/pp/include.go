@@ -39,7 +39,7 @@ func (p *Preprocessor) reportUnreadable(pos Pos, name string, err error) *abi.Di
 	return p.fatalf(pos, CodeUnreadableFile, "cannot read '%s': %v", name, err)
 }
 
-// include obeys #include.
+// include executes #include.
 func (p *Preprocessor) include(f *frame, d directive) {
 	h, ok := writtenHeader(f, d)
 	if !ok {

@@ -173,7 +173,7 @@ const (
 	topBits  = 0x80 * eachByte
 )
 
-// spacesEnd passes over blanks, eight at a time since indentation is long.
+// spacesEnd skips blanks, eight at a time since indentation is long.
 func spacesEnd(text []byte, at int) int {
 	for {
 		n := bits.TrailingZeros64(word(text, at)^' '*eachByte) / 8
@@ -189,7 +189,7 @@ func within(w uint64, low, high byte) uint64 {
 	return (w + uint64(0x80-low)*eachByte) &^ (w + uint64(0x7f-high)*eachByte)
 }
 
-// identifierEnd passes over the characters of an identifier. It tests eight
+// identifierEnd skips the characters of an identifier. It tests eight
 // bytes at once, which saves a mispredicted branch for each name (BenchmarkSource).
 func identifierEnd(text []byte, at int) int {
 	for {
@@ -211,7 +211,7 @@ func identifierEnd(text []byte, at int) int {
 	}
 }
 
-// numberEnd passes over a preprocessing number. In HLSL that takes in the # of
+// numberEnd skips a preprocessing number. In HLSL that takes in the # of
 // 1.#INF, and leaves out a second point and the swizzle of 1.xxx or 1.rrr.
 func numberEnd(text []byte, at int) int {
 	for point := false; ; at++ {
@@ -226,7 +226,7 @@ func numberEnd(text []byte, at int) int {
 	}
 }
 
-// commentEnd passes over the comment at text[at], if there is one, short of the
+// commentEnd skips the comment at text[at], if there is one, short of the
 // end of its line. It fails on a comment that is never closed.
 func commentEnd(text []byte, at int) (end int, ok bool) {
 	if text[at] != '/' {
@@ -242,7 +242,7 @@ func commentEnd(text []byte, at int) (end int, ok bool) {
 	return at, true
 }
 
-// quotedEnd passes over a string or character literal, or if it is not closed,
+// quotedEnd skips a string or character literal, or if it is not closed,
 // over the rest of its line.
 func quotedEnd(text []byte, at int) (end int, closed bool) {
 	quote := text[at]

@@ -21,7 +21,7 @@ func (p *Preprocessor) MajorAt(index int) abi.Major {
 	return abi.MajorNone
 }
 
-// pragma obeys the pragmas that can change an interface. Like DXC, it passes over
+// pragma executes the pragmas that can change an interface. Like DXC, it passes over
 // any that it does not know.
 func (p *Preprocessor) pragma(operands []Token) {
 	if len(operands) == 0 {
@@ -60,7 +60,7 @@ func (p *Preprocessor) packMatrix(name Token, operands []Token) {
 	}
 }
 
-// pragmaOperator obeys _Pragma("..."), whose name was just read.
+// pragmaOperator executes _Pragma("..."), whose name was just read.
 func (p *Preprocessor) pragmaOperator(name Token) {
 	if !p.expect(LParen, name) {
 		return

@@ -43,7 +43,7 @@ func (p *Preprocessor) enter(f *file, from Pos) {
 	p.nextBase += Pos(f.size() + 1)
 }
 
-// refill obeys directives up to the next text, and makes that the input. It fails
+// refill executes directives up to the next text, and makes that the input. It fails
 // at the end of the main file, or of any file within a macro's arguments.
 func (p *Preprocessor) refill() bool {
 	for len(p.frames) > 0 && !p.stopped {

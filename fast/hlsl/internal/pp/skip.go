@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// blankEnd passes over white space and comments within a line.
+// blankEnd skips white space and comments within a line.
 func blankEnd(text []byte, at int) int {
 	for {
 		switch c := text[at]; {
