@@ -10,12 +10,13 @@ import (
 	"github.com/dxabi/dxabi/fast/internal/dxil"
 	"github.com/dxabi/dxabi/fast/internal/psv"
 	"github.com/dxabi/dxabi/fast/internal/rdat"
+	"github.com/dxabi/dxabi/fast/internal/spirv"
 	"github.com/dxabi/dxabi/fast/internal/wire"
 	"github.com/dxabi/dxabi/fast/rootsig"
 )
 
-// A Reflector reads containers, reusing its memory from one to the next. The zero
-// value is ready for use. It must not be copied, and go vet reports a copy.
+// A Reflector reads containers and SPIR-V modules, reusing its memory from one to the
+// next. The zero value is ready for use. It must not be copied, and go vet reports a copy.
 type Reflector struct {
 	_ [0]sync.Mutex // takes no room, and makes go vet's copylocks check apply
 
@@ -28,6 +29,7 @@ type Reflector struct {
 	dxil            dxil.Reader
 	dxbc            dxbc.Reader
 	rdat            rdat.Reader
+	spirv           spirv.Reader
 	rootSignatures  rootsig.Decoder
 
 	// The memory behind the shader's lists.
@@ -37,6 +39,10 @@ type Reflector struct {
 	subobjects []abi.Subobject
 	exports    []string
 }
+
+// Detect reports whether data starts like a container or a SPIR-V module, which are
+// what a [Reflector] reads. The file may still be truncated or corrupt.
+func Detect(data []byte) bool { return container.Detect(data) || spirv.Detect(data) }
 
 // reflectors serve [Reflect].
 var reflectors = sync.Pool{New: func() any { return new(Reflector) }}
@@ -53,8 +59,8 @@ func Reflect(data []byte) (*abi.Shader, error) {
 	return shader.Clone(), nil
 }
 
-// Reflect reads everything about the container in data that needs no look at
-// function bodies. The result lasts until the next call of any of r's methods.
+// Reflect reads everything about the container or SPIR-V module in data that needs
+// no look at function bodies. The result lasts until the next call of any of r's methods.
 func (r *Reflector) Reflect(data []byte) (*abi.Shader, error) {
 	return r.ReflectWith(data, abi.Options{})
 }
@@ -63,6 +69,13 @@ func (r *Reflector) Reflect(data []byte) (*abi.Shader, error) {
 // refuses an [abi.Options.Reflection] whose stage, model, thread group size or
 // resources are not the container's.
 func (r *Reflector) ReflectWith(data []byte, opts abi.Options) (*abi.Shader, error) {
+	if spirv.Detect(data) {
+		err := r.spirv.Read(&r.shader, data, opts.Entry, &r.names)
+		if err != nil {
+			return nil, err
+		}
+		return &r.shader, nil
+	}
 	if err := r.file.Reset(data); err != nil {
 		return nil, err
 	}

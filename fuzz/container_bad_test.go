@@ -40,8 +40,6 @@ func containerOf(tag string, data ...[]byte) []byte {
 func TestOtherKindsOfFileAreNamed(t *testing.T) {
 	for start, kind := range map[string]string{
 		"":                                        "an empty file",
-		"\x03\x02\x23\x07\x00\x00\x01\x00":        "a SPIR-V module",
-		"\x07\x23\x02\x03\x00\x01\x00\x00":        "a SPIR-V module",
 		"Microsoft C/C++ MSF 7.00\r\n\x1aDS":      "a PDB",
 		"BC\xc0\xde\x21\x0c\x00\x00":              "bare LLVM bitcode",
 		"\xde\xc0\x17\x0b\x00\x00\x00\x00":        "bare LLVM bitcode",

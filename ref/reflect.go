@@ -4,16 +4,20 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/ref/internal/dxil"
 	"github.com/dxabi/dxabi/ref/internal/psv"
+	"github.com/dxabi/dxabi/ref/internal/spirv"
 	"github.com/dxabi/dxabi/ref/internal/wire"
 	"github.com/dxabi/dxabi/ref/rootsig"
 )
 
-// Reflect reads everything about the container in data that needs no look at
-// function bodies. An error is an [*abi.FormatError].
+// Reflect reads everything about the container or SPIR-V module in data that needs
+// no look at function bodies. An error is an [*abi.FormatError].
 func Reflect(data []byte) (*abi.Shader, error) { return ReflectWith(data, abi.Options{}) }
 
 // ReflectWith is [Reflect], and does what opts ask for besides.
 func ReflectWith(data []byte, opts abi.Options) (*abi.Shader, error) {
+	if spirv.Detect(data) {
+		return spirv.Read(data, opts.Entry)
+	}
 	f, err := open(data)
 	if err != nil {
 		return nil, err

@@ -29,6 +29,9 @@ func (r *Resource) TypeName() string {
 		name = "cbuffer"
 	case KindTBuffer:
 		name = "tbuffer"
+		if r.Class == ClassUAV { // Only GLSL has a writable block of members.
+			return "buffer" + r.arraySuffix()
+		}
 	case KindRTAccelerationStructure:
 		name = "RaytracingAccelerationStructure"
 	case KindSampler:
@@ -52,11 +55,15 @@ func (r *Resource) TypeName() string {
 	case r.Component != ComponentInvalid:
 		name += "<" + r.Component.String() + ">"
 	}
-	switch {
-	case r.Count == Unbounded:
-		name += "[]"
-	case r.Count != 1:
-		name += fmt.Sprintf("[%d]", r.Count)
+	return name + r.arraySuffix()
+}
+
+func (r *Resource) arraySuffix() string {
+	switch r.Count {
+	case 1:
+		return ""
+	case Unbounded:
+		return "[]"
 	}
-	return name
+	return fmt.Sprintf("[%d]", r.Count)
 }

@@ -64,7 +64,8 @@ type Options struct {
 	// reflection. It supplies the names and layouts.
 	Reflection []byte
 	// Entry picks one of a SPIR-V module's entry points. Without it, a module that
-	// has several is given as a library, with a function for each.
+	// has several is given as a library, with a function for each. It is not looked
+	// at for a module that has only one.
 	Entry string
 }
 

@@ -92,6 +92,21 @@ func (b VulkanBinding) String() string {
 	return fmt.Sprintf("set %d, binding %d", b.Set, b.Binding)
 }
 
+// PushConstantRange gives the offset and size of the VkPushConstantRange that a block
+// of push constants needs. The offset is not 0 if the first member is placed later, as
+// when two stages share the push constants.
+func (r *Resource) PushConstantRange() (offset, size uint32) {
+	fields := r.Fields
+	if len(fields) == 1 && fields[0].Offset == 0 && fields[0].Type.Struct != nil {
+		fields = fields[0].Type.Struct.Fields
+	}
+	offset = r.Size
+	for i := range fields {
+		offset = min(offset, fields[i].Offset&^3)
+	}
+	return offset, r.Size - offset
+}
+
 // A DescriptorType is a VkDescriptorType, or stands for push constants.
 type DescriptorType uint8
 

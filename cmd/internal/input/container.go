@@ -12,6 +12,7 @@ import (
 
 func (r *reader) container(j job, name string, data []byte) Result {
 	options := r.Options
+	options.Entry = r.entryFor(j)
 	path, tried := r.reflectionFor(j.path)
 	if path != "" {
 		var err error
@@ -38,6 +39,17 @@ func (r *reader) container(j job, name string, data []byte) Result {
 		shader = nil
 	}
 	return Result{Name: name, Shader: shader, Diagnostics: r.tables.hold(r.options.BindingTable, shader, diagnostics)}
+}
+
+// entryFor gives the -E among j's arguments, which picks an entry point of a SPIR-V module.
+func (r *reader) entryFor(j job) string {
+	if j.listed != nil {
+		options, err := r.parseListed(slices.Concat(j.listed.Common, j.listed.Own))
+		if err == nil {
+			return options.Entry
+		}
+	}
+	return r.options.Entry
 }
 
 // reflectionFor gives the reflection file of a container, if there is one, and

@@ -6,10 +6,12 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dxabi/dxabi/fast"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-// An array is a container spelled in C, as dxc -Fh, fxc /Fh and xxd -i do.
+// An array is a container or SPIR-V module spelled in C, as dxc -Fh, fxc /Fh,
+// glslang --vn and xxd -i do.
 type array struct {
 	name string // the C variable's, if there is one
 	data []byte
@@ -52,9 +54,9 @@ func arraysIn(file string, text []byte) (arrays []array, foreign []byte) {
 	return arrays, foreign
 }
 
-// isForeign reports whether start is the first word of SPIR-V or of a Direct3D 9 shader.
+// isForeign reports whether start is the first word of a Direct3D 9 shader.
 func isForeign(start []byte) bool {
-	return len(start) == 4 && (string(start) == "\x03\x02\x23\x07" || start[1]-1 < 3 && start[2] >= 0xfe && start[3] == 0xff)
+	return len(start) == 4 && start[1]-1 < 3 && start[2] >= 0xfe && start[3] == 0xff
 }
 
 // array reads the list of numbers at the current token, and reports whether it
@@ -74,7 +76,7 @@ func (s *cScanner) array(braced bool, into []byte) (a array, ok bool) {
 		default:
 			return s.refuse(a, fmt.Sprintf("%d does not fit in an element of this array", value))
 		}
-		if len(a.data) == 4 && string(a.data) != "DXBC" && string(a.data) != "STAT" {
+		if len(a.data) == 4 && string(a.data) != "STAT" && !fast.Detect(a.data) {
 			return a, false
 		}
 		if s.token != ',' {

@@ -9,7 +9,6 @@ import (
 	"github.com/dxabi/dxabi/fast"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/bindtable"
-	"github.com/dxabi/dxabi/fast/container"
 	"github.com/dxabi/dxabi/fast/hlsl"
 )
 
@@ -36,7 +35,7 @@ const (
 
 func kindOf(path string) kind {
 	switch strings.ToLower(filepath.Ext(path)) {
-	case ".dxil", ".dxbc", ".cso":
+	case ".dxil", ".dxbc", ".cso", ".spv":
 		return kindContainer
 	case ".hlsl", ".fx":
 		return kindSource
@@ -74,7 +73,7 @@ func (r *reader) read(j job, deliver func(Result)) {
 	if !j.found {
 		r.Files.note(name)
 	}
-	if container.Detect(data) || kind == kindContainer {
+	if fast.Detect(data) || kind == kindContainer {
 		yield(r.container(j, name, data))
 		return
 	}
@@ -123,7 +122,7 @@ func (r *reader) load(j job, kind kind) ([]byte, error) {
 	defer file.Close()
 	r.file.Reset()
 	_, err = r.file.ReadFrom(io.LimitReader(file, 64))
-	if err == nil && container.Detect(r.file.Bytes()) {
+	if err == nil && fast.Detect(r.file.Bytes()) {
 		_, err = readRest(&r.file, file)
 	}
 	return r.file.Bytes(), err
