@@ -3,6 +3,7 @@ package sema
 import (
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/syntax"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
 
@@ -35,6 +36,8 @@ type Variable struct {
 	// register. For a ConstantBuffer<T>, they are those inside the T. A resource
 	// declared in a cbuffer is a member of it, with itself as its only Inner.
 	Inner []*Resource
+
+	initial *initializer // of a static or a constant, or nil
 }
 
 // A Function is a function or method, or an instance of a template of one.
@@ -47,11 +50,18 @@ type Function struct {
 	// Index numbers the functions of a unit from zero.
 	Index   int32
 	HasThis bool
-}
 
-// A Builtin is a built-in function or method.
-type Builtin struct {
-	Name string
+	decl     *function
+	scope    *scope         // in which its syntax is checked
+	written  []*syntax.Decl // its parameters, without "this"
+	required int            // how many of them have no default
+	args     []*types.Type  // of its template
+	depth    int            // how many instances of templates led to it
+	broken   bool           // its parameters could not be read
+
+	definition *Function // nil until looked for; itself if there is no other
+	prototype  *Function // what it is the definition of
+	body       *Body
 }
 
 // A Resource is something that takes registers.
@@ -69,6 +79,8 @@ type Resource struct {
 	Buffer    *Resource // what it was declared in and split off from, or nil
 	Nested    bool      // it was in a struct or array there
 	Index     int       // for the caller's use
+
+	firstMember int // where its Members start in their list, while it is being declared
 }
 
 // A Member is a variable in a constant or texture buffer.
@@ -77,4 +89,25 @@ type Member struct {
 	FullName string
 	Offset   uint32
 	PlacedAt pp.Pos // of the annotation that gives Offset, or zero
+}
+
+// An Enum is the definition of an enumeration.
+type Enum struct {
+	Type   *types.Type
+	Scope  string // the qualified name of what declares it
+	Scoped bool
+	Values []Enumerator
+}
+
+// An Enumerator is one name of an [Enum]. Its Value is zero if that is not known.
+type Enumerator struct {
+	Name  pp.Symbol
+	Pos   pp.Pos
+	Value types.Constant
+}
+
+// A Constant is a static const variable.
+type Constant struct {
+	*Variable
+	Scope string // the qualified name of what declares it
 }
