@@ -1,0 +1,290 @@
+package host
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
+
+// maxCandidates is how many host structs are named for an uncertain pair.
+const maxCandidates = 4
+
+// A hostStruct is one that might be the host's side of a pair.
+type hostStruct struct {
+	typ  *abi.HostType
+	file *File
+}
+
+// located gives the struct with a position that is fit to show.
+func (h *hostStruct) located() *abi.HostType {
+	t := *h.typ
+	t.Pos = h.file.place(t.Pos, "")
+	return &t
+}
+
+// A likeness is how alike the names of two structs are.
+type likeness uint8
+
+const (
+	unrelatedName   likeness = iota
+	sameStem                 // apart from affixes; or the host's struct is named after the buffer
+	sameName                 // apart from namespaces, letter case and underscores
+	sameDeclaration          // one header declares both, or the user paired them
+)
+
+// A candidate is a host struct, compared with one subject.
+type candidate struct {
+	host *hostStruct
+	name likeness
+	*outcome
+	faults []fault // those of the outcome, and a wrong stride
+	score  int
+}
+
+func (c *candidate) agrees() bool { return !slices.ContainsFunc(c.faults, fault.isError) }
+
+// plausible reports whether c is worth naming to the user.
+func (c *candidate) plausible() bool {
+	switch c.name {
+	case unrelatedName:
+		return c.distinctive() && (c.shared >= 2 && c.overlap() >= 50 || c.agrees() && c.shared == c.shaderMembers && c.overlap() >= 30)
+	case sameStem:
+		return c.shared > 0 || c.agrees() && c.hostMembers == c.shaderMembers
+	}
+	return true
+}
+
+// convincing reports whether c would be the subject's host struct if it had no
+// rival. It takes more evidence to call two structs a pair if they disagree.
+func (c *candidate) convincing() bool {
+	switch {
+	case c.name == sameDeclaration:
+		return true
+	case c.agrees() && c.name == unrelatedName:
+		return c.overlap() >= 60 || c.shared == c.shaderMembers && c.shared >= 2
+	case c.agrees():
+		return c.shared > 0 || c.hostMembers == c.shaderMembers
+	case c.hasPointers && c.shared < c.hostMembers: // It is probably a class that the GPU never sees.
+		return false
+	case c.name == sameName:
+		return c.overlap() >= 50
+	case c.name == sameStem:
+		return c.overlap() >= 60
+	case c.shared == 2: // Two names are little evidence, so the types and the order must agree.
+		return c.overlap() == 100 && !slices.ContainsFunc(c.faults, func(f fault) bool { return f.code == CodeType || f.code == CodeOrder })
+	}
+	return c.overlap() >= 75
+}
+
+// A match is the result of looking for one subject's host struct.
+type match struct {
+	subject    *subject
+	chosen     *candidate
+	candidates []*candidate // if none was chosen
+}
+
+// A matcher pairs subjects with host structs.
+type matcher struct {
+	*Checker
+	subjects []*subject
+	hosts    []*hostStruct
+	comparer *comparer
+
+	byName, byMember map[string][]int // indexes of hosts, by the keys of names and stems, and of members
+	shaderNames      map[string]bool  // the keys of the names of all shader structs
+	problems         abi.Diagnostics  // in the pairs that the user gave
+}
+
+func newMatcher(c *Checker, subjects []*subject, hosts []*hostStruct) *matcher {
+	m := &matcher{Checker: c, subjects: subjects, hosts: hosts, comparer: newComparer(c),
+		byName: map[string][]int{}, byMember: map[string][]int{}, shaderNames: map[string]bool{}}
+	note := func(index map[string][]int, key string, i int) {
+		if list := index[key]; key != "" && (len(list) == 0 || list[len(list)-1] != i) {
+			index[key] = append(list, i)
+		}
+	}
+	for i, h := range hosts {
+		name := unqualified(h.typ.Name)
+		note(m.byName, nameKey(name), i)
+		note(m.byName, stemKey(name), i)
+		for _, member := range m.comparer.membersOf(h.typ, 0) {
+			note(m.byMember, member.loose, i)
+		}
+	}
+	for _, s := range subjects {
+		m.shaderNames[nameKey(unqualified(s.name))] = true
+	}
+	return m
+}
+
+// matchAll gives a match for each subject, and for those structs within unpaired
+// subjects that have a host struct of their own.
+func (m *matcher) matchAll() (matches []*match) {
+	queue, queued := slices.Clone(m.subjects), map[subjectKey]bool{}
+	for _, s := range queue {
+		queued[s.subjectKey] = true
+	}
+	for i := 0; i < len(queue); i++ {
+		found := m.match(queue[i])
+		if found.chosen != nil || !found.subject.nested {
+			matches = append(matches, found)
+		}
+		if found.chosen != nil {
+			continue
+		}
+		for _, inner := range queue[i].inner() {
+			if !queued[inner.subjectKey] && !m.excludes(inner.name) {
+				queued[inner.subjectKey] = true
+				queue = append(queue, inner)
+			}
+		}
+	}
+	yieldToBetterPartners(matches)
+	return matches
+}
+
+// yieldToBetterPartners gives up a pair that differs in its members if its host
+// struct fits another shader's declaration better. Many shaders call their
+// constants by the same name.
+func yieldToBetterPartners(matches []*match) {
+	fitting := map[*hostStruct][]*match{}
+	for _, m := range matches {
+		if m.chosen != nil && m.chosen.agrees() {
+			fitting[m.chosen.host] = append(fitting[m.chosen.host], m)
+		}
+	}
+	for _, m := range matches {
+		c := m.chosen
+		if c == nil || c.agrees() || c.name == sameDeclaration {
+			continue
+		}
+		better := func(other *match) bool {
+			// Permutations of one declaration all expect the same host struct.
+			return other.subject.pos != m.subject.pos && (c.shared < c.shaderMembers && other.chosen.overlap() > c.overlap() || other.chosen.name > c.name)
+		}
+		if slices.ContainsFunc(fitting[c.host], better) {
+			m.chosen, m.candidates = nil, []*candidate{c}
+		}
+	}
+}
+
+func (m *matcher) match(s *subject) *match {
+	list, byHand := m.pairedByHand(s)
+	if !byHand {
+		list = m.candidates(s)
+	}
+	slices.SortStableFunc(list, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
+	// A header's struct is in the debug information once for each object, and under each of its typedefs.
+	var distinct []*candidate
+	for _, c := range list {
+		if !slices.ContainsFunc(distinct, func(d *candidate) bool { return m.comparer.sameLayout(c.host.typ, d.host.typ) }) {
+			distinct = append(distinct, c)
+		}
+	}
+	found := &match{subject: s}
+	if i := slices.IndexFunc(distinct, (*candidate).convincing); i >= 0 {
+		best := distinct[i]
+		if !slices.ContainsFunc(distinct, func(c *candidate) bool { return c != best && m.rivals(c, best) }) {
+			found.chosen = best
+			return found
+		}
+	}
+	found.candidates = distinct[:min(len(distinct), maxCandidates)]
+	return found
+}
+
+// rivals reports whether c leaves doubt about the verdict that best would give.
+func (m *matcher) rivals(c, best *candidate) bool {
+	switch {
+	case !c.convincing() || c.agrees() && best.agrees():
+		return false
+	case c.score == best.score:
+		return true
+	}
+	// The struct with the shader's name may be the CPU's own, beside one made for the GPU.
+	return c.agrees() && best.name != sameDeclaration && c.overlap() >= best.overlap() &&
+		c.name < best.name && !m.shaderNames[nameKey(unqualified(c.host.typ.Name))]
+}
+
+// pairedByHand gives the structs that have the name which the user gave for s.
+func (m *matcher) pairedByHand(s *subject) (list []*candidate, given bool) {
+	var shaderName, hostName string
+	for name, host := range m.Pairs {
+		named := answersTo(s.name, name) || slices.Contains(s.aliases, name)
+		if named && (!given || cmp.Or(cmp.Compare(len(name), len(shaderName)), cmp.Compare(name, shaderName)) > 0) {
+			shaderName, hostName, given = name, host, true
+		}
+	}
+	if !given {
+		return nil, false
+	}
+	for _, h := range m.hosts {
+		if answersTo(h.typ.Name, hostName) {
+			list = append(list, m.compare(s, h, sameDeclaration))
+		}
+	}
+	if list == nil {
+		m.problems = append(m.problems, abi.Diagnostic{Code: CodePair, Pos: s.pos,
+			Message: fmt.Sprintf("%q is paired with %q, but the host's debug information has no such struct", shaderName, hostName),
+			Fix:     "correct the name, or give the file that defines the struct"})
+	}
+	return list, true
+}
+
+// candidates gives the host structs that resemble s by name or by members.
+func (m *matcher) candidates(s *subject) (list []*candidate) {
+	likenesses := map[int]likeness{}
+	fields := fieldsOf(s.members.Fields, 0)
+	shared, named := map[int]int{}, 0
+	for _, f := range fields {
+		if !f.padding {
+			named++
+			for _, i := range m.byMember[f.loose] {
+				shared[i]++
+			}
+		}
+	}
+	for i, count := range shared {
+		if 3*count >= named {
+			likenesses[i] = unrelatedName
+		}
+	}
+	for _, name := range append([]string{s.name}, s.aliases...) {
+		name = unqualified(name)
+		for _, i := range slices.Concat(m.byName[stemKey(name)], m.byName[nameKey(name)]) {
+			likenesses[i] = sameStem
+		}
+	}
+	key := nameKey(unqualified(s.name))
+	for i, h := range m.hosts {
+		like, related := likenesses[i]
+		if !related {
+			continue
+		}
+		if like == sameStem && nameKey(unqualified(h.typ.Name)) == key {
+			like = sameName
+			if sameFile(s.members.Fields[len(s.members.Fields)-1].Pos, h.typ.Pos) {
+				like = sameDeclaration
+			}
+		}
+		if c := m.compare(s, h, like); c.plausible() {
+			list = append(list, c)
+		}
+	}
+	return list
+}
+
+func (m *matcher) compare(s *subject, h *hostStruct, name likeness) *candidate {
+	c := &candidate{host: h, name: name, outcome: m.comparer.compare(s.name, s.members, h.typ)}
+	c.faults = c.outcome.faults
+	if s.stride != 0 && uint64(s.stride) != h.typ.Size && c.agrees() {
+		c.faults = append(slices.Clip(c.faults), m.comparer.strideFault(s, h.typ))
+	}
+	c.score = c.overlap() + [...]int{0, 15, 30, 200}[name]
+	if name >= sameName && s.name != unqualified(s.name) && answersTo(h.typ.Name, s.name) {
+		c.score += 10 // The namespaces agree too.
+	}
+	return c
+}
