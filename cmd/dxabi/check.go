@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/dxabi/dxabi/cmd/internal/checker"
+	"github.com/dxabi/dxabi/cmd/internal/hostcheck"
 	"github.com/dxabi/dxabi/cmd/internal/report"
 	"github.com/spf13/cobra"
 )
@@ -12,6 +13,8 @@ import (
 type checkRun struct {
 	*app
 	checker.Checker
+	host          hostcheck.Settings
+	hostCoverage  string
 	asJSON, sarif bool
 }
 
@@ -25,6 +28,7 @@ what DXC lets through. docs/findings.md explains the code after each finding.
 ` + pathHelp,
 		Example: `  dxabi check build/shaders
   dxabi check shader.hlsl -- -T ps_6_6 -E main
+  dxabi check --host build/engine.pdb build/shaders
   dxabi check --rootsig engine.rootsig --pipeline vs.dxil ps.dxil
   dxabi check --pipeline --subobjects host.hlsl camera.dxil materials.dxil
   dxabi check --werror --ignore unsigned-container --sarif @shaders.txt > dxabi.sarif`,
@@ -35,6 +39,7 @@ what DXC lets through. docs/findings.md explains the code after each finding.
 	flags.BoolVar(&c.Options.Collection, "collection", false, "like --pipeline, but allow what a ray-tracing collection may leave unresolved")
 	flags.StringVar(&c.RootSignature, "rootsig", "", "check against the host's root signature in `FILE`: text, serialized, or in a container")
 	flags.StringVar(&c.Subobjects, "subobjects", "", "like --pipeline, with the host's subobjects declared in `FILE`: HLSL or a library")
+	addHostFlags(cmd, &c.host, "compare the shaders' structs with")
 	flags.BoolVar(&c.Log.Werror, "werror", false, "treat warnings as errors")
 	flags.StringSliceVar(&c.Log.Ignored, "ignore", nil, "leave out findings with this `CODE`; repeatable, or a list with commas")
 	flags.BoolVar(&c.asJSON, "json", false, "also print the findings to standard output as one JSON object")
@@ -46,6 +51,7 @@ what DXC lets through. docs/findings.md explains the code after each finding.
 			return err
 		}
 		c.Log.Keep, c.Log.Show = c.asJSON || c.sarif, c.stderr.Diagnostics
+		c.addHostCheck(paths)
 		outcome, err := c.Run(paths)
 		if err != nil {
 			return err
@@ -60,6 +66,7 @@ func (c *checkRun) conclude(outcome checker.Outcome, version string) (err error)
 	if outcome.NoProfile {
 		fmt.Fprintln(c.stderr, `note: without a profile, only declarations are checked; give one with "-- -T ps_6_6 -E main"`)
 	}
+	fmt.Fprint(c.stderr, c.hostCoverage)
 	if outcome.Batch {
 		fmt.Fprintf(c.stderr, "%v; %v\n", outcome.Summary, &c.Log)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
 	"github.com/dxabi/dxabi/cmd/internal/diagram"
 	"github.com/dxabi/dxabi/cmd/internal/display"
+	"github.com/dxabi/dxabi/cmd/internal/hostcheck"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/spf13/cobra"
 )
@@ -23,12 +24,15 @@ of members would be smaller, that order is given.
 		Example: `  dxabi layout shader.dxil
   dxabi layout --buffer Frame shader.hlsl -- -T ps_6_6 -E main
   dxabi layout --type Material --type Frame:cbuffer shared.h
+  dxabi layout --host build/engine.pdb --buffer Frame shader.dxil
   dxabi layout --svg -o layout.svg shader.dxil`,
 	}
 	loader := a.newLoader(cmd)
 	addTypeFlag(cmd, loader)
 	asSVG := cmd.Flags().Bool("svg", false, "write one self-contained SVG image")
 	only := cmd.Flags().StringArray("buffer", nil, "draw only the buffer or type called `NAME`; repeatable")
+	var hostSettings hostcheck.Settings
+	addHostFlags(cmd, &hostSettings, "draw the shaders' structs beside")
 	output := cmd.Flags().StringP("output", "o", "", "write to `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		paths, err := takePaths(cmd, args, loader)
@@ -42,6 +46,13 @@ of members would be smaller, that order is given.
 		if shaders, err = keepBuffers(shaders, *only); err != nil {
 			return err
 		}
+		if len(hostSettings.Files) > 0 {
+			list, err := a.compareWithHost(hostSettings, loader, paths, shaders)
+			if err != nil {
+				return err
+			}
+			return a.drawComparisons(list, *output, *asSVG)
+		}
 		return a.withOutput(*output, func(out *term.Writer) error {
 			if *asSVG {
 				return diagram.WriteSVG(out, shaders)
@@ -50,6 +61,16 @@ of members would be smaller, that order is given.
 		})
 	}
 	return cmd
+}
+
+// drawComparisons writes them to the file at output, or to standard output.
+func (a *app) drawComparisons(list []diagram.Comparison, output string, asSVG bool) error {
+	return a.withOutput(output, func(out *term.Writer) error {
+		if asSVG {
+			return diagram.WriteComparisonSVG(out, list)
+		}
+		return diagram.WriteComparisonText(out, list)
+	})
 }
 
 // keepBuffers drops all but the named buffers and types, and the shaders that

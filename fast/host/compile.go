@@ -12,7 +12,7 @@ import (
 
 // A Compiler says how [Open] compiles a header or source. The program is that of the
 // environment variable CXX, or else the first of c++, g++, clang++, clang-cl and cl
-// that is on the PATH.
+// that is on the PATH. The words of CXXFLAGS come before its flags.
 type Compiler struct {
 	// Flags are the compiler's arguments, such as -I and -D. They can make it run
 	// any program, so they need the same trust as a build script.
@@ -51,6 +51,16 @@ func findCompiler() ([]string, error) {
 		"set CXX to a compiler, or give a file with debug information"}
 }
 
+// A compileError is a failure of the compiler, with what it printed.
+type compileError struct {
+	program, output string
+	status          error
+}
+
+func (e *compileError) Error() string {
+	return fmt.Sprintf("%s could not compile the file (%v)", e.program, e.status)
+}
+
 // compile gives the object that the compiler makes of a file.
 func (c *Compiler) compile(path string) ([]byte, error) {
 	if _, err := os.Stat(path); err != nil {
@@ -70,12 +80,10 @@ func (c *Compiler) compile(path string) ([]byte, error) {
 	}
 	defer os.RemoveAll(folder)
 	object := filepath.Join(folder, "host.obj")
-	cmd := exec.Command(command[0], slices.Concat(command[1:], c.Flags, debugFlags(command, source, object))...)
+	cmd := exec.Command(command[0], slices.Concat(command[1:], strings.Fields(os.Getenv("CXXFLAGS")), c.Flags, debugFlags(command, source, object))...)
 	cmd.Dir = c.Dir
 	if output, err := cmd.CombinedOutput(); err != nil {
-		text := strings.TrimSpace(string(output[:min(len(output), maxCompilerOutput)]))
-		return nil, &fixableError{fmt.Sprintf("%s could not compile the file (%v):\n%s", filepath.Base(command[0]), err, text),
-			"give the compiler the include folders and macros that the host's build uses"}
+		return nil, &compileError{filepath.Base(command[0]), string(output[:min(len(output), maxCompilerOutput)]), err}
 	}
 	data, err := os.ReadFile(object)
 	if err != nil {

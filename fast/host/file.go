@@ -60,6 +60,12 @@ func unreadable(name string, err error) abi.Diagnostics {
 	if fixable, ok := errors.AsType[*fixableError](err); ok {
 		d.Fix = fixable.fix
 	}
+	if failed, ok := errors.AsType[*compileError](err); ok {
+		d.Fix = "give the compiler the include folders and macros that the host's build uses"
+		for line := range strings.Lines(failed.output) {
+			d.Notes = append(d.Notes, abi.Note{Message: strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", " ")})
+		}
+	}
 	return abi.Diagnostics{d}
 }
 

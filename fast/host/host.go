@@ -28,9 +28,9 @@ const (
 // A Checker compares the structs of shaders with those of a host program. The zero
 // value is ready to use.
 type Checker struct {
-	// Pairs gives the host's struct for a shader's struct or buffer, where the names
-	// and members do not make it clear. Either name may leave out its namespaces.
-	Pairs map[string]string
+	// Pairs gives the host's structs for a shader's struct or buffer, where the names
+	// and members do not make it clear. A name may leave out its namespaces.
+	Pairs map[string][]string
 	// Exclude lists the structs of either side to leave alone, as patterns for
 	// [path.Match].
 	Exclude []string
@@ -45,7 +45,8 @@ type Checker struct {
 
 // A Report is the result of a check.
 type Report struct {
-	// Pairs has an entry for each distinct struct of the shaders, sorted by name.
+	// Pairs has an entry for each distinct struct of the shaders, sorted by name. One
+	// that was paired with several host structs by hand has an entry for each.
 	Pairs []Pair
 	// Findings has the first cause of a difference in each struct, once however many
 	// buffers contain that struct, and warnings about what could not be checked.
@@ -80,12 +81,15 @@ type Mismatch struct {
 // Coverage gives how many of the shaders' structs have a host struct, and how many
 // there are.
 func (r *Report) Coverage() (paired, total int) {
-	for i := range r.Pairs {
-		if p := &r.Pairs[i]; !p.Nested {
-			total++
-			if p.Host != nil {
-				paired++
-			}
+	counted := map[*abi.Struct]bool{}
+	for _, p := range r.Pairs {
+		if p.Nested || counted[p.Shader] {
+			continue
+		}
+		counted[p.Shader] = true
+		total++
+		if p.Host != nil {
+			paired++
 		}
 	}
 	return paired, total

@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -127,7 +128,11 @@ func (m *matcher) matchAll() (matches []*match) {
 		queued[s.subjectKey] = true
 	}
 	for i := 0; i < len(queue); i++ {
-		found := m.match(queue[i])
+		if byHand := m.pairedByHand(queue[i]); byHand != nil {
+			matches = append(matches, byHand...)
+			continue
+		}
+		found := m.choose(queue[i], m.candidates(queue[i]))
 		if found.chosen != nil || !found.subject.nested {
 			matches = append(matches, found)
 		}
@@ -170,11 +175,8 @@ func yieldToBetterPartners(matches []*match) {
 	}
 }
 
-func (m *matcher) match(s *subject) *match {
-	list, byHand := m.pairedByHand(s)
-	if !byHand {
-		list = m.candidates(s)
-	}
+// choose takes the best of the candidates for s, unless that is in doubt.
+func (m *matcher) choose(s *subject, list []*candidate) *match {
 	slices.SortStableFunc(list, func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
 	// A header's struct is in the debug information once for each object, and under each of its typedefs.
 	var distinct []*candidate
@@ -208,29 +210,28 @@ func (m *matcher) rivals(c, best *candidate) bool {
 		c.name < best.name && !m.shaderNames[nameKey(unqualified(c.host.typ.Name))]
 }
 
-// pairedByHand gives the structs that have the name which the user gave for s.
-func (m *matcher) pairedByHand(s *subject) (list []*candidate, given bool) {
-	var shaderName, hostName string
-	for name, host := range m.Pairs {
-		named := answersTo(s.name, name) || slices.Contains(s.aliases, name)
-		if named && (!given || cmp.Or(cmp.Compare(len(name), len(shaderName)), cmp.Compare(name, shaderName)) > 0) {
-			shaderName, hostName, given = name, host, true
+// pairedByHand gives a match for each host struct that the user named for s.
+func (m *matcher) pairedByHand(s *subject) (matches []*match) {
+	for _, shaderName := range slices.Sorted(maps.Keys(m.Pairs)) {
+		if !answersTo(s.name, shaderName) && !slices.Contains(s.aliases, shaderName) {
+			continue
+		}
+		for _, hostName := range m.Pairs[shaderName] {
+			var list []*candidate
+			for _, h := range m.hosts {
+				if answersTo(h.typ.Name, hostName) {
+					list = append(list, m.compare(s, h, sameDeclaration))
+				}
+			}
+			if list == nil {
+				m.problems = append(m.problems, abi.Diagnostic{Code: CodePair, Pos: s.pos,
+					Message: fmt.Sprintf("%q is paired with %q, but the host's debug information has no such struct", shaderName, hostName),
+					Fix:     "correct the name, or give the file that defines the struct"})
+			}
+			matches = append(matches, m.choose(s, list))
 		}
 	}
-	if !given {
-		return nil, false
-	}
-	for _, h := range m.hosts {
-		if answersTo(h.typ.Name, hostName) {
-			list = append(list, m.compare(s, h, sameDeclaration))
-		}
-	}
-	if list == nil {
-		m.problems = append(m.problems, abi.Diagnostic{Code: CodePair, Pos: s.pos,
-			Message: fmt.Sprintf("%q is paired with %q, but the host's debug information has no such struct", shaderName, hostName),
-			Fix:     "correct the name, or give the file that defines the struct"})
-	}
-	return list, true
+	return matches
 }
 
 // candidates gives the host structs that resemble s by name or by members.

@@ -10,10 +10,12 @@ type wanted struct {
 	structs int
 }
 
-func newWanted(subjects []*subject, pairs map[string]string) *wanted {
+func newWanted(subjects []*subject, pairs map[string][]string) *wanted {
 	w := &wanted{stems: map[string]bool{}, members: map[string][]int{}}
-	for _, name := range pairs {
-		w.addName(name)
+	for _, names := range pairs {
+		for _, name := range names {
+			w.addName(name)
+		}
 	}
 	seen := map[*abi.Struct]bool{}
 	for _, s := range subjects {

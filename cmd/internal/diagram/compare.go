@@ -13,8 +13,9 @@ type Comparison struct {
 	sides       [2]side
 	// notes say how the sides differ. If byName is set they are left to be found by
 	// comparing the members that have the same name.
-	notes  []string
-	byName bool
+	notes   []string
+	byName  bool
+	remarks []string // warnings, which are no difference
 }
 
 // A side is one layout in a comparison.
@@ -110,6 +111,7 @@ func (d *drawing) pairFigure(c Comparison) pairFigure {
 	} else if c.byName && (lists[0].truncated || lists[1].truncated) {
 		f.verdict = "too large to compare here"
 	}
+	f.notes = append(f.notes, c.remarks...)
 	rows := [2][]row{lists[0].rows(c.sides[0].size), lists[1].rows(c.sides[1].size)}
 	for len(rows[0])+len(rows[1]) > 0 {
 		line := pairLine{offset: 1 << 63}

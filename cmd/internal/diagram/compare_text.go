@@ -44,7 +44,9 @@ func (p *textPage) pairFigure(f pairFigure) {
 		p.WriteString(strings.TrimRight(text, " ") + "\n")
 	}
 	for _, note := range f.notes {
-		p.WriteString("  " + p.paint(display.Yellow, note) + "\n")
+		for _, line := range wrapWords(note, 2*width) {
+			p.WriteString("  " + p.paint(display.Yellow, line) + "\n")
+		}
 	}
 }
 

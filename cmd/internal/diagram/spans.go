@@ -87,7 +87,7 @@ func place(outer span, m *abi.Member, colours map[string]int) span {
 	at := span{start: outer.start + uint64(m.Offset), name: clean(m.Name), colour: outer.colour, unused: outer.unused || m.Unused}
 	outermost := m
 	for ; outermost.Parent != nil; outermost = outermost.Parent {
-		if len(at.parent) < 4*maxLabel {
+		if len(at.parent) < 4*maxLabel && outermost.Parent.Name != "" {
 			at.parent = clean(outermost.Parent.Name) + "." + at.parent
 		}
 		at.unused = at.unused || outermost.Parent.Unused

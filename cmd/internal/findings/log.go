@@ -21,6 +21,8 @@ type Log struct {
 	// Show, if not nil, is given the findings that are left.
 	Show func(abi.Diagnostics)
 
+	Host *HostCoverage // set if the host's structs were checked
+
 	Errors, Warnings int
 	kept             abi.Diagnostics
 	seen             map[identity]bool
@@ -81,5 +83,6 @@ func (l *Log) WriteJSON(w io.Writer, state *check.StateObject) error {
 		Warnings    int                `json:"warnings"`
 		Findings    abi.Diagnostics    `json:"findings"`
 		StateObject *check.StateObject `json:"stateObject,omitzero"`
-	}{abi.FormatVersion, l.Errors, l.Warnings, append(abi.Diagnostics{}, l.kept...), state})
+		Host        *HostCoverage      `json:"host,omitzero"`
+	}{abi.FormatVersion, l.Errors, l.Warnings, append(abi.Diagnostics{}, l.kept...), state, l.Host})
 }

@@ -20,7 +20,7 @@ func (r *reader) container(j job, name string, data []byte) Result {
 		if err != nil {
 			return Result{Name: name, Diagnostics: refusal(path, CodeUnreadable, err)}
 		}
-		r.Files.note(DisplayName(path))
+		r.Files.Note(DisplayName(path))
 	}
 	shader, err := r.containers.ReflectWith(data, options)
 	if err != nil {

@@ -120,7 +120,7 @@ func (b *batch[T]) run(r *reader, work func(Result) T) {
 		if len(b.values) == before {
 			b.summary.PassedOver++
 		} else if j.found {
-			r.Files.note(j.path)
+			r.Files.Note(j.path)
 		}
 	}
 }

@@ -103,7 +103,7 @@ func (f *Files) Open(name string) (fs.File, error) {
 		return file, nil
 	}
 	if err == nil && info.Size() > abi.MaxSourceSize { // The caller's own limit may spare reading it.
-		f.note(name)
+		f.Note(name)
 		return file, nil
 	}
 	defer file.Close()
@@ -142,8 +142,8 @@ func (f *Files) Inputs() []string {
 	return slices.Sorted(maps.Keys(f.inputs))
 }
 
-// note adds a file to the inputs.
-func (f *Files) note(name string) {
+// Note adds a file to the inputs.
+func (f *Files) Note(name string) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if f.inputs == nil {
@@ -163,7 +163,7 @@ func (f *Files) lookUp(name string) *keptFile {
 // keep notes a file as an input and keeps data, which must not change afterwards.
 // Past maxKeptSize it drops other regular files, which are read again if needed.
 func (f *Files) keep(name string, data []byte, stream bool) {
-	f.note(name)
+	f.Note(name)
 	name = clean(name)
 	f.mutex.Lock()
 	defer f.mutex.Unlock()

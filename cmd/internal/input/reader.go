@@ -71,7 +71,7 @@ func (r *reader) read(j job, deliver func(Result)) {
 		return
 	}
 	if !j.found {
-		r.Files.note(name)
+		r.Files.Note(name)
 	}
 	if fast.Detect(data) || kind == kindContainer {
 		yield(r.container(j, name, data))
