@@ -150,6 +150,9 @@ func TestEveryCodeFiresAndHasANearMiss(t *testing.T) {
 	for _, m := range regexp.MustCompile(`"(?:error|warning) ([a-z-]+)"`).FindAllSubmatch(read("../../fast/hlsl/diagnostics_test.go"), -1) {
 		tested[abi.Code(m[1])] = true
 	}
+	for _, m := range regexp.MustCompile(`(?m)^stderr .*\\\[([a-z-]+)\\\]`).FindAllSubmatch(read("testdata/script/*.txtar"), -1) {
+		tested[abi.Code(m[1])] = true
+	}
 	// The command cannot draw these everywhere, or at all.
 	elsewhere := append(read("../../fast/layout/*_test.go"), read("../../fast/hlsl/internal/pp/*_test.go")...)
 	elsewhere = append(elsewhere, read("../../fast/hlsl/reflector_test.go")...)

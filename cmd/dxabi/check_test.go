@@ -5,14 +5,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 )
 
@@ -52,27 +49,15 @@ func TestSARIFIsValid(t *testing.T) {
 	}
 }
 
-// sarifSchema compiles the 2.1.0 schema, which go-sarif has as a string that it
-// does not export. Its own validator sees a log only through its structs.
+// sarifSchema compiles a schema of what SARIF 2.1.0 and GitHub's code scanning require
+// of the properties that dxabi writes.
 func sarifSchema(t *testing.T) *jsonschema.Schema {
-	dir, err := exec.Command("go", "list", "-f", "{{.Dir}}", reflect.TypeFor[sarif.Report]().PkgPath()).Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(dir)), "schema.go"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(source[bytes.IndexByte(source, '{') : bytes.LastIndexByte(source, '}')+1]))
-	if err != nil {
-		t.Fatal(err)
-	}
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
-	if err := compiler.AddResource("sarif.json", document); err != nil {
+	schema, err := compiler.Compile("testdata/sarif.schema.json")
+	if err != nil {
 		t.Fatal(err)
 	}
-	schema := compiler.MustCompile("sarif.json")
 	if schema.Validate(map[string]any{"version": "2.0", "runs": []any{}}) == nil {
 		t.Fatal("the schema accepts a log of another version")
 	}
@@ -103,7 +88,7 @@ func TestEveryFindingIsDocumented(t *testing.T) {
 		}
 		return err
 	}
-	for _, dir := range []string{"check", "rootsig", "hlsl", "layout", "resource", "bindtable", "../cmd/internal/input"} {
+	for _, dir := range []string{"check", "rootsig", "hlsl", "layout", "resource", "bindtable", "../cmd/internal/input", "../cmd/internal/project", "../cmd/internal/checker", "../cmd/internal/findings"} {
 		if err := filepath.WalkDir(filepath.Join("../../fast", dir), collect); err != nil {
 			t.Fatal(err)
 		}

@@ -47,3 +47,17 @@ func realPath(name string) string {
 	}
 	return absolute
 }
+
+// folderWith gives the relative path of the nearest folder, from the current one
+// upwards, that has an entry of the given name. Without one it gives ".".
+func folderWith(name string) (dir string, found bool) {
+	for dir := "."; ; dir = filepath.Join(dir, "..") {
+		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			return dir, true
+		}
+		parent := filepath.Join(dir, "..")
+		if _, err := os.Stat(parent); err != nil || sameFile(dir, parent) {
+			return ".", false
+		}
+	}
+}

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -61,19 +60,10 @@ func takePaths(cmd *cobra.Command, args []string, l *input.Loader) ([]string, er
 	return args, nil
 }
 
-// findProject gives the relative path of the project file in the current folder or
-// the nearest one above it.
+// findProject gives the path of the project file in the current folder or the nearest one above it.
 func findProject() (path string, found bool) {
-	for dir := "."; ; dir = filepath.Join(dir, "..") {
-		path = filepath.Join(dir, project.FileName)
-		if _, err := os.Stat(path); err == nil {
-			return filepath.ToSlash(path), true
-		}
-		parent := filepath.Join(dir, "..")
-		if _, err := os.Stat(parent); err != nil || sameFile(dir, parent) {
-			return "", false
-		}
-	}
+	dir, found := folderWith(project.FileName)
+	return filepath.ToSlash(filepath.Join(dir, project.FileName)), found
 }
 
 // loadAll reads every shader in paths and prints the diagnostics. It fails if

@@ -17,13 +17,15 @@ type Options struct {
 	// Collection checks the libraries as a collection, which may leave functions,
 	// associations and root signatures to a later state object.
 	Collection bool
+
+	prepared *preparedHost
 }
 
 // Shader checks one shader, library or lone root signature. Of opts it uses
 // only RootSignature. A library's subobjects draw at most warnings here, since
 // the host may override them.
 func Shader(s *abi.Shader, opts Options) abi.Diagnostics {
-	var c checker
+	c := checker{host: opts.prepared}
 	own := c.shader(s)
 	for i := range s.Subobjects {
 		c.subobject(&s.Subobjects[i], fileOf(s), abi.SeverityWarning)
@@ -39,7 +41,7 @@ func Shader(s *abi.Shader, opts Options) abi.Diagnostics {
 // A lone root signature among them stands for opts.RootSignature. For a state
 // object without errors it also gives what the host needs to know.
 func Pipeline(shaders []*abi.Shader, opts Options) (*StateObject, abi.Diagnostics) {
-	var c checker
+	c := checker{host: opts.prepared}
 	shaders = slices.Clone(shaders)
 	if i := slices.IndexFunc(shaders, isLoneSignature); i >= 0 && opts.RootSignature == nil {
 		rs := *shaders[i].RootSignature
@@ -68,6 +70,7 @@ func isLoneSignature(s *abi.Shader) bool {
 // A checker is one run of [Shader] or [Pipeline].
 type checker struct {
 	findings
+	host     *preparedHost // or nil
 	prepared map[*abi.RootSignature]*prepared
 	dataEnds map[*abi.Resource]uint64 // every function of a library may use one buffer
 }

@@ -39,6 +39,7 @@ const (
 	CodeLinkUnconsumed abi.Code = "link-unconsumed"
 	CodeMeshPayload    abi.Code = "mesh-payload"
 	CodeRootMismatch   abi.Code = "root-mismatch"
+	CodeRegisterLayout abi.Code = "register-layout"
 	CodeRegisterReused abi.Code = "register-reused"
 )
 

@@ -86,6 +86,9 @@ func (c *checker) hostSignature(rs *abi.RootSignature) *signature {
 	if rs == nil {
 		return nil
 	}
+	if sig := c.preparedSignature(rs); sig != nil {
+		return sig
+	}
 	return c.signature(rs, abi.Position{}, "the host's root signature", abi.SeverityError)
 }
 

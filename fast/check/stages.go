@@ -118,10 +118,13 @@ func (c *checker) registerConflicts(shaders []*abi.Shader, sig *signature) {
 	}
 	for i, j := range rootslot.Overlaps(len(used), func(i int) (rootslot.Run, abi.Visibility) { return used[i].run, abi.VisibilityAll }) {
 		a, b := used[i], used[j]
-		if a.shader == b.shader || sameThing(a, b) {
+		if a.shader == b.shader {
 			continue
 		}
 		if sig != nil && sig.index(abi.VisibilityAll).Overlapping(a.run.Shared(b.run)) == nil {
+			continue
+		}
+		if c.registerLayout(a, b, sig != nil) || sameThing(a, b) {
 			continue
 		}
 		c.warn(CodeRegisterReused, in(b.shader, b.Pos), "%v holds %v for the %v shader, but %v for the %v shader%s",

@@ -94,7 +94,12 @@ func TestRulesAcrossStages(t *testing.T) {
 		{fails, check.CodeNotCovered, "the host's", []string{vertexStage(buffer, ""), `rootsig_1_1 -E RS: #define RS "CBV(b<<1~0>>)"`}},
 		{warns, check.CodeRegisterReused, `"D" (b0) for the pixel shader`, []string{vertexStage(buffer, ""), other,
 			"rootsig: <<CBV(b0)~CBV(b0, visibility=SHADER_VISIBILITY_VERTEX), CBV(b0, visibility=SHADER_VISIBILITY_PIXEL)>>"}},
-		{warns, check.CodeRegisterReused, `float "pad" at offset 0`, []string{vertexStage(buffer, ""), pixelStage("cbuffer C : register(b0) { <<float pad;~>> float4 use; float more; };", "")}},
+		{fails, check.CodeRegisterLayout, `float4 "use" at offset 16`, []string{vertexStage(buffer, ""), pixelStage("cbuffer C : register(b0) { <<float pad;~>> float4 use; float more; };", "")}},
+		{fails, check.CodeRegisterLayout, `row_major float4x4 "m"`, []string{
+			vertexStage("struct S { float4x4 m; }; ConstantBuffer<S> a : register(b0);\n#define use a.m[0]\n", ""),
+			pixelStage("struct S { <<row_major~>> float4x4 m; }; ConstantBuffer<S> a : register(b0);\n#define use a.m[0]\n", "")}},
+		{fails, check.CodeRegisterLayout, `uint4 "bits"`, []string{vertexStage(buffer, ""), pixelStage("cbuffer D : register(b0) { uint4 bits; };\n#define use bits\n", ""),
+			"rootsig: <<CBV(b0)~CBV(b0, visibility=SHADER_VISIBILITY_VERTEX), CBV(b0, visibility=SHADER_VISIBILITY_PIXEL)>>"}},
 	})
 }
 

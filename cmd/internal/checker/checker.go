@@ -3,13 +3,14 @@
 package checker
 
 import (
+	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/dxabi/dxabi/cmd/internal/findings"
 	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/dxabi/dxabi/cmd/internal/project"
-	"github.com/dxabi/dxabi/cmd/internal/rootfile"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/check"
 )
@@ -17,11 +18,15 @@ import (
 // A Checker is the settings of one run. It can be run once.
 type Checker struct {
 	Loader        *input.Loader
-	Options       check.Options // what the host brings; Run adds the two files below
+	Options       check.Options // what the host brings, apart from the two files below
 	Pipeline      bool          // check the inputs together, as one pipeline or state object
 	RootSignature string        // the path of the host's root signature
 	Subobjects    string        // the path of the host's subobjects; it implies Pipeline
 	Extras        []Extra
+
+	Baseline       string // the path of a file of accepted findings; Run takes the project's if it is empty
+	UpdateBaseline bool   // accept every finding, so that Log.Baseline can be written afterwards
+	WorkingDir     string // the absolute path of the folder that relative paths count from, if there is one
 
 	// Project is the first project among the paths, or nil. Run sets it before it reads a shader.
 	Project *project.Project
@@ -29,7 +34,12 @@ type Checker struct {
 	// Log has the findings after Run.
 	Log findings.Log
 
-	outcome Outcome
+	outcome   Outcome
+	options   map[string]check.Options // Options with each root signature, by its path
+	shaders   []*abi.Shader            // those that are checked together
+	sources   map[string]bool          // the files that were read as shaders' sources
+	pipelines pipelineShaders
+	layouts   *layoutSurvey
 }
 
 // An Extra is a further check of the shaders that a run reads. Its functions are
@@ -48,6 +58,7 @@ type Extra struct {
 type Outcome struct {
 	input.Summary
 	State     *check.StateObject // of a ray-tracing pipeline without errors
+	Finished  bool               // nothing kept the run from getting to its end
 	NoProfile bool               // some source was read without -T, so only its declarations were checked
 }
 
@@ -55,144 +66,147 @@ type Outcome struct {
 // c.Log; an error is a mistake in the settings, or finding no shader.
 func (c *Checker) Run(paths []string) (Outcome, error) {
 	c.Loader.Options.Ops, c.Loader.Options.Digest = true, true
+	c.Log.Files = c.Loader.Files
+	defer c.Log.Flush()
 	err := c.run(paths)
 	if list, refused := errors.AsType[abi.Diagnostics](err); refused {
-		c.report(list, true)
+		c.Log.Add(list, true)
 		err = nil
 	}
 	return c.outcome, err
 }
 
 func (c *Checker) run(paths []string) error {
-	var err error
-	c.Project, err = c.Loader.Project(paths)
-	if err != nil {
-		return err
-	}
-	c.addProjectChecks()
-	usable, err := c.readHost()
+	usable, err := c.prepare(paths)
 	if err != nil || !usable {
 		return err
 	}
-	together := c.Pipeline || c.Options.Collection || c.Subobjects != ""
-	keep := together || slices.ContainsFunc(c.Extras, func(e Extra) bool { return e.InOrder != nil })
-	var shaders []*abi.Shader
-	c.outcome.Summary, err = input.Each(c.Loader, paths, func(r input.Result) checked { return c.checkOne(r, !together, keep) }, func(r checked) error {
-		c.report(r.Diagnostics, r.refused)
-		c.outcome.NoProfile = c.outcome.NoProfile || r.noProfile
-		if r.Shader == nil {
-			return nil
-		}
-		for _, extra := range c.Extras {
-			if extra.InOrder != nil {
-				extra.InOrder(r.Result)
-			}
-		}
-		if together {
-			shaders = append(shaders, r.Shader)
-		}
-		return nil
-	})
+	c.outcome.Summary, err = input.Each(c.Loader, paths, c.checkOne, c.collect)
 	if err != nil {
 		return err
 	}
 	if err := c.checkPipelines(); err != nil {
 		return err
 	}
-	if together && c.outcome.Refused == 0 {
+	if c.together() && c.outcome.Refused == 0 {
 		var list abi.Diagnostics
-		c.outcome.State, list = check.Pipeline(shaders, c.Options)
-		c.report(list, false)
+		rootSignature := ""
+		if c.Project != nil {
+			rootSignature = c.Project.Shaders[0].RootSignature
+		}
+		c.outcome.State, list = check.Pipeline(c.shaders, c.optionsFor(rootSignature))
+		c.Log.AddFrom(findings.Origin{Ignore: ignoreEntries(c.Project)}, list)
 	}
+	c.layouts.report(c.Loader.Files, &c.Log)
 	for _, extra := range c.Extras {
 		if extra.Finish != nil {
+			// These findings belong to no one shader, so an entry at any level accepts them.
 			list, err := extra.Finish()
-			c.report(list, false)
+			c.Log.AddFrom(findings.Origin{Ignore: ignoreEntries(c.Project)}, list)
 			if err != nil {
 				return err
 			}
 		}
 	}
+	c.reportUnused()
+	c.outcome.Finished = true
 	return nil
+}
+
+// together reports whether all the inputs are checked as one pipeline.
+func (c *Checker) together() bool { return c.Pipeline || c.Options.Collection || c.Subobjects != "" }
+
+// prepare reads all that shaders are checked against, and reports whether that is fit for it.
+func (c *Checker) prepare(paths []string) (usable bool, err error) {
+	c.Project, err = c.Loader.Project(paths)
+	if err != nil {
+		return false, err
+	}
+	if err := c.readAcceptances(); err != nil {
+		return false, err
+	}
+	c.addProjectChecks()
+	if c.Subobjects != "" {
+		c.Options.Subobjects, usable, err = c.readSubobjects(c.Subobjects, nil)
+		if !usable {
+			return false, err
+		}
+	}
+	if c.Project != nil {
+		c.pipelines.expect(c.Project.Pipelines)
+	}
+	c.layouts, c.sources = newLayoutSurvey(), map[string]bool{}
+	return c.readRootSignatures(), nil
 }
 
 // checked is one input with its findings. Its shader is a copy, or nil if none is needed.
 type checked struct {
 	input.Result
-	refused, noProfile bool
+	origin    findings.Origin
+	noProfile bool
+	witness   *witness // of a source that is compared with the others
+	layouts   []*variant
 }
 
-func (c *Checker) checkOne(r input.Result, alone, keep bool) checked {
+// checkOne runs on many goroutines at once.
+func (c *Checker) checkOne(r input.Result) checked {
 	s := r.Shader
+	result := checked{Result: r, origin: findings.Origin{Refused: s == nil}}
+	options, args := c.optionsFor(""), c.Loader.Args
+	if listed := r.Listed; listed != nil {
+		options, args = c.optionsFor(listed.RootSignature), slices.Concat(args, listed.Common, listed.Own)
+		result.origin.Ignore, result.origin.Permutation = listed.Ignore, strings.Join(append([]string{r.Name}, listed.Own...), " ")
+	} else if s != nil {
+		result.origin.Permutation = strings.TrimSpace(s.File + " " + s.Arguments)
+	}
 	if s == nil {
-		return checked{Result: r, refused: true}
+		return result
+	}
+	inPipeline := c.pipelines.wanted[r.Listed]
+	if inPipeline {
+		c.pipelines.keep(r.Listed, s)
 	}
 	var list abi.Diagnostics
-	if alone {
-		list = check.Shader(s, c.Options)
+	if !c.together() && !(inPipeline && s.Stage == abi.StageLibrary) { // What covers a library's resources depends on its state object.
+		list = check.Shader(s, options)
 	}
+	if !c.together() && s.Origin == abi.OriginSource {
+		result.noProfile = s.Stage == abi.StageNone && s.RootSignature == nil
+		result.witness = &witness{cmp.Or(result.origin.Permutation, r.Name), append([]string{s.File}, r.Includes...), args, r.Listed}
+		result.layouts = c.layouts.layoutsOf(s)
+	}
+	keep := c.together()
 	for _, extra := range c.Extras {
+		keep = keep || extra.InOrder != nil
 		if extra.Each != nil {
 			list = append(list, extra.Each(r)...)
 		}
 	}
-	for i := range list {
-		if s.Arguments != "" {
-			list[i].Notes = append(list[i].Notes, abi.Note{Message: "in " + s.File + " " + s.Arguments})
-		}
-	}
-	r.Diagnostics, r.Shader = slices.Concat(r.Diagnostics, list), nil
+	result.Diagnostics, result.Shader = slices.Concat(r.Diagnostics, list), nil
 	if keep {
-		r.Shader = s.Clone()
+		result.Shader = s.Clone()
 	}
-	return checked{Result: r, noProfile: alone && s.Origin == abi.OriginSource && s.Stage == abi.StageNone && s.RootSignature == nil}
+	return result
 }
 
-func (c *Checker) report(list abi.Diagnostics, refused bool) {
-	c.Loader.Files.Quote(list)
-	c.Log.Add(list, refused)
-}
-
-// ReadRootSignature reads a file that holds one, in any form.
-func ReadRootSignature(files *input.Files, path string, version abi.RootVersion) (*abi.RootSignature, error) {
-	data, err := files.Read(path)
-	if err != nil {
-		return nil, err
+// collect takes what checkOne gave, in the order of the inputs.
+func (c *Checker) collect(r checked) error {
+	c.Log.AddFrom(r.origin, r.Diagnostics)
+	c.outcome.NoProfile = c.outcome.NoProfile || r.noProfile
+	if r.witness != nil {
+		c.sources[c.Loader.Files.InputName(r.Name)] = true
+		c.layouts.add(r.witness, r.layouts)
 	}
-	return rootfile.Read(input.DisplayName(path), data, version)
-}
-
-// readHost reads the host's root signature and subobjects, and reports whether
-// they are fit to check shaders against.
-func (c *Checker) readHost() (usable bool, err error) {
-	if c.RootSignature != "" {
-		rs, err := ReadRootSignature(c.Loader.Files, c.RootSignature, 0)
-		if err != nil {
-			return false, err
-		}
-		list := check.Shader(&abi.Shader{RootSignature: rs}, check.Options{})
-		c.report(list, true)
-		if list.Err() != nil {
-			return false, nil
-		}
-		c.Options.RootSignature = rs
+	if r.Shader == nil {
+		return nil
 	}
-	if c.Subobjects == "" {
-		return true, nil
-	}
-	loader := input.Loader{Files: c.Loader.Files, Args: append(slices.Clip(c.Loader.Args), "-T", "lib_6_9"), AllExports: true}
-	results, summary, err := loader.All([]string{c.Subobjects})
-	for _, r := range results {
-		c.report(r.Diagnostics, r.Shader == nil)
-		if r.Shader == nil {
-			continue
-		}
-		for _, o := range r.Shader.Subobjects {
-			if o.Pos.File == "" {
-				o.Pos.File = r.Shader.File
-			}
-			c.Options.Subobjects = append(c.Options.Subobjects, o)
+	for _, extra := range c.Extras {
+		if extra.InOrder != nil {
+			extra.InOrder(r.Result)
 		}
 	}
-	return summary.Refused == 0, err
+	if c.together() {
+		c.shaders = append(c.shaders, r.Shader)
+	}
+	return nil
 }

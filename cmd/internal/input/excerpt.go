@@ -1,6 +1,9 @@
 package input
 
 import (
+	"bytes"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -18,17 +21,37 @@ func splitLines(data []byte) []string {
 	return lines[:min(len(lines), maxLines)]
 }
 
-// Lines gives the lines of a text file that the run has read, and nothing for any
-// other name. The caller must not change them.
-func (f *Files) Lines(name string) []string {
-	kept := f.lookUp(name)
+// InputName gives the name under which [Files.Inputs] lists a file.
+func (f *Files) InputName(name string) string { return clean(name) }
+
+// Containing gives, sorted, the text files that the run has read and that have some text in them.
+func (f *Files) Containing(text string) (names []string) {
 	f.mutex.Lock()
-	dropped := kept == nil && f.inputs[clean(name)]
+	all := slices.Sorted(maps.Keys(f.texts))
+	f.mutex.Unlock()
+	for _, name := range all {
+		if kept := f.text(name); kept != nil && bytes.Contains(abi.DecodeText(kept.data), []byte(text)) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// text gives a file that was kept, and reads it again if it has been dropped since.
+func (f *Files) text(name string) *keptFile {
+	f.mutex.Lock()
+	dropped := f.kept[clean(name)] == nil && f.texts[clean(name)]
 	f.mutex.Unlock()
 	if dropped {
 		f.Read(name)
-		kept = f.lookUp(name)
 	}
+	return f.lookUp(name)
+}
+
+// Lines gives the lines of a text file that the run has read, and nothing for any
+// other name. The caller must not change them.
+func (f *Files) Lines(name string) []string {
+	kept := f.text(name)
 	if kept == nil {
 		return nil
 	}

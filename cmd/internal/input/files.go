@@ -42,6 +42,7 @@ type Files struct {
 
 	mutex    sync.Mutex
 	inputs   map[string]bool
+	texts    map[string]bool // the files that are or once were kept
 	kept     map[string]*keptFile
 	keptSize int
 }
@@ -171,8 +172,9 @@ func (f *Files) keep(name string, data []byte, stream bool) {
 		return
 	}
 	if f.kept == nil {
-		f.kept = map[string]*keptFile{}
+		f.kept, f.texts = map[string]*keptFile{}, map[string]bool{}
 	}
+	f.texts[name] = true
 	if !stream {
 		f.keptSize += len(data)
 	}

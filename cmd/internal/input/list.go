@@ -57,7 +57,11 @@ func (j job) explain(list abi.Diagnostics) abi.Diagnostics {
 	list = slices.Clone(list)
 	for i := range list {
 		if d := &list[i]; j.listed != nil && j.listed.Refusal == nil && d.Pos != j.listed.Pos {
-			d.Notes = append(slices.Clip(d.Notes), abi.Note{Pos: j.listed.Pos, Message: "listed here"})
+			pos := j.listed.Pos
+			if j.listed.Name != "" { // A line of a project is not worth quoting.
+				pos.Column = 0
+			}
+			d.Notes = append(slices.Clip(d.Notes), abi.Note{Pos: pos, Message: "listed here"})
 		}
 	}
 	return list

@@ -50,7 +50,8 @@ type Result struct {
 	Name        string      // the path; FILE#ARRAY for an array in a C header
 	Shader      *abi.Shader // nil if refused
 	Diagnostics abi.Diagnostics
-	Saved       bool // read from saved JSON; Shader.File is what was reflected then
+	Saved       bool     // read from saved JSON; Shader.File is what was reflected then
+	Includes    []string // the files that a source included
 	// Listed is the entry of a project or the line of a list that names the input, if any.
 	Listed *project.Shader
 	// Closing marks a last result that is no input: it has only the warnings

@@ -88,5 +88,5 @@ func (r *reader) source(j job, name string, text []byte) Result {
 		shader, _, diagnostics := r.reflectSource(&r.sourcesAgain, j, name, args)
 		return Result{Name: name, Shader: shader, Diagnostics: diagnostics}
 	}
-	return Result{Name: name, Shader: shader, Diagnostics: j.explain(diagnostics), again: again}
+	return Result{Name: name, Shader: shader, Diagnostics: j.explain(diagnostics), Includes: r.sources.Includes(), again: again}
 }
