@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/atomicfile"
 	"github.com/dxabi/dxabi/cmd/internal/display"
 	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/dxabi/dxabi/cmd/internal/lock"
@@ -55,6 +56,13 @@ func (a *app) lock(loader *input.Loader, paths []string, output string, check bo
 	}
 	if opts.BindingTableDefine != "" {
 		return usageError{errors.New("dxc ignores a table file when given -binding-table-define; leave that out")}
+	}
+	if output != "" && !check { // Another run may be adding its rows, as under make -j.
+		unlock, err := atomicfile.Lock(output)
+		if err != nil {
+			return err
+		}
+		defer unlock()
 	}
 	old, err := a.readLockFile(cmp.Or(opts.BindingTable, output), output)
 	if err != nil {

@@ -22,14 +22,17 @@ dxabi.toml, a ShaderMake .cfg or a .vcxproj. With no PATH, dxabi.toml is looked
 for from the current folder upwards.
 Arguments after "--" are dxc's and apply to every source.`
 
+const configurationHelp = "read Visual Studio projects in the configuration `NAME`, such as Release or \"Debug|x64\""
+
 // newLoader returns a loader of shaders, and gives cmd the flags that every
 // reader of shaders has.
 func (a *app) newLoader(cmd *cobra.Command) *input.Loader {
 	l := &input.Loader{Files: a.files, Progress: a.stderr.ProgressBar()}
+	l.ProjectLoaded = func(p *project.Project) { a.stderr.MSVC = a.stderr.MSVC || input.ForMSBuild(p.Shaders[0].Common) }
 	cmd.Flags().StringVar(&l.Reflection, "reflection", "",
 		"the -Fre `FILE` of a stripped container, or the extension (.refl) of one beside each container")
 	cmd.Flags().StringSliceVar(&l.Select, "select", nil, "read only the project's shader or pipeline called `NAME`, which may have wildcards; repeatable")
-	cmd.Flags().StringVar(&l.Configuration, "configuration", "", "read Visual Studio projects in the configuration `NAME`, such as Release or \"Debug|x64\"")
+	cmd.Flags().StringVar(&l.Configuration, "configuration", "", configurationHelp)
 	cmd.Flags().StringVar(&a.files.StdinPath, "stdin-path", "", "take standard input for the text of `FILE`, so that its includes are found")
 	return l
 }

@@ -5,6 +5,7 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/atomicfile"
 	"github.com/spf13/cobra"
 )
 
@@ -20,7 +21,8 @@ container or from HLSL, and checks it, diffs it and generates host structs.
 
 Compiler arguments follow "--" and are spelled as for dxc.
 Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command line.`,
-		Example: `  dxabi reflect shader.dxil
+		Example: `  dxabi init && dxabi check
+  dxabi reflect shader.dxil
   dxabi reflect shader.hlsl -- -T ps_6_6 -E main -I shaders
   dxabi check --pipeline vs.dxil ps.dxil
   dxabi gen --lang cpp -o shader.h shader.dxil
@@ -36,6 +38,7 @@ Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command li
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 
+	root.AddCommand(a.initCommand())
 	root.AddCommand(a.reflectCommand())
 	root.AddCommand(a.checkCommand(), a.rootsigCommand())
 	root.AddCommand(a.layoutCommand())
@@ -65,6 +68,9 @@ Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command li
 func (a *app) noteStart(cmd *cobra.Command) {
 	if body := cmd.RunE; body != nil {
 		cmd.RunE = func(cmd *cobra.Command, args []string) error {
+			if path, _ := cmd.Flags().GetString("output"); atomicfile.IsStdout(path) {
+				cmd.Flags().Set("output", "-")
+			}
 			if err := keepInputs(cmd, args); err != nil {
 				return err
 			}

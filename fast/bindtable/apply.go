@@ -58,3 +58,18 @@ func (t *Table) unmatched(row *row, resources []abi.Resource) string {
 	}
 	return message
 }
+
+// SetMatching makes t a copy of those rows of from that match one of resources. Applying
+// t to them then binds them as from would, in a time that does not grow with from.
+// It only reads from, so goroutines may share that.
+func (t *Table) SetMatching(from *Table, resources []abi.Resource) {
+	t.Reset()
+	t.file = from.file
+	for i := range resources {
+		if id := from.findString(resources[i].Name, resources[i].Class); id != 0 {
+			source := &from.rows[id-1]
+			r, _ := t.slot(t.names.InternString(resources[i].Name), source.class)
+			r.register, r.space, r.line, r.column = source.register, source.space, source.line, source.column
+		}
+	}
+}

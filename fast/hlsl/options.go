@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/bindtable"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 )
@@ -65,6 +66,10 @@ type Options struct {
 	// AllowUnassigned leaves a resource for which there is no room without a
 	// register, where DXC refuses the shader. It is for tools that go on to bind it.
 	AllowUnassigned bool
+
+	// ParsedBindingTable, if not nil, is the file that BindingTable names, so that many
+	// shaders need not each parse it. It is only read, and none of its rows draws a warning.
+	ParsedBindingTable *bindtable.Table
 
 	// Cache, if not nil, spares reading and tokenizing a file a second time.
 	Cache *Cache

@@ -91,7 +91,7 @@ func (o *Options) building(fsys fs.FS, name string) build.Options {
 	b := build.Options{
 		Files: fsys, File: name, Stage: o.Stage, Model: o.Model, Entry: o.Entry,
 		BackwardCompatible: o.BackwardCompatible, SkipValidation: o.SkipValidation, PackOptimized: o.PackOptimized,
-		BindingTable: o.BindingTable, BindingTableDefine: o.BindingTableDefine,
+		BindingTable: o.BindingTable, BindingTableDefine: o.BindingTableDefine, ParsedBindingTable: o.ParsedBindingTable,
 		RootSignatureDefine: o.RootSignatureDefine, RootSignatureVersion: o.RootSignatureVersion,
 		ExportShadersOnly: o.ExportShadersOnly, AllowUnassigned: o.AllowUnassigned,
 		ExportByDefault: o.DefaultLinkage == LinkageExternal ||

@@ -97,6 +97,9 @@ func (l *Log) ReportUnused(ignore []project.Word, comments, baseline Coverage) {
 		review(code, `this entry of "ignore"`)
 	}
 	for _, file := range l.Files.Containing(commentMark) {
+		if project.Is(file) { // It may well explain such comments in its own.
+			continue
+		}
 		for i, line := range l.Files.Lines(file) {
 			for _, code := range codesInComment(line, abi.Position{File: file, Line: int32(i + 1)}) {
 				if err := CheckCode(code.Text); err != nil {

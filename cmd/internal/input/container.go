@@ -38,7 +38,8 @@ func (r *reader) container(j job, name string, data []byte) Result {
 	if diagnostics.Err() != nil {
 		shader = nil
 	}
-	return Result{Name: name, Shader: shader, Diagnostics: r.tables.hold(r.options.BindingTable, shader, diagnostics)}
+	r.tables.note(r.options.BindingTable, shader, shader != nil && lacksRegister(shader))
+	return Result{Name: name, Shader: shader, Diagnostics: diagnostics}
 }
 
 // entryFor gives the -E among j's arguments, which picks an entry point of a SPIR-V module.
@@ -65,20 +66,30 @@ func (r *reader) reflectionFor(container string) (path, tried string) {
 	return path, strings.Join(paths, " or ")
 }
 
+func lacksRegister(shader *abi.Shader) bool {
+	return slices.ContainsFunc(shader.Resources, func(r abi.Resource) bool { return r.Register == abi.NoRegister })
+}
+
 // applyTable gives a library's unassigned resources the registers that
 // -import-binding-table would have given them.
 func (r *reader) applyTable(shader *abi.Shader) abi.Diagnostics {
 	if r.options.BindingTable == "" {
 		return nil
 	}
-	diagnostics, err := r.bindings.Parse(r.options.BindingTable, r.table, bindtable.Spreadsheet)
-	if err != nil {
-		return slices.Clone(diagnostics)
+	var diagnostics abi.Diagnostics
+	if shared := r.tables.parsed(r.options.BindingTable); shared != nil {
+		r.bindings.SetMatching(shared, shader.Resources)
+	} else {
+		var err error
+		diagnostics, err = r.bindings.Parse(r.options.BindingTable, r.table, bindtable.Spreadsheet)
+		if err != nil {
+			return slices.Clone(diagnostics)
+		}
 	}
 	// A container lists no unused resource, so a row that matches nothing is
 	// suspect only while some resource still lacks a register.
 	unmatched := r.bindings.Apply(shader.Resources)
-	if slices.ContainsFunc(shader.Resources, func(r abi.Resource) bool { return r.Register == abi.NoRegister }) {
+	if lacksRegister(shader) {
 		diagnostics = slices.Concat(diagnostics, unmatched)
 	}
 	resources := slices.Clone(shader.Resources) // only the conflicts are wanted

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dxabi/dxabi/cmd/internal/project"
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl"
 )
 
 // maxBatch is the most files that go to a worker at once. Handing them over one
@@ -32,6 +34,39 @@ func Each[T any](l *Loader, paths []string, work func(Result) T, emit func(T) er
 	if err != nil {
 		return Summary{}, err
 	}
+	summary, err := runPlan(plan, work, emit)
+	if err != nil {
+		return summary, err
+	}
+	if summary.Shaders+summary.Refused == 0 {
+		return summary, fmt.Errorf("no shaders in %s", strings.Join(paths, ", "))
+	}
+	if len(l.Types) > 0 && !l.Saved && summary.Sources+summary.Refused == 0 { // one side of a diff may have none
+		return summary, ErrTypesNeedSource
+	}
+	if plan.types != nil && summary.Refused == 0 {
+		if err := plan.types.err(); err != nil {
+			return summary, err
+		}
+	}
+	if warnings := slices.Concat(plan.warnings, plan.tables.heldWarnings(summary.Refused == 0)); len(warnings) > 0 {
+		return summary, emit(work(Result{Diagnostics: warnings, Closing: true}))
+	}
+	return summary, nil
+}
+
+// EachListed is [Each] for shaders that no file lists. It takes no arguments from l.
+func EachListed[T any](l *Loader, shaders []*project.Shader, work func(Result) T, emit func(T)) {
+	p := &plan{Loader: &Loader{Files: l.Files, Progress: l.Progress}, cache: new(hlsl.Cache)}
+	p.addListed(shaders)
+	runPlan(p, work, func(value T) error { // Only emit could fail.
+		emit(value)
+		return nil
+	})
+}
+
+// runPlan reads the files of a plan on every core.
+func runPlan[T any](plan *plan, work func(Result) T, emit func(T) error) (Summary, error) {
 	workers := min(runtime.GOMAXPROCS(0), len(plan.jobs))
 	todo := make(chan *batch[T])
 	inOrder := make(chan *batch[T], 4*workers) // its capacity bounds the results held in memory
@@ -64,7 +99,7 @@ func Each[T any](l *Loader, paths []string, work func(Result) T, emit func(T) er
 
 	summary := Summary{Batch: plan.batch}
 	done := 0
-	defer l.progress(len(plan.jobs), len(plan.jobs))
+	defer plan.progress(len(plan.jobs), len(plan.jobs))
 	for b := range inOrder {
 		<-b.done
 		summary.Shaders += b.summary.Shaders
@@ -77,21 +112,7 @@ func Each[T any](l *Loader, paths []string, work func(Result) T, emit func(T) er
 			}
 		}
 		done += len(b.jobs)
-		l.progress(done, len(plan.jobs))
-	}
-	if summary.Shaders+summary.Refused == 0 {
-		return summary, fmt.Errorf("no shaders in %s", strings.Join(paths, ", "))
-	}
-	if len(l.Types) > 0 && !l.Saved && summary.Sources+summary.Refused == 0 { // one side of a diff may have none
-		return summary, ErrTypesNeedSource
-	}
-	if plan.types != nil && summary.Refused == 0 {
-		if err := plan.types.err(); err != nil {
-			return summary, err
-		}
-	}
-	if warnings := slices.Concat(plan.warnings, plan.heldWarnings(summary.Refused == 0)); len(warnings) > 0 {
-		return summary, emit(work(Result{Diagnostics: warnings, Closing: true}))
+		plan.progress(done, len(plan.jobs))
 	}
 	return summary, nil
 }

@@ -42,6 +42,9 @@ type Loader struct {
 	// that called [Each]. Its last call has done equal to total, however the run ends.
 	Progress func(done, total int)
 
+	// ProjectLoaded, if not nil, is called with each project once it is read.
+	ProjectLoaded func(*project.Project)
+
 	projects map[loadedProject]*project.Project
 }
 

@@ -70,7 +70,7 @@ func (l *Loader) plan(paths []string) (*plan, error) {
 		return nil, fmt.Errorf("%w: --reflection %s goes with one container; for several, give the extension of the file beside each, such as .refl", ErrUsage, l.Reflection)
 	}
 	if len(p.jobs) > 1 {
-		p.cache, p.tables = new(hlsl.Cache), &sharedTables{uses: map[string]*tableUse{}}
+		p.cache, p.tables = new(hlsl.Cache), &sharedTables{files: l.Files, uses: map[string]*tableUse{}}
 		if len(l.Types) > 0 {
 			p.types = new(soughtTypes)
 		}

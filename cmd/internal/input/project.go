@@ -49,6 +49,9 @@ func (l *Loader) loadProject(path string) (*project.Project, error) {
 		l.projects = map[loadedProject]*project.Project{}
 	}
 	l.projects[key] = p
+	if l.ProjectLoaded != nil {
+		l.ProjectLoaded(p)
+	}
 	return p, err
 }
 
@@ -66,8 +69,12 @@ func (p *plan) addProject(path string) error {
 	}
 	p.batch, p.hasProject, p.warnings = true, true, append(p.warnings, selected.Warnings...)
 	p.Files.Quote(p.warnings)
-	for _, s := range selected.Shaders {
+	p.addListed(selected.Shaders)
+	return nil
+}
+
+func (p *plan) addListed(shaders []*project.Shader) {
+	for _, s := range shaders {
 		p.jobs = append(p.jobs, job{path: s.File, listed: s, err: s.Refusal.Err()})
 	}
-	return nil
 }

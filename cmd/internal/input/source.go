@@ -60,6 +60,9 @@ func (r *reader) reflectSource(reflector *hlsl.Reflector, j job, name string, ex
 		}
 	}
 	options.Types, options.Cache, options.AllowUnassigned = r.options.Types, r.cache, r.Unassigned
+	if options.BindingTableDefine == "" {
+		options.ParsedBindingTable = r.tables.parsed(options.BindingTable)
+	}
 	if r.AllExports {
 		options.Exports = nil
 	}
@@ -82,7 +85,7 @@ func (r *reader) source(j job, name string, text []byte) Result {
 		diagnostics = r.types.hold(diagnostics, shader != nil)
 	}
 	if options.BindingTableDefine == "" {
-		diagnostics = r.tables.hold(options.BindingTable, shader, diagnostics)
+		r.tables.note(options.BindingTable, shader, true)
 	}
 	again := func(args []string) Result {
 		shader, _, diagnostics := r.reflectSource(&r.sourcesAgain, j, name, args)

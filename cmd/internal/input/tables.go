@@ -11,18 +11,21 @@ import (
 	"github.com/dxabi/dxabi/fast/bindtable"
 )
 
-// sharedTables holds back the warnings about the binding tables of a run over many
-// files. Each is then given once, and a row is unmatched only if no shader has
-// its resource. A nil one holds nothing back.
+// sharedTables parses each binding table of a run over many files once, and holds back
+// the warnings about it. Each is then given once, and a row is unmatched only if no
+// shader has its resource. A nil one shares nothing and holds nothing back.
 type sharedTables struct {
+	files *Files
 	mutex sync.Mutex
 	uses  map[string]*tableUse // by file
 }
 
-// A tableUse is what the shaders that were read with one table have in all.
+// A tableUse is a table, and what the shaders that were read with it have in all.
 type tableUse struct {
+	table     *bindtable.Table // nil if it has errors, which each shader then reports
+	warnings  abi.Diagnostics
 	declared  map[rowKey]bool
-	unmatched bool // some shader drew that warning
+	unmatched bool // a row that matches nothing is worth a warning
 }
 
 type rowKey struct {
@@ -42,11 +45,10 @@ func WithoutUnmatchedRows(list abi.Diagnostics) abi.Diagnostics {
 	return slices.DeleteFunc(list, isUnmatchedRow)
 }
 
-// hold notes that shader was read with the table in file, if any, and gives list
-// without the warnings about that table.
-func (t *sharedTables) hold(file string, shader *abi.Shader, list abi.Diagnostics) abi.Diagnostics {
-	if t == nil || file == "" || shader == nil {
-		return list
+// parsed gives the table in file, or nil if it is not shared or has errors.
+func (t *sharedTables) parsed(file string) *bindtable.Table {
+	if t == nil || file == "" {
+		return nil
 	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
@@ -54,33 +56,45 @@ func (t *sharedTables) hold(file string, shader *abi.Shader, list abi.Diagnostic
 	if use == nil {
 		use = &tableUse{declared: map[rowKey]bool{}}
 		t.uses[file] = use
+		table := new(bindtable.Table)
+		text, err := t.files.Read(file)
+		if err == nil {
+			use.warnings, err = table.Parse(file, text, bindtable.Spreadsheet)
+		}
+		if err == nil {
+			use.table = table
+		}
 	}
+	return use.table
+}
+
+// note records that shader, which may be nil, was read with the table in file. If it lists
+// all that it declares, a row that matches nothing in the whole run will draw a warning.
+func (t *sharedTables) note(file string, shader *abi.Shader, listsAll bool) {
+	if t.parsed(file) == nil || shader == nil {
+		return
+	}
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	use := t.uses[file]
 	for _, r := range shader.Resources {
 		use.declared[rowKey{r.Name, r.Class}] = true
 	}
-	use.unmatched = use.unmatched || slices.ContainsFunc(list, isUnmatchedRow)
-	return slices.DeleteFunc(slices.Clone(list), IsTableWarning)
+	use.unmatched = use.unmatched || listsAll
 }
 
 // heldWarnings gives what was held back. Unless every input was read, any row may
 // be for one that was not.
-func (p *plan) heldWarnings(allRead bool) (list abi.Diagnostics) {
-	if p.tables == nil {
+func (t *sharedTables) heldWarnings(allRead bool) (list abi.Diagnostics) {
+	if t == nil {
 		return nil
 	}
-	var table bindtable.Table
-	for _, file := range slices.Sorted(maps.Keys(p.tables.uses)) {
-		text := p.table
-		if file != p.options.BindingTable {
-			text, _ = p.Files.ReadFile(file) // a shader was read with it
-		}
-		warnings, err := table.Parse(file, text, bindtable.Spreadsheet)
-		if err != nil {
-			continue
-		}
-		list = append(list, warnings...)
-		if use := p.tables.uses[file]; use.unmatched && allRead {
-			list = append(list, table.Apply(use.resources())...)
+	for _, file := range slices.Sorted(maps.Keys(t.uses)) {
+		if use := t.uses[file]; use.table != nil {
+			list = append(list, use.warnings...)
+			if use.unmatched && allRead {
+				list = append(list, use.table.Apply(use.resources())...)
+			}
 		}
 	}
 	return list

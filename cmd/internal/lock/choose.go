@@ -39,7 +39,7 @@ func (l *locker) choose() {
 	}
 	for _, c := range assigner.Assign(all, auto) {
 		p := free[c.Resource-first]
-		l.say(abi.Diagnostic{Code: c.Code, Message: "no space has room for " + quoted(&p.row)}, &p.row)
+		l.report(abi.Diagnostic{Code: c.Code, Message: "no space has room for " + quoted(&p.row)}, &p.row)
 	}
 	for i, p := range free {
 		p.row.Register, p.row.Space = all[first+i].Register, all[first+i].Space

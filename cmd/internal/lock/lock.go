@@ -72,13 +72,13 @@ type pin struct {
 }
 
 type locker struct {
-	table     *bindtable.Table
-	shaders   []Shader
-	autoSpace abi.Space
-	pins      map[key]*pin
-	order     []*pin
-	said      abi.Diagnostics
-	saidOnce  map[topic]bool
+	table       *bindtable.Table
+	shaders     []Shader
+	autoSpace   abi.Space
+	pins        map[key]*pin
+	order       []*pin
+	diagnostics abi.Diagnostics
+	reported    map[topic]bool
 }
 
 // A topic keeps a declaration in a shared header from being reported for every shader.
@@ -92,7 +92,7 @@ type topic struct {
 // order declared. A resource without a space goes to autoSpace. If there is an
 // error among the diagnostics, the table is of no use.
 func Pin(table *bindtable.Table, shaders []Shader, autoSpace abi.Space) abi.Diagnostics {
-	l := locker{table: table, shaders: shaders, autoSpace: autoSpace, pins: map[key]*pin{}, saidOnce: map[topic]bool{}}
+	l := locker{table: table, shaders: shaders, autoSpace: autoSpace, pins: map[key]*pin{}, reported: map[topic]bool{}}
 	for i := range shaders {
 		l.gather(&shaders[i])
 	}
@@ -106,17 +106,17 @@ func Pin(table *bindtable.Table, shaders []Shader, autoSpace abi.Space) abi.Diag
 	for _, p := range l.order {
 		if !p.old {
 			if err := table.Set(p.row.Name, p.row.Class, p.row.Register, p.row.Space); err != nil {
-				l.say(abi.Diagnostic{Code: CodeCannotPin, Message: err.Error()}, &p.row)
+				l.report(abi.Diagnostic{Code: CodeCannotPin, Message: err.Error()}, &p.row)
 			}
 		}
 	}
-	return l.said
+	return l.diagnostics
 }
 
-func (l *locker) say(d abi.Diagnostic, about *abi.Resource) {
-	if t := (topic{d.Code, key{about.Name, about.Class}, about.Pos}); !l.saidOnce[t] {
-		l.saidOnce[t], d.Pos = true, about.Pos
-		l.said = append(l.said, d)
+func (l *locker) report(d abi.Diagnostic, about *abi.Resource) {
+	if t := (topic{d.Code, key{about.Name, about.Class}, about.Pos}); !l.reported[t] {
+		l.reported[t], d.Pos = true, about.Pos
+		l.diagnostics = append(l.diagnostics, d)
 	}
 }
 
@@ -127,7 +127,7 @@ func warning(code abi.Code, fix, format string, args ...any) abi.Diagnostic {
 // gather notes the keys of a shader, and drops the resources that no row can pin.
 func (l *locker) gather(s *Shader) {
 	if s.unknown {
-		l.say(warning(CodeCannotPin, "give its source, or its -Fre file with --reflection",
+		l.report(warning(CodeCannotPin, "give its source, or its -Fre file with --reflection",
 			"its resources cannot be pinned: the container does not name them"), &abi.Resource{Pos: abi.Position{File: s.file}})
 	}
 	declared := map[key]int{}
@@ -137,9 +137,9 @@ func (l *locker) gather(s *Shader) {
 	s.resources = slices.DeleteFunc(s.resources, func(r abi.Resource) bool {
 		switch {
 		case !writable(r.Name):
-			l.say(warning(CodeCannotPin, "rename it", "%q cannot be pinned: a table cannot hold its name", r.Name), &r)
+			l.report(warning(CodeCannotPin, "rename it", "%q cannot be pinned: a table cannot hold its name", r.Name), &r)
 		case declared[key{r.Name, r.Class}] > 1 && r.Binding != abi.BindingExplicit:
-			l.say(warning(CodeCannotPin, "rename it, or write its register in the source",
+			l.report(warning(CodeCannotPin, "rename it, or write its register in the source",
 				"%q cannot be pinned: a row goes by name and class, which another resource shares", r.Name), &r)
 		default:
 			return false

@@ -64,7 +64,7 @@ func (l *locker) review(s *Shader) {
 		if bound[c.Resource].Unused {
 			d.Severity, d.Message = abi.SeverityWarning, d.Message+", which dxc refuses once both are used"
 		}
-		l.say(d, &bound[c.Resource])
+		l.report(d, &bound[c.Resource])
 	}
 	for i := range s.resources {
 		r := &s.resources[i]
@@ -87,18 +87,18 @@ func (l *locker) differs(s *Shader, r *abi.Resource, p *pin) {
 		} else {
 			d.Notes = []abi.Note{{Pos: p.written.Pos, Message: "the table follows this declaration"}}
 		}
-		l.say(d, r)
+		l.report(d, r)
 	case p.old:
 	case r.Binding == abi.BindingCompiled:
-		l.say(warning(CodeMoved, "lock the source instead, which tells",
+		l.report(warning(CodeMoved, "lock the source instead, which tells",
 			"%s moves from %s to %s, unless its source writes its register", quoted(r), place(r), place(row)), r)
 	case s.rootSignature && r.Register != abi.NoRegister:
-		l.say(warning(CodeMoved, "see that the root signature covers the new register",
+		l.report(warning(CodeMoved, "see that the root signature covers the new register",
 			"%s moves from %s to %s, in a shader with a root signature", quoted(r), place(r), place(row)), r)
 	case len(l.shaders) == 1 && r.Register != abi.NoRegister: // Among several, moves are what is asked for.
-		l.say(warning(CodeMoved, "", "%s moves from %s to %s, clear of the unused resources", quoted(r), place(r), place(row)), r)
+		l.report(warning(CodeMoved, "", "%s moves from %s to %s, clear of the unused resources", quoted(r), place(r), place(row)), r)
 	case row.Space != r.Space && (row.Space != l.autoSpace || r.Space != abi.NoSpace):
-		l.say(warning(CodeMoved, "", "%s is pinned in another space than it would get, at %s", quoted(r), place(row)), r)
+		l.report(warning(CodeMoved, "", "%s is pinned in another space than it would get, at %s", quoted(r), place(row)), r)
 	}
 }
 

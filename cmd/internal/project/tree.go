@@ -106,6 +106,9 @@ func (t *tree) matchCase(name string) string {
 
 func isPattern(name string) bool { return strings.ContainsAny(name, "*?[") }
 
+// Glob gives the files that a pattern of a project file in the current folder would match, sorted.
+func Glob(fsys fs.FS, pattern string) []string { return newTree(fsys).glob(".", pattern) }
+
 // glob gives, sorted, the files that a pattern matches from dir. "**" stands for any
 // number of folders. No wildcard matches a name that starts with a dot.
 func (t *tree) glob(dir, pattern string) (files []string) {

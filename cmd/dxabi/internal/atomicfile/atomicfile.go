@@ -37,22 +37,23 @@ func Stream(path string, fill func(io.Writer) error) error {
 }
 
 func stream(path string, fill func(io.Writer) error) error {
+	path, isDescriptor, err := follow(path)
+	if err != nil {
+		return err
+	}
 	old, err := os.Stat(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist) && !isDescriptor:
 		return replace(path, nil, fill)
 	case err != nil:
 		return err
-	case !old.Mode().IsRegular(): // a device or pipe must not be renamed over
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	case isDescriptor || !old.Mode().IsRegular(): // A device, a pipe or a file that the shell opened must not be renamed over.
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
 			return err
 		}
 		defer file.Close()
 		return fill(file)
-	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return err
 	}
 	return replace(path, old, fill)
 }

@@ -30,6 +30,7 @@ type Options struct {
 
 	Registers                        resource.Options
 	BindingTable, BindingTableDefine string
+	ParsedBindingTable               *bindtable.Table
 	AllowUnassigned                  bool
 
 	RootSignatureDefine  string

@@ -72,6 +72,8 @@ func (b *Builder) readTable() bool {
 		}
 		b.spelling = b.text.AppendString(b.spelling[:0], tokens)
 		found, _ = b.table.Parse(macro, b.spelling, bindtable.Strict)
+	case b.opts.ParsedBindingTable != nil:
+		b.table.SetMatching(b.opts.ParsedBindingTable, b.shader.Resources)
 	case file != "":
 		data, err := fs.ReadFile(b.opts.Files, file)
 		if err != nil {
