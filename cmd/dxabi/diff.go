@@ -72,7 +72,7 @@ their paths, and a cause that many shaders share is told once.
 // oldLoader gives a loader like the new side's, which keeps its own record of the files read.
 func (d *diffRun) oldLoader(fsys fs.FS) *input.Loader {
 	l := *d.loader
-	l.Files = &input.Files{FS: fsys, Stdin: d.files.Stdin, StdinPath: d.files.StdinPath}
+	l.Files = d.files.Fork(fsys)
 	return &l
 }
 

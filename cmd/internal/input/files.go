@@ -40,6 +40,8 @@ type Files struct {
 	// its includes are looked for beside that.
 	StdinPath string
 
+	parent *Files // which keeps the streams, if this is a fork
+
 	mutex    sync.Mutex
 	inputs   map[string]bool
 	texts    map[string]bool // the files that are or once were kept
@@ -155,7 +157,18 @@ func (f *Files) Note(name string) {
 	}
 }
 
+// Fork gives the files of fsys, with a record of their own of what is read. A pipe or
+// standard input that one of the two has read is not lost to the other.
+func (f *Files) Fork(fsys fs.FS) *Files {
+	return &Files{FS: fsys, Stdin: f.Stdin, StdinPath: f.StdinPath, parent: f}
+}
+
 func (f *Files) lookUp(name string) *keptFile {
+	if f.parent != nil {
+		if kept := f.parent.lookUp(name); kept != nil && kept.stream && name != f.StdinPath {
+			return kept
+		}
+	}
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	return f.kept[clean(name)]
@@ -164,6 +177,10 @@ func (f *Files) lookUp(name string) *keptFile {
 // keep notes a file as an input and keeps data, which must not change afterwards.
 // Past maxKeptSize it drops other regular files, which are read again if needed.
 func (f *Files) keep(name string, data []byte, stream bool) {
+	if stream && f.parent != nil && name != f.StdinPath {
+		f.parent.keep(name, data, true)
+		return
+	}
 	f.Note(name)
 	name = clean(name)
 	f.mutex.Lock()

@@ -45,6 +45,8 @@ var (
 	shaderName     = compile(`(?i)\bshader\s*\(\s*"(\w+)"`)
 	attribute      = compile(`(?i)\b(numthreads|outputtopology|maxvertexcount|patchconstantfunc|domain|earlydepthstencil)\s*[(\]]`)
 	pixelOutput    = compile(`(?i):\s*(SV_Target|SV_Depth|SV_StencilRef)`)
+	threadID       = compile(`(?i):\s*SV_(DispatchThreadID|GroupThreadID|GroupID|GroupIndex)`)
+	mainFunction   = compile(`\bmain\s*\(`)
 	position       = compile(`(?i):\s*SV_Position`)
 	outPosition    = compile(`(?i)\bout\b[^,]*:\s*SV_Position|\)\s*:\s*SV_Position`)
 	outParameter   = compile(`\bout\s+(\w+)`)
@@ -172,6 +174,8 @@ func stageBySemantics(f function, files []*outline) stage {
 		return "ps"
 	case outPosition().MatchString(f.parameters) || position().MatchString(members):
 		return "vs"
+	case threadID().MatchString(f.parameters): // A macro may hold the attribute.
+		return "cs"
 	}
 	return ""
 }
@@ -204,7 +208,7 @@ func candidatesIn(file string, files []*outline) (found []candidate) {
 			if s == "" {
 				s = stageBySemantics(f, files)
 				if byName, _ := stageInName(f.name); f.name == "main" {
-					s = cmp.Or(s, byFile)
+					s = cmp.Or(s, byFile, "cs") // Only a compute shader will do without semantics.
 				} else if strings.Contains(strings.ToLower(f.name), "main") || len(f.name) == 2 {
 					s = cmp.Or(s, byName)
 				}
@@ -223,6 +227,9 @@ func candidatesIn(file string, files []*outline) (found []candidate) {
 				found = slices.Delete(found, at, at+1)
 			}
 		}
+	}
+	if found == nil && byFile != "" && slices.ContainsFunc(files, func(o *outline) bool { return mainFunction().MatchString(o.code) }) {
+		return []candidate{{"main", []stage{byFile}}} // Branches of an #if can leave braces unbalanced.
 	}
 	for i, c := range found {
 		// Under #if, main may be several functions; and only its file's name tells a vertex shader without a position.
@@ -274,6 +281,9 @@ func (s *surveyor) findEntryPoints() {
 			e := &entry{file: source.file, name: c.name, profile: string(c.stages[0]) + "_" + guessedModel, includeDirs: slices.Clip(source.includeDirs)}
 			if c.stages[0] == "lib" && strings.Contains(strings.ToLower(files[0].code), "nodelaunch") {
 				e.profile = "lib_6_8"
+			}
+			if slices.Contains(vulkanExtensions, strings.ToLower(path.Ext(e.file))) {
+				e.flags = []string{"-spirv"}
 			}
 			trials, alternatives[e] = append(trials, e), c.stages[1:]
 		}

@@ -77,11 +77,11 @@ func Run(l *input.Loader) (*Result, error) {
 // foreignFolders are the names, in lower case, of the folders that hold other people's code.
 var foreignFolders = []string{"third_party", "thirdparty", "third-party", "3rdparty", "external", "externals", "extern", "vendor", "packages", "node_modules", "vcpkg_installed"}
 
-// sourceExtensions are those that HLSL sources have. Some are GLSL's too.
-var sourceExtensions = []string{
-	".hlsl", ".fx", ".vsh", ".psh", ".csh", ".gsh", ".vert", ".frag", ".comp", ".geom", ".tesc", ".tese", ".mesh", ".task",
-	".rgen", ".rmiss", ".rchit", ".rahit", ".rint", ".rcall",
-}
+// HLSL sources have these extensions. Those that Vulkan programs use are GLSL's too.
+var (
+	direct3DExtensions = []string{".hlsl", ".fx", ".vsh", ".psh", ".csh", ".gsh"}
+	vulkanExtensions   = []string{".vert", ".frag", ".comp", ".geom", ".tesc", ".tese", ".mesh", ".task", ".rgen", ".rmiss", ".rchit", ".rahit", ".rint", ".rcall"}
+)
 
 // walk notes the files under dir. Those that are not the engine's own serve only as includes.
 func (s *surveyor) walk(dir string, own bool) (hasHLSL bool) {
@@ -108,7 +108,7 @@ func (s *surveyor) walk(dir string, own bool) (hasHLSL bool) {
 			s.byName[lower], hasHLSL = append(s.byName[lower], name), hasHLSL || ext == ".hlsl"
 			if own && (ext == ".cfg" || ext == ".vcxproj") {
 				s.lists = append(s.lists, name)
-			} else if own && slices.Contains(sourceExtensions, ext) {
+			} else if own && (slices.Contains(direct3DExtensions, ext) || slices.Contains(vulkanExtensions, ext)) {
 				s.sources = append(s.sources, name)
 			}
 		}

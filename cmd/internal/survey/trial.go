@@ -138,6 +138,7 @@ var remedies = []remedy{
 	{flags: []string{"-spirv"}},
 	{flags: []string{"-enable-16bit-types"}, model: "6_9"},
 	{flags: []string{"-Gec"}},
+	{}, // for one that was first tried with -spirv
 }
 
 // tryEntryPoints reads entry points, with a remedy where they need one. Those that still

@@ -179,7 +179,7 @@ func (s *surveyor) describe() {
 	}
 	slices.Sort(flags)
 	for _, text := range slices.Compact(flags) {
-		s.Guessed = append(s.Guessed, fmt.Sprintf("%s for %s that cannot be read without it", text, display.Plural(counts[text], "shader")))
+		s.Guessed = append(s.Guessed, fmt.Sprintf("the arguments %s for %s", text, display.Plural(counts[text], "shader")))
 	}
 }
 
