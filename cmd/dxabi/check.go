@@ -35,6 +35,7 @@ docs/findings.md explains the code after each finding.
   dxabi check build/shaders
   dxabi check shader.hlsl -- -T ps_6_6 -E main
   dxabi check --host build/engine.pdb build/shaders
+  dxabi check --vulkan shader.hlsl -- -T cs_6_6 -fvk-t-shift 100 all
   dxabi check --rootsig engine.rootsig --pipeline vs.dxil ps.dxil
   dxabi check --pipeline --subobjects host.hlsl camera.dxil materials.dxil
   dxabi check --werror --ignore unsigned-container --sarif @shaders.txt > dxabi.sarif`,
@@ -46,6 +47,7 @@ docs/findings.md explains the code after each finding.
 	flags.StringVar(&c.RootSignature, "rootsig", "", "check against the host's root signature in `FILE`: text, serialized, or in a container")
 	flags.StringVar(&c.Subobjects, "subobjects", "", "like --pipeline, with the host's subobjects declared in `FILE`: HLSL or a library")
 	addHostFlags(cmd, &c.host, "compare the shaders' structs with")
+	flags.BoolVar(&c.Vulkan, "vulkan", false, "also check each source under -spirv, and that one host struct serves both targets")
 	flags.BoolVar(&c.Log.Werror, "werror", false, "treat warnings as errors")
 	flags.StringSliceVar(&c.Log.Ignored, "ignore", nil, "leave out findings with this `CODE`; repeatable, or a list with commas")
 	flags.StringVar(&c.Baseline, "baseline", "", "leave out the findings that `FILE` accepts")

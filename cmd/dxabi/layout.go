@@ -25,6 +25,7 @@ of members would be smaller, that order is given.
   dxabi layout --buffer Frame shader.hlsl -- -T ps_6_6 -E main
   dxabi layout --type Material --type Frame:cbuffer shared.h
   dxabi layout --host build/engine.pdb --buffer Frame shader.dxil
+  dxabi layout --vulkan shader.hlsl -- -T cs_6_6
   dxabi layout --svg -o layout.svg shader.dxil`,
 	}
 	loader := a.newLoader(cmd)
@@ -33,11 +34,20 @@ of members would be smaller, that order is given.
 	only := cmd.Flags().StringArray("buffer", nil, "draw only the buffer or type called `NAME`; repeatable")
 	var hostSettings hostcheck.Settings
 	addHostFlags(cmd, &hostSettings, "draw the shaders' structs beside")
+	vulkan := cmd.Flags().Bool("vulkan", false, "draw each source's Direct3D and Vulkan layouts side by side")
+	cmd.MarkFlagsMutuallyExclusive("vulkan", "host")
 	output := cmd.Flags().StringP("output", "o", "", "write to `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		paths, err := takePaths(cmd, args, loader)
 		if err != nil {
 			return err
+		}
+		if *vulkan {
+			list, err := a.compareTargets(loader, paths, *only)
+			if err != nil {
+				return err
+			}
+			return a.drawComparisons(list, *output, *asSVG)
 		}
 		shaders, err := a.loadAll(loader, paths)
 		if err != nil {

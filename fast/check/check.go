@@ -23,9 +23,13 @@ type Options struct {
 
 // Shader checks one shader, library or lone root signature. Of opts it uses
 // only RootSignature. A library's subobjects draw at most warnings here, since
-// the host may override them.
+// the host may override them. A shader for Vulkan is held to Vulkan's rules instead.
 func Shader(s *abi.Shader, opts Options) abi.Diagnostics {
 	c := checker{host: opts.prepared}
+	if isVulkan(s) {
+		c.vulkanShader(s)
+		return c.list
+	}
 	own := c.shader(s)
 	for i := range s.Subobjects {
 		c.subobject(&s.Subobjects[i], fileOf(s), abi.SeverityWarning)
@@ -50,6 +54,10 @@ func Pipeline(shaders []*abi.Shader, opts Options) (*StateObject, abi.Diagnostic
 	}
 	if len(shaders) == 0 {
 		c.fail(CodeStages, abi.Position{}, "the pipeline has no shaders").fix("give its stages or libraries")
+		return nil, c.list
+	}
+	if slices.ContainsFunc(shaders, isVulkan) {
+		c.vulkanPipeline(shaders)
 		return nil, c.list
 	}
 	if slices.ContainsFunc(shaders, func(s *abi.Shader) bool { return s.Stage == abi.StageLibrary }) {

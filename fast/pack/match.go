@@ -254,6 +254,7 @@ var goKinds = [...]reflect.Kind{
 	abi.ScalarInt64: reflect.Int64, abi.ScalarUint64: reflect.Uint64, abi.ScalarFloat64: reflect.Float64,
 	abi.ScalarMin16Int: reflect.Int32, abi.ScalarMin16Uint: reflect.Uint32, abi.ScalarMin16Float: reflect.Float32,
 	abi.ScalarPackedInt8: reflect.Uint32, abi.ScalarPackedUint8: reflect.Uint32,
+	abi.ScalarInt8: reflect.Int8, abi.ScalarUint8: reflect.Uint8,
 }
 
 // scalar moves v to the number of m that is at dst.

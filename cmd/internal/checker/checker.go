@@ -22,6 +22,7 @@ type Checker struct {
 	Pipeline      bool          // check the inputs together, as one pipeline or state object
 	RootSignature string        // the path of the host's root signature
 	Subobjects    string        // the path of the host's subobjects; it implies Pipeline
+	Vulkan        bool          // read each source with -spirv too, as a project's vulkan key does
 	Extras        []Extra
 
 	Baseline       string // the path of a file of accepted findings; Run takes the project's if it is empty
@@ -40,6 +41,7 @@ type Checker struct {
 	sources   map[string]bool          // the files that were read as shaders' sources
 	pipelines pipelineShaders
 	layouts   *layoutSurvey
+	twins     vulkanTwins
 }
 
 // An Extra is a further check of the shaders that a run reads. Its functions are
@@ -95,7 +97,7 @@ func (c *Checker) run(paths []string) error {
 			rootSignature = c.Project.Shaders[0].RootSignature
 		}
 		c.outcome.State, list = check.Pipeline(c.shaders, c.optionsFor(rootSignature))
-		c.Log.AddFrom(findings.Origin{Ignore: ignoreEntries(c.Project)}, list)
+		c.Log.AddFrom(findings.Origin{Ignore: ignoreEntries(c.Project)}, append(list, c.checkVulkanPipeline(c.shaders)...))
 	}
 	c.layouts.report(c.Loader.Files, &c.Log)
 	for _, extra := range c.Extras {
@@ -126,6 +128,7 @@ func (c *Checker) prepare(paths []string) (usable bool, err error) {
 		return false, err
 	}
 	c.addProjectChecks()
+	c.addVulkanCheck()
 	if c.Subobjects != "" {
 		c.Options.Subobjects, usable, err = c.readSubobjects(c.Subobjects, nil)
 		if !usable {

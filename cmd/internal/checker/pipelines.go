@@ -245,7 +245,7 @@ func (c *Checker) checkPairings(pipeline *project.Pipeline, places [][]*choice, 
 		}
 		list, known := results[string(key)]
 		if !known {
-			list = c.checkPipeline(pipeline, shaders, options)
+			list = append(c.checkPipeline(pipeline, shaders, options), c.checkVulkanPipeline(shaders)...)
 			if len(results) < maxPairings/16 {
 				results[string(key)] = list
 			}

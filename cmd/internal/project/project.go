@@ -277,3 +277,11 @@ func (l *loader) hasRoom(pos abi.Position, permutations float64, words int) bool
 }
 
 func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+// VulkanArgs gives the arguments that make a source of p one for Vulkan. p may be nil.
+func (p *Project) VulkanArgs() []string {
+	if p == nil {
+		return []string{"-spirv"}
+	}
+	return append([]string{"-spirv"}, p.Vulkan...)
+}

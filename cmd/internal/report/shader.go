@@ -26,13 +26,18 @@ func Shader(s *abi.Shader, paint func(display.Style, string) string) ([]byte, er
 			strings.IndexByte(order, a.Class.Letter())-strings.IndexByte(order, b.Class.Letter()),
 			cmp.Compare(a.Space, b.Space), cmp.Compare(a.Register, b.Register))
 	})
-	p.resources(resources, s.Origin == abi.OriginSource)
+	if s.Target == abi.TargetVulkan {
+		p.vulkanResources(resources)
+	} else {
+		p.resources(resources, s.Origin == abi.OriginSource)
+	}
 	for i := range resources {
 		p.buffer(&resources[i])
 	}
 	for i := range s.Types {
 		p.dataType(&s.Types[i])
 	}
+	p.specConstants(s.SpecConstants)
 	p.heap(s.Heap)
 	p.signature("Inputs", s.Inputs)
 	p.signature("Outputs", s.Outputs)
@@ -67,6 +72,9 @@ func (p *page) title(s *abi.Shader) {
 	default:
 		facts = append(facts, "declarations")
 	}
+	if s.Target == abi.TargetVulkan {
+		facts[0] += " " + targetFact(s)
+	}
 	if s.Model != (abi.Model{}) {
 		facts = append(facts, "model "+s.Model.String())
 	}
@@ -93,7 +101,7 @@ func (p *page) notes(s *abi.Shader) {
 		t.add("digest", s.Digest.String())
 	}
 	const held = abi.MissingNames | abi.MissingLayouts | abi.MissingResources | abi.MissingSignatures | abi.MissingRootSignature | abi.MissingFeatures
-	if missing := s.Missing & held; missing != 0 {
+	if missing := s.Missing & held; missing != 0 && (s.Target != abi.TargetVulkan || missing != abi.MissingFeatures) {
 		advice := ""
 		if s.Origin == abi.OriginDXIL && missing&abi.MissingLayouts != 0 {
 			advice = " (stripped of reflection: give the file from -Fre with --reflection)"

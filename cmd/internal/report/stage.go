@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -8,7 +9,11 @@ import (
 )
 
 func (p *page) signature(title string, elements []abi.SignatureElement) {
-	t := newTable("semantic", ">index", ">register", "mask", "type", ">stream")
+	place := ">register"
+	if slices.ContainsFunc(elements, func(e abi.SignatureElement) bool { return e.Location.Valid }) {
+		place = ">location"
+	}
+	t := newTable("semantic", ">index", place, "mask", "type", ">stream")
 	for _, e := range elements {
 		register := "-"
 		if e.Register != abi.NoRegister {
