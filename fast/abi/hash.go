@@ -3,6 +3,7 @@ package abi
 import (
 	"crypto/sha256"
 	"encoding/binary"
+	"encoding/hex"
 	"fmt"
 	"strconv"
 )
@@ -17,24 +18,41 @@ type LayoutHash uint64
 
 // LayoutHash gives the hash of a constant, texture or structured buffer's
 // layout, or zero if r has no members or they are not known.
-func (r *Resource) LayoutHash() LayoutHash {
+func (r *Resource) LayoutHash() LayoutHash { return new(LayoutHasher).Resource(r) }
+
+// LayoutHash gives the hash of d's layout: the same as that of a
+// StructuredBuffer or ConstantBuffer of the type, according to d's rules.
+func (d *DataType) LayoutHash() LayoutHash { return new(LayoutHasher).DataType(d) }
+
+// A LayoutHasher computes layout hashes without allocating, once it has grown. It
+// remembers each [Struct] by its address, so call Reset before using it on the next
+// result of a reused reader. The zero value is ready for use.
+type LayoutHasher struct {
+	structs map[*Struct]LayoutHash
+	text    []byte // the text being hashed, with that of each nested struct stacked on it
+}
+
+// Reset forgets the structs that h has seen.
+func (h *LayoutHasher) Reset() { clear(h.structs) }
+
+// Resource gives [Resource.LayoutHash].
+func (h *LayoutHasher) Resource(r *Resource) LayoutHash {
 	switch {
 	case len(r.Fields) > 0:
-		return structHashes{}.ofFields(r.Size, r.Fields)
+		return h.ofFields(r.Size, r.Fields)
 	case r.Kind == KindStructuredBuffer && r.Element != nil && (r.Element.Struct != nil || r.Element.Scalar != ScalarNone):
-		return structHashes{}.ofElement(r.Stride, *r.Element)
+		return h.ofElement(r.Stride, *r.Element)
 	}
 	return 0
 }
 
-// LayoutHash gives the hash of d's layout: the same as that of a
-// StructuredBuffer or ConstantBuffer of the type, according to d's rules.
-func (d *DataType) LayoutHash() LayoutHash {
+// DataType gives [DataType.LayoutHash].
+func (h *LayoutHasher) DataType(d *DataType) LayoutHash {
 	size := d.Type.Size
 	if d.Rules == RulesCBuffer {
 		size = (size + 15) &^ 15
 	}
-	return structHashes{}.ofElement(size, d.Type)
+	return h.ofElement(size, d.Type)
 }
 
 // String gives the hash as 16 hexadecimal digits.
@@ -50,45 +68,71 @@ func (h *LayoutHash) UnmarshalText(text []byte) error {
 	return err
 }
 
-type structHashes map[*Struct]LayoutHash
-
-func (m structHashes) ofElement(size uint32, t Type) LayoutHash {
-	return m.ofFields(size, []Field{{Type: t}})
+func (h *LayoutHasher) ofElement(size uint32, t Type) LayoutHash {
+	return h.ofFields(size, []Field{{Type: t}})
 }
 
-func (m structHashes) ofFields(size uint32, fields []Field) LayoutHash {
-	text := fmt.Appendf(nil, "%d\n", size)
+func (h *LayoutHasher) ofFields(size uint32, fields []Field) LayoutHash {
+	start := len(h.text)
+	h.writeNumber("", size)
 	for i := range fields {
 		f := &fields[i]
-		t := &f.Type
-		var name string
-		switch {
-		case t.Struct != nil:
-			name = m.ofStruct(t.Struct).String()
-		case f.BitWidth != 0:
-			name = fmt.Sprintf("bits%d:%d", f.BitOffset, f.BitWidth)
-			if t.Scalar == ScalarInt16 || t.Scalar == ScalarInt32 || t.Scalar == ScalarInt64 {
-				name = "s" + name
-			}
-		default:
-			name = t.Name()
-		}
-		text = fmt.Appendf(text, "%d %s %s %d %d", f.Offset, name, t.Major, t.Elements(), t.Stride)
+		h.writeNumber("\n", f.Offset)
+		h.write(" ")
+		h.writeType(f)
+		h.write(" ")
+		h.write(f.Type.Major.String())
+		h.writeNumber(" ", f.Type.Elements())
+		h.writeNumber(" ", f.Type.Stride)
 		if len(fields) > 1 && !f.Base { // an only member may be named after its buffer, and a base after its type
-			text = append(append(text, ' '), f.Name...)
+			h.write(" ")
+			h.write(f.Name)
 		}
-		text = append(text, '\n')
 	}
-	sum := sha256.Sum256(text)
+	h.write("\n")
+	sum := sha256.Sum256(h.text[start:])
+	h.text = h.text[:start]
 	return LayoutHash(binary.BigEndian.Uint64(sum[:]))
 }
 
-func (m structHashes) ofStruct(s *Struct) LayoutHash {
-	h, seen := m[s]
-	if !seen {
-		m[s] = 0 // ends the walk of a struct that contains itself
-		h = m.ofFields(0, s.Fields)
-		m[s] = h
+func (h *LayoutHasher) writeType(f *Field) {
+	switch t := &f.Type; {
+	case t.Struct != nil:
+		var sum [8]byte
+		binary.BigEndian.PutUint64(sum[:], uint64(h.ofStruct(t.Struct)))
+		h.text = hex.AppendEncode(h.text, sum[:])
+	case f.BitWidth != 0:
+		if t.Scalar == ScalarInt16 || t.Scalar == ScalarInt32 || t.Scalar == ScalarInt64 {
+			h.write("s")
+		}
+		h.writeNumber("bits", uint32(f.BitOffset))
+		h.writeNumber(":", uint32(f.BitWidth))
+	case t.Rows != 0:
+		h.writeNumber(t.Scalar.String(), uint32(t.Rows))
+		h.writeNumber("x", uint32(t.Columns))
+	case t.Columns != 0:
+		h.writeNumber(t.Scalar.String(), uint32(t.Columns))
+	default:
+		h.write(t.Scalar.String())
 	}
-	return h
+}
+
+func (h *LayoutHasher) write(text string) { h.text = append(h.text, text...) }
+
+func (h *LayoutHasher) writeNumber(prefix string, n uint32) {
+	h.text = strconv.AppendUint(append(h.text, prefix...), uint64(n), 10)
+}
+
+func (h *LayoutHasher) ofStruct(s *Struct) LayoutHash {
+	hash, seen := h.structs[s]
+	if seen {
+		return hash
+	}
+	if h.structs == nil {
+		h.structs = map[*Struct]LayoutHash{}
+	}
+	h.structs[s] = 0 // ends the walk of a struct that contains itself
+	hash = h.ofFields(0, s.Fields)
+	h.structs[s] = hash
+	return hash
 }
