@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/baked"
 	"github.com/dxabi/dxabi/fast/container"
 	"github.com/dxabi/dxabi/fast/intern"
 	"github.com/dxabi/dxabi/fast/internal/dxbc"
@@ -31,6 +32,7 @@ type Reflector struct {
 	rdat            rdat.Reader
 	spirv           spirv.Reader
 	rootSignatures  rootsig.Decoder
+	embedded        baked.Reader
 
 	// The memory behind the shader's lists.
 	resources  []abi.Resource
@@ -82,6 +84,9 @@ func (r *Reflector) ReflectWith(data []byte, opts abi.Options) (*abi.Shader, err
 	r.shader, r.module, r.pipeline = abi.Shader{Parts: r.file.Parts()}, dxil.Module{}, psv.Info{}
 	r.rootSignatures.Reset()
 	if err := r.readCode(opts); err != nil {
+		return nil, err
+	}
+	if err := r.readEmbedded(); err != nil {
 		return nil, err
 	}
 	if err := r.readSignatures(); err != nil {

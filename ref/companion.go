@@ -52,16 +52,19 @@ func (r *reflection) checkCompanion(f file, m dxil.Module) error {
 		return foreign("its functions or subobjects differ")
 	}
 	for i, theirs := range m.Resources {
-		ours := r.Resources[i]
-		if ours.Kind == abi.KindTBuffer { // Its size is stripped along with its members.
-			ours.Size = theirs.Size
-		}
-		if !sameSlot(theirs, ours) || theirs.Count != ours.Count ||
-			theirs.Kind != ours.Kind || theirs.Size != ours.Size || theirs.Stride != ours.Stride {
+		if !strippedTo(theirs, r.Resources[i]) {
 			return foreign("its resource %q differs from the container's in registers, kind or size", theirs.Name)
 		}
 	}
 	return nil
+}
+
+// strippedTo reports whether stripping the reflection of full could give bare.
+func strippedTo(full, bare abi.Resource) bool {
+	if bare.Kind == abi.KindTBuffer { // Its size is stripped along with its members.
+		bare.Size = full.Size
+	}
+	return sameSlot(full, bare) && full.Count == bare.Count && full.Kind == bare.Kind && full.Size == bare.Size && full.Stride == bare.Stride
 }
 
 func sameSlot(a, b abi.Resource) bool {

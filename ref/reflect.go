@@ -23,7 +23,7 @@ func ReflectWith(data []byte, opts abi.Options) (*abi.Shader, error) {
 		return nil, err
 	}
 	r := &reflection{file: f, opts: opts, Shader: &abi.Shader{Parts: f.Parts()}}
-	for _, step := range []func() error{r.code, r.signatures, r.features, r.rootSignature} {
+	for _, step := range []func() error{r.code, r.embedded, r.signatures, r.features, r.rootSignature} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -48,18 +48,40 @@ func writing(data []byte) func(*term.Writer) error {
 	}
 }
 
-// refuseInput gives an error if path is, under any name, a file that the run has read.
-func (a *app) refuseInput(path string) error {
-	output, err := os.Stat(path)
-	if path == "-" || err != nil || !output.Mode().IsRegular() {
+// refuseInput gives an error if one of paths is, under any name, a file that the run has read.
+func (a *app) refuseInput(paths ...string) error {
+	type output struct {
+		path string
+		info os.FileInfo
+	}
+	bySize := map[int64][]output{} // This spares comparing every input with every output.
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if path != "-" && err == nil && info.Mode().IsRegular() {
+			bySize[info.Size()] = append(bySize[info.Size()], output{path, info})
+		}
+	}
+	if len(bySize) == 0 {
 		return nil
 	}
-	isOutput := func(info os.FileInfo, err error) bool { return err == nil && os.SameFile(info, output) }
-	stdin, redirected := a.files.Stdin.(*os.File)
-	if redirected && isOutput(stdin.Stat()) || slices.ContainsFunc(a.files.Inputs(), func(name string) bool { return isOutput(os.Stat(name)) }) {
-		return fmt.Errorf("-o %s would overwrite an input", path)
+	var found error
+	compare := func(info os.FileInfo, err error) {
+		if err != nil {
+			return
+		}
+		for _, o := range bySize[info.Size()] {
+			if os.SameFile(info, o.info) {
+				found = fmt.Errorf("-o %s would overwrite an input", o.path)
+			}
+		}
 	}
-	return nil
+	if stdin, redirected := a.files.Stdin.(*os.File); redirected {
+		compare(stdin.Stat())
+	}
+	for _, name := range a.files.Inputs() {
+		compare(os.Stat(name))
+	}
+	return found
 }
 
 // keepInputs refuses, before any work is done, an --output that the command line

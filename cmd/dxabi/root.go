@@ -43,6 +43,7 @@ Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command li
 	root.AddCommand(a.checkCommand(), a.rootsigCommand())
 	root.AddCommand(a.layoutCommand())
 	root.AddCommand(a.genCommand())
+	root.AddCommand(a.bakeCommand())
 	root.AddCommand(a.opsCommand())
 	root.AddCommand(a.diffCommand(), a.snapshotCommand())
 	root.AddCommand(a.bindingsCommand())

@@ -55,6 +55,8 @@ type Result struct {
 	Diagnostics abi.Diagnostics
 	Saved       bool     // read from saved JSON; Shader.File is what was reflected then
 	Includes    []string // the files that a source included
+	Saved       bool   // read from saved JSON; Shader.File is what was reflected then
+	BakedName   string // its name in the baked file that it was read from, which counts as saved
 	// Listed is the entry of a project or the line of a list that names the input, if any.
 	Listed *project.Shader
 	// Closing marks a last result that is no input: it has only the warnings

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dxabi/dxabi/fast"
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/baked"
 	"github.com/dxabi/dxabi/fast/bindtable"
 	"github.com/dxabi/dxabi/fast/hlsl"
 )
@@ -19,6 +20,7 @@ type reader struct {
 	containers            fast.Reflector
 	sources, sourcesAgain hlsl.Reflector
 	bindings              bindtable.Table
+	baked                 baked.Reader
 }
 
 // A kind is what a file's extension suggests that it is. Content decides where
@@ -72,6 +74,10 @@ func (r *reader) read(j job, deliver func(Result)) {
 	}
 	if !j.found {
 		r.Files.Note(name)
+	}
+	if !j.found && baked.Detect(data) {
+		r.readBaked(name, data, yield)
+		return
 	}
 	if fast.Detect(data) || kind == kindContainer {
 		yield(r.container(j, name, data))
