@@ -182,7 +182,7 @@ func makeConsistent(value any) {
 		makeBaseFirst(v.Fields)
 	case *abi.Type:
 		for i := range v.Dims {
-			v.Dims[i] %= 5
+			v.Dims[i] = v.Dims[i]%4 + uint32(min(i, 1)) // Only the first may be set at run time.
 		}
 	}
 }
