@@ -3,6 +3,7 @@ package input
 import (
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -18,17 +19,19 @@ const maxBatch = 32
 
 // A batch is a run of jobs and, once done is closed, what came of them.
 type batch[T any] struct {
-	jobs    []job
-	values  []T
-	summary Summary
-	done    chan struct{}
+	jobs     []job
+	values   []T
+	summary  Summary
+	done     chan struct{}
+	panicked string // the value and stack of a panic on the worker
 }
 
 // Each reads every shader in paths. It calls work on many goroutines at once,
 // with a result whose shader lasts only until work returns, and then emit on the
 // calling goroutine with what work gave, in the order of the inputs. A refused
 // input is a result like any other; an error from emit ends the run. Finding no
-// input at all is an error.
+// input at all is an error. A panic on another goroutine is repeated on the calling
+// one, where a front end can recover from it.
 func Each[T any](l *Loader, paths []string, work func(Result) T, emit func(T) error) (Summary, error) {
 	plan, err := l.plan(paths)
 	if err != nil {
@@ -102,6 +105,9 @@ func runPlan[T any](plan *plan, work func(Result) T, emit func(T) error) (Summar
 	defer plan.progress(len(plan.jobs), len(plan.jobs))
 	for b := range inOrder {
 		<-b.done
+		if b.panicked != "" {
+			panic(b.panicked)
+		}
 		summary.Shaders += b.summary.Shaders
 		summary.Sources += b.summary.Sources
 		summary.Refused += b.summary.Refused
@@ -125,6 +131,11 @@ func (l *Loader) progress(done, total int) {
 
 func (b *batch[T]) run(r *reader, work func(Result) T) {
 	defer close(b.done)
+	defer func() {
+		if value := recover(); value != nil {
+			b.panicked = fmt.Sprintf("%v\n\n%s", value, debug.Stack())
+		}
+	}()
 	for _, j := range b.jobs {
 		before := len(b.values)
 		r.read(j, func(result Result) {

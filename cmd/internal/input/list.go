@@ -56,7 +56,7 @@ func (l *listLine) split(p *plan) job {
 func (j job) explain(list abi.Diagnostics) abi.Diagnostics {
 	list = slices.Clone(list)
 	for i := range list {
-		if d := &list[i]; j.listed != nil && j.listed.Refusal == nil && d.Pos != j.listed.Pos {
+		if d := &list[i]; j.listed != nil && j.listed.Refusal == nil && j.listed.Pos.File != "" && d.Pos != j.listed.Pos {
 			pos := j.listed.Pos
 			if j.listed.Name != "" { // A line of a project is not worth quoting.
 				pos.Column = 0

@@ -33,6 +33,9 @@ type Loader struct {
 	Saved      bool        // take saved JSON from folders too, not only where it is named
 	Unassigned bool        // take a source in which some resource finds no free register
 
+	// Listed are further inputs, each with its own arguments. They are read after the paths.
+	Listed []*project.Shader
+
 	Select        []string // the shaders and pipelines to take from a project; all if empty
 	Configuration string   // of Visual Studio projects
 
@@ -55,8 +58,7 @@ type Result struct {
 	Diagnostics abi.Diagnostics
 	Saved       bool     // read from saved JSON; Shader.File is what was reflected then
 	Includes    []string // the files that a source included
-	Saved       bool   // read from saved JSON; Shader.File is what was reflected then
-	BakedName   string // its name in the baked file that it was read from, which counts as saved
+	BakedName   string   // its name in the baked file that it was read from, which counts as saved
 	// Listed is the entry of a project or the line of a list that names the input, if any.
 	Listed *project.Shader
 	// Closing marks a last result that is no input: it has only the warnings

@@ -912,27 +912,33 @@ typedef struct dxabi_result {
 /* The flag for dxabi_check that says the inputs are one pipeline or one ray-tracing state object. */
 #define DXABI_CHECK_PIPELINE 0x1u
 
+#ifndef DXABI_API
+#define DXABI_API
+#endif
+
 /* Reads a shader's interface into the baked form. */
-dxabi_result *dxabi_reflect(const dxabi_input *input);
-/* Checks shaders as `dxabi check` does. The root signature may be NULL, text or a container. */
-dxabi_result *dxabi_check(const dxabi_input *inputs, size_t count, const dxabi_input *root_signature, uint32_t flags);
+DXABI_API dxabi_result *dxabi_reflect(const dxabi_input *input);
+/* Checks shaders as `dxabi check` does. The root signature may be NULL, text or a container.
+ * The inputs share one set of files: inputs of one name must have the same contents, and each
+ * input's callback is asked in turn for an include. */
+DXABI_API dxabi_result *dxabi_check(const dxabi_input *inputs, size_t count, const dxabi_input *root_signature, uint32_t flags);
 /* Compares two builds of a shader as `dxabi diff` does. */
-dxabi_result *dxabi_diff(const dxabi_input *before, const dxabi_input *after);
+DXABI_API dxabi_result *dxabi_diff(const dxabi_input *before, const dxabi_input *after);
 /* Frees a result, on any thread. NULL is allowed. */
-void dxabi_free(dxabi_result *result);
+DXABI_API void dxabi_free(dxabi_result *result);
 /* Gives the library's version. The text is never freed. */
-const char *dxabi_version(void);
+DXABI_API const char *dxabi_version(void);
 
 /* A language that cannot include this header calls these, which are the functions above
  * without "lib_" in their names. */
-const dxabi_shader *dxabi_lib_open(const void *bytes, size_t size);
-const dxabi_archive *dxabi_lib_open_archive(const void *bytes, size_t size);
-const dxabi_shader *dxabi_lib_find_shader(const dxabi_archive *archive, const char *name);
-const char *dxabi_lib_text(const dxabi_shader *shader, dxabi_string text);
-const dxabi_resource *dxabi_lib_resource_at(const dxabi_shader *shader, uint32_t i);
-const dxabi_resource *dxabi_lib_find_resource(const dxabi_shader *shader, const char *name);
-int dxabi_lib_find_member(const dxabi_shader *shader, const dxabi_resource *resource, const char *path, dxabi_member *member);
-int dxabi_lib_set(void *buffer, size_t buffer_size, const dxabi_member *member, const void *values, size_t values_size);
+DXABI_API const dxabi_shader *dxabi_lib_open(const void *bytes, size_t size);
+DXABI_API const dxabi_archive *dxabi_lib_open_archive(const void *bytes, size_t size);
+DXABI_API const dxabi_shader *dxabi_lib_find_shader(const dxabi_archive *archive, const char *name);
+DXABI_API const char *dxabi_lib_text(const dxabi_shader *shader, dxabi_string text);
+DXABI_API const dxabi_resource *dxabi_lib_resource_at(const dxabi_shader *shader, uint32_t i);
+DXABI_API const dxabi_resource *dxabi_lib_find_resource(const dxabi_shader *shader, const char *name);
+DXABI_API int dxabi_lib_find_member(const dxabi_shader *shader, const dxabi_resource *resource, const char *path, dxabi_member *member);
+DXABI_API int dxabi_lib_set(void *buffer, size_t buffer_size, const dxabi_member *member, const void *values, size_t values_size);
 
 #ifdef __cplusplus
 }

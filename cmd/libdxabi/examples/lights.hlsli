@@ -1,0 +1,5 @@
+struct Light
+{
+    float3 position;
+    float3 color;
+};
