@@ -15,8 +15,8 @@ func (r *Reflector) readEmbedded() error {
 	if s.Missing&(abi.MissingNames|abi.MissingLayouts) == 0 {
 		return nil
 	}
-	data, _ := r.file.Find("PRIV")
-	if !baked.Detect(data) {
+	data, found := baked.Embedded(find(&r.file, "PRIV").data)
+	if !found {
 		return nil
 	}
 	err := r.embedded.Reset(data)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/dxabi/dxabi/fast"
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fuzz/internal/build"
 	"pgregory.net/rapid"
 )
 
@@ -251,6 +252,19 @@ func TestTheCReader(t *testing.T) {
 		}
 		if members < 1000 {
 			t.Errorf("only %d members were compared with DXC's answers", members)
+		}
+	})
+	t.Run("in a container", func(t *testing.T) {
+		data, _ := bakeTwins(t, oneOfEachRecord())
+		want, _ := c.describe(t, data, nil)
+		for odd := range 4 {
+			whole := build.Container(build.Part{Tag: "ISG1", Data: make([]byte, odd)}, build.Part{Tag: "PRIV", Data: append(make([]byte, -odd&3), data...)})
+			got, _ := c.describe(t, whole, nil)
+			agree(t, want, got)
+			for _, size := range []int{4, 31, 36, 47, 57, 60, len(whole) - 1} {
+				_, verdict := c.describe(t, whole[:size], nil)
+				agree(t, "refused", verdict)
+			}
 		}
 	})
 	t.Run("a stored file", func(t *testing.T) {

@@ -316,7 +316,7 @@ func TestAnEmbeddedInterfaceStandsInForStrippedReflection(t *testing.T) {
 		return containerTwins(t, build.Container(append(slices.Clone(stripped), build.Part{Tag: "PRIV", Data: private})...), abi.Options{})
 	}
 	data, _ := bakeTwins(t, full)
-	got, err := read(data)
+	got, err := read(append([]byte{0, 0, 0}, data...))
 	agree(t, nil, err)
 	agree(t, full.Resources, got.Resources)
 	agree(t, abi.Missing(0), got.Missing&(abi.MissingNames|abi.MissingLayouts))

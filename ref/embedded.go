@@ -1,6 +1,7 @@
 package ref
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -11,11 +12,15 @@ import (
 // "dxabi bake --embed" put in its private data.
 func (r *reflection) embedded() error {
 	stripped := r.Missing&abi.MissingNames != 0 || r.Missing&abi.MissingLayouts != 0
-	if !stripped || !baked.Detect(r.file.part("PRIV")) {
+	data := r.file.part("PRIV")
+	for range 3 { // Up to three zero bytes align the baked file.
+		data = bytes.TrimPrefix(data, []byte{0})
+	}
+	if !stripped || !baked.Detect(data) {
 		return nil
 	}
 	mismatch := &abi.FormatError{Fault: abi.FaultCorrupt, Part: fourCC("PRIV"), Detail: "the embedded interface belongs to another shader"}
-	f, err := baked.Parse(r.file.part("PRIV"))
+	f, err := baked.Parse(data)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package baked
 
 import (
+	"bytes"
 	"math"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -148,4 +149,12 @@ func stateOfFunction(f *abi.Function) entryState {
 // Detect reports whether data starts like a baked file. Text does not.
 func Detect(data []byte) bool {
 	return len(data) >= sizeAt && string(data[:len(magic)]) == magic && data[sizeAt-1] == 0
+}
+
+// Embedded gives the baked file in a container's private data, if that is what it
+// holds. Up to three zero bytes come first where the file would otherwise not be
+// aligned, as after the parts of validators before 1.7.
+func Embedded(private []byte) (data []byte, found bool) {
+	data = bytes.TrimLeft(private, "\x00")
+	return data, len(private)-len(data) < 4 && Detect(data)
 }

@@ -20,13 +20,14 @@ func Embed(data []byte, s *abi.Shader, strip bool) ([]byte, error) {
 		return nil, fmt.Errorf("--embed needs a compiled Direct3D container: %w", err)
 	}
 	private, hasPrivate := file.Find("PRIV")
+	_, isBaked := baked.Embedded(private)
 	digest := file.Digest()
 	switch {
 	case file.Bare():
 		return nil, errors.New("this is a reflection file from -Fre; name the container, and pass this file with --reflection")
 	case digest == abi.DigestCorrupt:
 		return nil, errors.New("the container does not match its checksum, so it may be damaged and cannot be signed again")
-	case hasPrivate && !baked.Detect(private):
+	case hasPrivate && !isBaked:
 		return nil, errors.New("the container has private data, which --embed would replace; bake it to a separate file")
 	}
 
@@ -43,16 +44,17 @@ func Embed(data []byte, s *abi.Shader, strip bool) ([]byte, error) {
 		b.Remove("RDEF")
 	}
 	b.Remove("PRIV")
-	b.Set("PRIV", interfaceBytes)
+	others, err := b.Append(nil)
+	if err != nil {
+		return nil, err
+	}
+	b.Set("PRIV", append(make([]byte, -len(others)&3), interfaceBytes...))
 	edited, err := b.Append(nil)
 	if err == nil && digest == abi.DigestSigned {
 		err = container.Sign(edited)
 	}
 	if err != nil {
 		return nil, err
-	}
-	if len(edited)%4 != 0 {
-		return nil, errors.New("a part's size is not a multiple of 4, so the interface would not be aligned; bake it to a separate file")
 	}
 	_, err = fast.Reflect(edited)
 	if err != nil {

@@ -538,7 +538,9 @@ DXABI_INLINE_ int dxabi_private_part_(const void **bytes, size_t *size) {
     if (part > *size - 8 || memcmp(dxabi_offset_(*bytes, part), "PRIV", 4) != 0) continue;
     part_size = dxabi_read32_(*bytes, part + 4);
     if (part_size > *size - 8 - part) return 0;
-    *bytes = dxabi_offset_(*bytes, part + 8);
+    /* Up to three zero bytes align what follows. */
+    for (part += 8; part % 4 != 0 && part_size != 0; part++) part_size--;
+    *bytes = dxabi_offset_(*bytes, part);
     *size = part_size;
     return 1;
   }

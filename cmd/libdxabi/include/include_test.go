@@ -35,7 +35,7 @@ the container has no baked interface; add one with dxabi bake --embed
 `
 
 func TestTheHeaderInCAndCPlusPlus(t *testing.T) {
-	shader, _, err := hlsl.Reflect(os.DirFS("testdata"), "shader.hlsl", "-T", "ps_6_6")
+	shader, err := hlsl.Reflect(os.DirFS("testdata"), "shader.hlsl", "-T", "ps_6_6")
 	if err != nil {
 		t.Fatal(err)
 	}
