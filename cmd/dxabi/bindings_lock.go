@@ -108,14 +108,20 @@ func (a *app) readLockFile(path, output string) (*lockFile, error) {
 		return &lockFile{}, nil
 	}
 	f := &lockFile{path: path}
-	if f.text, err = a.files.Read(path); err != nil {
+	f.text, err = a.files.Read(path)
+	if err != nil {
 		return nil, err
 	}
 	diagnostics, err := parseTable(&f.table, path, f.text, bindtable.Spreadsheet)
 	if err != nil {
 		return nil, err
 	}
-	if f.spreadsheet = len(diagnostics) > 0 && diagnostics[0].Code == bindtable.CodeNotForDXC; f.spreadsheet {
+	if f.table.Len() > lock.MaxRows {
+		message := fmt.Sprintf("the table has more than %d rows, which is the limit for bindings lock", lock.MaxRows)
+		return nil, abi.Diagnostics{{Code: bindtable.CodeTooLarge, Pos: abi.Position{File: path}, Message: message}}
+	}
+	f.spreadsheet = len(diagnostics) > 0 && diagnostics[0].Code == bindtable.CodeNotForDXC
+	if f.spreadsheet {
 		diagnostics[0].Fix = "" // This command rewrites it.
 	}
 	a.stderr.Diagnostics(diagnostics)
@@ -157,7 +163,8 @@ func (f *lockFile) lacks(kept int) error {
 		lacking("the table has to be rewritten for dxc")
 	}
 	for e := range f.table.All() {
-		if kept--; kept < 0 {
+		kept--
+		if kept < 0 {
 			lacking(fmt.Sprintf("%q has no %c row", e.Name, e.Class.Letter()))
 		}
 	}

@@ -27,7 +27,8 @@ a pointer to any struct, and object for any resource.`,
 		ops := oplist.All()
 		if len(args) > 0 {
 			var err error
-			if ops, err = oplist.Find(args[0]); err != nil {
+			ops, err = oplist.Find(args[0])
+			if err != nil {
 				return err
 			}
 		}

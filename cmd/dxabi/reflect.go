@@ -55,7 +55,8 @@ func (a *app) reflect(out *term.Writer, loader *input.Loader, paths []string, as
 		default:
 			p.text, err = report.Shader(r.Shader, out.Paint)
 		}
-		if p.unprintable = err != nil; p.unprintable {
+		p.unprintable = err != nil
+		if p.unprintable {
 			p.diagnostics = append(p.diagnostics, abi.Diagnostic{Pos: abi.Position{File: r.Name}, Message: err.Error()})
 		}
 		return p

@@ -131,3 +131,52 @@ func parseInteger(text []byte) (value int64, ok bool) {
 	}
 	return value, true
 }
+
+// plainBytes reads on from a comma for as long as bytes are spelled as compilers write
+// them: in hexadecimal or decimal, each with a comma after it. It appends them to data if
+// keep is set, and stops at a comma. A header is little else, and this is five times as
+// quick as tokens (BenchmarkHeader).
+func (s *cScanner) plainBytes(data []byte, keep bool) []byte {
+	text, end := s.text, s.end
+	for i := end; ; {
+		for i < len(text) && text[i] <= ' ' {
+			i++
+		}
+		if i+5 > len(text) {
+			break
+		}
+		next := text[i : i+5]
+		value, length := 0, 0
+		if high, low := hexDigit(next[2]), hexDigit(next[3]); next[1] == 'x' && next[0] == '0' && high|low < 16 {
+			value, length = high<<4|low, 4
+		} else {
+			for ; length < 3 && next[length]-'0' < 10; length++ {
+				value = 10*value + int(next[length]-'0')
+			}
+			if next[0] == '0' && length > 1 { // octal
+				break
+			}
+		}
+		if length == 0 || next[length] != ',' || value > math.MaxUint8 {
+			break
+		}
+		if keep {
+			data = append(data, byte(value))
+		}
+		i += length + 1
+		end = i
+	}
+	s.start, s.end = end-1, end
+	return data
+}
+
+// hexDigit gives the value of a digit, or 16 for any other character.
+func hexDigit(c byte) int {
+	switch {
+	case c-'0' < 10:
+		return int(c - '0')
+	case c|0x20-'a' < 6:
+		return int(c|0x20-'a') + 10
+	}
+	return 16
+}

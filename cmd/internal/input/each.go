@@ -11,6 +11,7 @@ import (
 	"github.com/dxabi/dxabi/cmd/internal/project"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl"
+	"golang.org/x/sync/semaphore"
 )
 
 // maxBatch is the most files that go to a worker at once. Handing them over one
@@ -70,6 +71,7 @@ func EachListed[T any](l *Loader, shaders []*project.Shader, work func(Result) T
 
 // runPlan reads the files of a plan on every core.
 func runPlan[T any](plan *plan, work func(Result) T, emit func(T) error) (Summary, error) {
+	plan.budget.room = semaphore.NewWeighted(largeBudget)
 	workers := min(runtime.GOMAXPROCS(0), len(plan.jobs))
 	todo := make(chan *batch[T])
 	inOrder := make(chan *batch[T], 4*workers) // its capacity bounds the results held in memory

@@ -29,7 +29,10 @@ func arraysIn(file string, text []byte) (arrays []array, foreign []byte) {
 		switch {
 		case s.token == cNumber && depth == 0 && last != ',' && last != '-': // a container inside a list is only a part of it
 			if a, ok := s.array(last == '{', scratch[:0]); ok {
-				a.name, a.data = string(variable), slices.Clone(a.data)
+				a.name = string(variable)
+				if len(a.data) <= cap(scratch) {
+					a.data = slices.Clone(a.data)
+				}
 				arrays = append(arrays, a)
 			} else if isForeign(a.data) {
 				foreign = append(foreign[:0], a.data...)
@@ -39,6 +42,8 @@ func arraysIn(file string, text []byte) (arrays []array, foreign []byte) {
 			}
 			last = cNumber
 			continue
+		case s.token == ',':
+			s.plainBytes(nil, false)
 		case s.token == cWord && depth == 0:
 			word = s.spelling()
 		case s.token == '[':
@@ -81,6 +86,9 @@ func (s *cScanner) array(braced bool, into []byte) (a array, ok bool) {
 		}
 		if s.token != ',' {
 			break
+		}
+		if !words && len(a.data) >= 4 {
+			a.data = s.plainBytes(a.data, true)
 		}
 		s.next()
 		if s.token == '}' || s.token == cEnd {

@@ -12,6 +12,7 @@ var headerCases = []struct{ what, text, want string }{
 	{"xxd", "unsigned char a_dxil[] = {\n  0x44, 0x58, 0x42, 0x43, 0x07\n};\nunsigned int a_dxil_len = 5;\n", "a_dxil=44584243 07"},
 	{"xxd from a pipe", "  0x44, 0x58, 0x42, 0x43, 0x07\n", "=44584243 07"},
 	{"words", "static const DWORD ps[2] = {0x43425844u, /* x */ 0X0A0B0C0DUL,};", "ps=44584243 0d0c0b0a"},
+	{"plain and other spellings mixed", "char m[] = {68,88,66,67,0x0A,010,10,0x1,0xfFu,255 ,0,0,0};", "m=44584243 0a080a01ffff000000"},
 	{"signed", "const char s[] = {68, 88, 66, 67, -1};", "s=44584243 ff"},
 	{"other bases", "char o[] = {0104, 0b1011000, 66ull, /**/67, 0, 0L}; // /*", "o=44584243 0000"},
 	{"not a number", "char a[] = {68, 88, 66, 67, 1, 09};\nchar b[] = {68, 88, 66, 67, 1, 0xg};", "a=f.h:1:34: error: the array does not go on with a number, a comma or '}' here;b=f.h:2:35: error: the array does not go on with a number, a comma or '}' here"},
@@ -52,4 +53,14 @@ func FuzzHeader(f *testing.F) {
 			t.Errorf("got %+v", arrays)
 		}
 	})
+}
+
+func BenchmarkHeader(b *testing.B) {
+	text := []byte("char a[] = {68, 88, 66, 67, " + strings.Repeat("0x1f, 0xa0, 0x00,\n", 100_000) + "};")
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		if arrays, _ := arraysIn("f.h", text); len(arrays[0].data) != 300_004 {
+			b.Fatal(arrays[0].err)
+		}
+	}
 }

@@ -15,6 +15,7 @@ import (
 // A plan is the files that a run reads, in order, and how to read them.
 type plan struct {
 	*Loader
+	budget     sourceBudget
 	jobs       []job
 	batch      bool // a folder, list or project was read
 	hasProject bool
@@ -43,7 +44,8 @@ func (l *Loader) plan(paths []string) (*plan, error) {
 	}
 	p := &plan{Loader: l, options: options}
 	if options.BindingTable != "" {
-		if p.table, err = l.Files.Read(options.BindingTable); err != nil {
+		p.table, err = l.Files.Read(options.BindingTable)
+		if err != nil {
 			return nil, err
 		}
 	}

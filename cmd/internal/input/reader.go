@@ -58,6 +58,14 @@ func (r *reader) read(j job, deliver func(Result)) {
 	if j.line != nil {
 		j = j.line.split(r.plan)
 	}
+	if kindOf(j.path) == kindSource || j.listed != nil && kindOf(j.path) == kindOther {
+		r.withinBudget(j.path, func() { r.readFile(j, deliver) })
+	} else {
+		r.readFile(j, deliver)
+	}
+}
+
+func (r *reader) readFile(j job, deliver func(Result)) {
 	yield := func(result Result) {
 		result.Listed = j.listed
 		deliver(result)

@@ -87,9 +87,11 @@ func (r *reader) source(j job, name string, text []byte) Result {
 	if options.BindingTableDefine == "" {
 		r.tables.note(options.BindingTable, shader, true)
 	}
+	includes := r.sources.Includes()
+	r.noteIncludes(includes)
 	again := func(args []string) Result {
 		shader, _, diagnostics := r.reflectSource(&r.sourcesAgain, j, name, args)
 		return Result{Name: name, Shader: shader, Diagnostics: diagnostics}
 	}
-	return Result{Name: name, Shader: shader, Diagnostics: j.explain(diagnostics), Includes: r.sources.Includes(), again: again}
+	return Result{Name: name, Shader: shader, Diagnostics: j.explain(diagnostics), Includes: includes, again: again}
 }

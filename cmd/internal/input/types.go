@@ -48,7 +48,8 @@ func (t *soughtTypes) hold(list abi.Diagnostics, read bool) abi.Diagnostics {
 	}
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if t.sources++; t.sources > 1 {
+	t.sources++
+	if t.sources > 1 {
 		var still abi.Diagnostics
 		for _, d := range t.absent {
 			if i := slices.IndexFunc(absent, func(e abi.Diagnostic) bool { return e.Message == d.Message }); i >= 0 {

@@ -86,7 +86,8 @@ func (l *locker) taken() (merged []abi.Resource) {
 		}
 		last := &merged[len(merged)-1]
 		end = max(end, uint64(r.register)+uint64(r.count))
-		if last.Count = abi.Count(end - uint64(last.Register)); end >= uint64(abi.Unbounded) {
+		last.Count = abi.Count(end - uint64(last.Register))
+		if end >= uint64(abi.Unbounded) {
 			last.Count, end = abi.Unbounded, 1<<32
 		}
 	}

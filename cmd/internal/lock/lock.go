@@ -22,6 +22,9 @@ const (
 	CodeOutOfDate abi.Code = "lock-out-of-date" // the table lacks a row
 )
 
+// MaxRows is the number of rows in a table that [Pin] is to extend.
+const MaxRows = 1 << 19
+
 // A Shader is what [Pin] needs to know of one.
 type Shader struct {
 	resources     []abi.Resource

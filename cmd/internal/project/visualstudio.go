@@ -107,7 +107,8 @@ func (e *evaluation) eachShaderElement(groups []group, visit func(*element, *unk
 func (e *evaluation) setMetadata(data metadata, el *element, doubt *unknown) {
 	const maxMetadata = 200
 	set := func(name, text string, pos abi.Position, doubt *unknown) {
-		if name = strings.ToLower(name); len(data) < maxMetadata || slices.Contains(shaderMetadata, name) {
+		name = strings.ToLower(name)
+		if len(data) < maxMetadata || slices.Contains(shaderMetadata, name) {
 			value := e.valueOf(text, pos, data, doubt)
 			if strings.Contains(value.text, "%(") { // A property may hold a reference to metadata.
 				again := e.expand(value.text, scope{pos: pos, item: data})
@@ -146,7 +147,8 @@ func (e *evaluation) filesIn(el *element, attribute string) (files []string, cau
 // splitList splits a value at its semicolons.
 func splitList(text string) (list []string) {
 	for part := range strings.SplitSeq(text, ";") {
-		if part = strings.TrimSpace(part); part != "" {
+		part = strings.TrimSpace(part)
+		if part != "" {
 			list = append(list, unescape(part))
 		}
 	}
@@ -159,7 +161,8 @@ func (e *evaluation) readItem(items []item, el *element, defaults metadata, doub
 	excluded, excludeCause := e.filesIn(el, "Exclude")
 	removed, removeCause := e.filesIn(el, "Remove")
 	updated, updateCause := e.filesIn(el, "Update")
-	if cause = cmp.Or(cause, excludeCause, removeCause, updateCause); cause != nil {
+	cause = cmp.Or(cause, excludeCause, removeCause, updateCause)
+	if cause != nil {
 		items = append(items, item{file: e.file, pos: el.pos, doubt: cause})
 	}
 	for _, file := range included {

@@ -31,7 +31,8 @@ func follow(path string) (target string, isDescriptor bool, err error) {
 		if err != nil { // It is no link.
 			return path, false, nil
 		}
-		if dir, _ = filepath.Split(path); !filepath.IsAbs(next) {
+		dir, _ = filepath.Split(path)
+		if !filepath.IsAbs(next) {
 			next = dir + next
 		}
 		path = next
