@@ -117,7 +117,7 @@ func ruleOf(code abi.Code) sarifRule {
 		markdown = fmt.Sprintf("%s (%s). For example: %s.", title, r.section, r.example)
 	}
 	full := strings.ReplaceAll(markdown, "`", "")
-	const advice = " Each result says how to fix it. To accept one, write `// dxabi: ignore %s` on its line. See " + page
+	const advice = " To accept one, write `// dxabi: ignore %s` on its line. See " + page
 	help := plainText(full + strings.ReplaceAll(fmt.Sprintf(advice, code), "`", ""))
 	help.Markdown = strings.NewReplacer("{", "{{", "}", "}}").Replace(markdown) + fmt.Sprintf(advice, code)
 	return sarifRule{code, plainText(title), plainText(full), help, page}
