@@ -67,9 +67,9 @@ func reflectTwins(b *testing.B, files [][]byte, opts abi.Options) {
 
 func BenchmarkReflect(b *testing.B) { reflectTwins(b, reflectFiles(b), abi.Options{}) }
 
-// BenchmarkReflectAll adds the dx.op calls, the heap views and the digest.
+// BenchmarkReflectAll adds the dx.op calls, the heap views, usage and the digest.
 func BenchmarkReflectAll(b *testing.B) {
-	reflectTwins(b, reflectFiles(b), abi.Options{Ops: true, Heap: true, Digest: true})
+	reflectTwins(b, reflectFiles(b), abi.Options{Ops: true, Heap: true, Usage: true, Digest: true})
 }
 
 // BenchmarkReflectFirstCall gives each container a Reflector of its own.
@@ -160,7 +160,7 @@ func TestReflectorDoesNotAllocate(t *testing.T) {
 	}
 	noAllocs(t, reflectPass(t, files, r.Bindings))
 	noAllocs(t, reflectPass(t, files, r.Reflect))
-	noAllocs(t, reflectPass(t, files, with(abi.Options{Ops: true, Heap: true, Digest: true})))
+	noAllocs(t, reflectPass(t, files, with(abi.Options{Ops: true, Heap: true, Usage: true, Digest: true})))
 	noAllocs(t, reflectPass(t, pair[:1], with(abi.Options{Reflection: pair[1]})))
 }
 

@@ -27,10 +27,10 @@ func (r *Reflector) readCompanion(data []byte, hasModule bool) error {
 	switch {
 	case err != nil:
 		return inCompanion(err)
-	case m.Stage != s.Stage || m.Model != s.Model:
+	case m.Stage != r.module.Stage || m.Model != s.Model:
 		return errForeign("it is for %s %s, not %s %s", m.Stage, m.Model, s.Stage, s.Model)
-	case m.Threads != s.Threads:
-		return errForeign("its thread group size is %v, not %v", m.Threads, s.Threads)
+	case m.Entry.Threads != s.Threads:
+		return errForeign("its thread group size is %v, not %v", m.Entry.Threads, s.Threads)
 	case len(m.Resources) != len(r.resources):
 		return errForeign("it has %d resources, not %d", len(m.Resources), len(r.resources))
 	case !bytes.Equal(find(&r.companion, "RDAT").data, find(&r.file, "RDAT").data):
@@ -42,7 +42,7 @@ func (r *Reflector) readCompanion(data []byte, hasModule bool) error {
 		}
 	}
 	r.module, s.Resources = m, m.Resources
-	s.Missing = s.Missing&^(abi.MissingNames|abi.MissingLayouts) | m.Missing
+	s.Missing = s.Missing&^(abi.MissingNames|abi.MissingLayouts|abi.MissingUsage) | m.Missing
 	return nil
 }
 

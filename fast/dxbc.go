@@ -6,7 +6,7 @@ import "github.com/dxabi/dxabi/fast/abi"
 // calls to list nor descriptor heaps to index.
 func (r *Reflector) readDXBC() error {
 	s := &r.shader
-	s.Missing = abi.MissingTypes | abi.MissingOps
+	s.Missing = abi.MissingTypes | abi.MissingOps | abi.MissingNestedUsage
 	code, rdef := find(&r.file, "SHEX", "SHDR"), find(&r.file, "RDEF")
 	if code.found {
 		program, err := r.dxbc.Program(code.tag, code.data)
@@ -14,6 +14,9 @@ func (r *Reflector) readDXBC() error {
 			return err
 		}
 		s.Stage, s.Model, s.Threads, s.Resources = program.Stage, program.Model, program.Threads, program.Resources
+		s.StageState = program.State
+	} else {
+		s.Missing |= abi.MissingState | abi.MissingGroupShared
 	}
 	switch {
 	case rdef.found:

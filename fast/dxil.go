@@ -2,12 +2,13 @@ package fast
 
 import (
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/internal/dxil"
 	"github.com/dxabi/dxabi/fast/internal/psv"
 )
 
 // readDXIL reads the parts of shader model 6.
 func (r *Reflector) readDXIL(opts abi.Options) error {
-	r.shader.Missing = abi.MissingTypes | abi.MissingOps | abi.MissingHeap
+	r.shader.Missing = abi.MissingTypes | abi.MissingOps | abi.MissingHeap | abi.MissingNestedUsage | abi.MissingGroupShared | abi.MissingCalls
 	if data, found := r.file.Find("PSV0"); found {
 		if err := psv.Read(data, &r.pipeline); err != nil {
 			return err
@@ -26,8 +27,10 @@ func (r *Reflector) readDXIL(opts abi.Options) error {
 		if err := r.readLibrary(data, module.found); err != nil {
 			return err
 		}
+	} else if r.shader.Stage == abi.StageLibrary {
+		r.shader.Missing |= abi.MissingFunctions
 	}
-	if opts.Ops || opts.Heap {
+	if opts.Ops || opts.Heap || opts.Usage {
 		return r.readCalls(opts)
 	}
 	return nil
@@ -39,12 +42,15 @@ func (r *Reflector) readModule(module part) (err error) {
 	if module.found {
 		r.module, err = r.dxil.Module(module.tag, module.data, &r.names)
 		m := &r.module
-		s.Stage, s.Model, s.Entry, s.Threads, s.PayloadSize = m.Stage, m.Model, m.Entry, m.Threads, m.PayloadSize
-		s.Resources = m.Resources
+		s.Stage, s.Model, s.Entry, s.Threads, s.PayloadSize = m.Stage, m.Model, m.Entry.Name, m.Entry.Threads, m.Entry.PayloadSize
+		s.Resources, s.StageState, s.PayloadQualifiers = m.Resources, m.Entry.State, m.PayloadQualifiers
+		if s.Stage == dxil.StageUnknown && r.pipeline.Stage > abi.StageNode {
+			s.Stage = r.pipeline.Stage
+		}
 		s.Missing |= m.Missing
 		return err
 	}
-	s.Missing |= abi.MissingLayouts
+	s.Missing |= abi.MissingLayouts | abi.MissingState
 	if find(&r.file, "RDAT").found {
 		s.Stage = abi.StageLibrary // readLibrary gives the resources
 		return nil
@@ -62,8 +68,12 @@ func (r *Reflector) readCalls(opts abi.Options) error {
 	if !code.found {
 		return nil
 	}
-	calls, err := r.dxil.Calls(code.tag, code.data, &r.names)
 	s := &r.shader
+	var usageOf *abi.Shader
+	if opts.Usage {
+		usageOf = s
+	}
+	calls, err := r.dxil.Calls(code.tag, code.data, &r.names, usageOf)
 	if opts.Ops {
 		s.Ops, s.Missing = calls.Ops, s.Missing&^abi.MissingOps
 	}

@@ -28,9 +28,13 @@ func (r *Reflector) readLibrary(data []byte, hasModule bool) error {
 	}
 	for i := range r.functions {
 		f := &r.functions[i]
-		f.Threads = r.module.ThreadsOf(f.MangledName)
+		if entry := r.module.EntryPoint(f.MangledName); entry != nil {
+			f.Threads, f.StageState, f.Node = entry.Threads, entry.State, entry.Node
+		}
+		f.ViewID = f.Features&abi.FeatureViewID != 0
 	}
-	r.subobjects, r.exports = r.subobjects[:0], r.exports[:0]
+	r.subobjects = r.subobjects[:0]
+	r.exports.Reset()
 	s.Functions, s.Subobjects = r.functions, wire.Extend(&r.subobjects, r.rdat.NumSubobjects())
 	for i := range s.Subobjects {
 		if err := r.readSubobject(i, &s.Subobjects[i]); err != nil {
@@ -61,7 +65,7 @@ func sameResources(listed, declared []abi.Resource) error {
 
 func (r *Reflector) readSubobject(i int, s *abi.Subobject) error {
 	var record rdat.Subobject
-	if err := r.rdat.Subobject(i, &record); err != nil {
+	if err := r.rdat.AnySubobject(i, &record); err != nil {
 		return err
 	}
 	s.Name, s.Kind, s.Flags = r.names.String(record.Name), record.Kind, record.Flags
@@ -76,7 +80,7 @@ func (r *Reflector) readSubobject(i int, s *abi.Subobject) error {
 		s.RootSignature = rs
 		return err
 	case abi.SubobjectAssociation:
-		s.Subobject, s.Exports = r.names.String(record.Subobject), wire.Extend(&r.exports, len(record.Exports))
+		s.Subobject, s.Exports = r.names.String(record.Subobject), r.exports.Make(len(record.Exports))
 		for j, export := range record.Exports {
 			s.Exports[j] = r.names.String(export)
 		}

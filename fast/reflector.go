@@ -7,6 +7,7 @@ import (
 	"github.com/dxabi/dxabi/fast/baked"
 	"github.com/dxabi/dxabi/fast/container"
 	"github.com/dxabi/dxabi/fast/intern"
+	"github.com/dxabi/dxabi/fast/internal/arena"
 	"github.com/dxabi/dxabi/fast/internal/dxbc"
 	"github.com/dxabi/dxabi/fast/internal/dxil"
 	"github.com/dxabi/dxabi/fast/internal/psv"
@@ -39,7 +40,7 @@ type Reflector struct {
 	elements   []abi.SignatureElement
 	functions  []abi.Function
 	subobjects []abi.Subobject
-	exports    []string
+	exports    arena.Arena[string]
 }
 
 // Detect reports whether data starts like a container or a SPIR-V module, which are
@@ -91,6 +92,9 @@ func (r *Reflector) ReflectWith(data []byte, opts abi.Options) (*abi.Shader, err
 	}
 	if err := r.readSignatures(); err != nil {
 		return nil, err
+	}
+	if r.shader.Stage == abi.StagePixel {
+		r.describePixelInputs()
 	}
 	if err := r.readFeatures(); err != nil {
 		return nil, err

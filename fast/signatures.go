@@ -79,3 +79,16 @@ func assumeWritten(s *abi.Shader) {
 func mayHaveSignatures(s *abi.Shader) bool {
 	return s.Origin != abi.OriginRootSignature && (s.Stage < abi.StageCompute || s.Stage == abi.StageMesh)
 }
+
+// describePixelInputs adds the interpolation modes that FXC keeps in its code, and finds
+// whether the inputs make the shader run once for each sample.
+func (r *Reflector) describePixelInputs() {
+	s := &r.shader
+	for i := range s.Inputs {
+		e := &s.Inputs[i]
+		if s.Origin == abi.OriginDXBC {
+			e.Interpolation = r.dxbc.Interpolation(e.Register, e.Mask)
+		}
+		s.SampleFrequency = s.SampleFrequency || signature.IsPerSample(e.Interpolation, e.SystemValue)
+	}
+}

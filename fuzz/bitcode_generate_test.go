@@ -36,10 +36,12 @@ func drawBitcodeModule(t *rapid.T) (*bitwriter.Block, *abi.Shader) {
 	switch threads := s.Node(s.Ints(want.Threads[:]...)...); g.below(3) {
 	case 0:
 		want.Stage = abi.StageCompute
-		s.Finish("cs", want.Model, want.Entry, s.Int(4), threads)
+		want.WaveSize = abi.WaveSize{Min: g.number(), Max: g.number(), Preferred: g.number()}
+		s.Finish("cs", want.Model, want.Entry, s.Int(4), threads, s.Int(23), s.Node(s.Ints(want.WaveSize.Min, want.WaveSize.Max, want.WaveSize.Preferred)...))
 	case 1:
 		want.Stage, want.PayloadSize = abi.StageMesh, g.number()
-		s.Finish("ms", want.Model, want.Entry, s.Int(9), s.Node(threads, 0, 0, 0, s.Int(want.PayloadSize)))
+		want.Mesh = abi.Mesh{Topology: abi.PrimitiveTriangle, MaxVertices: g.number(), MaxPrimitives: g.number()}
+		s.Finish("ms", want.Model, want.Entry, s.Int(9), s.Node(threads, s.Int(want.Mesh.MaxVertices), s.Int(want.Mesh.MaxPrimitives), s.Int(2), s.Int(want.PayloadSize)))
 	default:
 		want.Stage, want.PayloadSize = abi.StageAmplification, g.number()
 		s.Finish("as", want.Model, want.Entry, s.Int(10), s.Node(threads, s.Int(want.PayloadSize)))

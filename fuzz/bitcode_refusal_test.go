@@ -164,7 +164,7 @@ func TestBitcodeTypeRefusals(t *testing.T) {
 }
 
 func TestBitcodeOfAnInvalidResourceKind(t *testing.T) {
-	for kind, fault := range map[abi.Kind]abi.Fault{abi.KindInvalid: abi.FaultCorrupt, abi.KindSampler: abi.FaultCorrupt, 19: abi.FaultUnsupported} {
+	for kind, fault := range map[abi.Kind]abi.Fault{abi.KindInvalid: abi.FaultCorrupt, abi.KindSampler: abi.FaultCorrupt} {
 		module := bitcodeOf(func(s *bw.Shader) { bindBitcodeMember(s, kind, bw.Float) })
 		_, err := reflectBitcode(t, new(fast.Reflector), plainBitcode(module), false)
 		wantBitcodeRefusal(t, err, fault, "kind")
@@ -183,11 +183,6 @@ func TestBitcodeBodyRefusals(t *testing.T) {
 		"too few operands":       {func(b *bw.Body) { b.Instruction(bw.Record(34, 0, 1<<15, 1), false) }, abi.FaultCorrupt},
 		"is not a function's":    {func(b *bw.Body) { b.Instruction(bw.Record(34, 0, 1<<15, bw.Float, 1), false) }, abi.FaultCorrupt},
 		"of a heap view are not": {func(b *bw.Body) { n := b.Int(1); b.Call(annotate, true, n, b.Call(fromHeap, true, n), n) }, abi.FaultCorrupt},
-		"unknown resource kind 99": {func(b *bw.Body) {
-			n := b.Int(99)
-			properties := b.Aggregate(n, n)
-			b.Call(annotate, true, n, b.Call(fromHeap, true, n), properties)
-		}, abi.FaultUnsupported},
 	} {
 		s := bw.NewShader()
 		for _, name := range []string{"dx.op.unary.f32", "dx.op.createHandleFromHeap", "dx.op.annotateHandle"} {

@@ -38,7 +38,7 @@ func bitcodeParts(t testing.TB, pattern, tag string) (parts [][]byte) {
 // reflectBitcode gives what both twins make of a program, and fails if they differ.
 func reflectBitcode(t failer, used *fast.Reflector, part []byte, calls bool) (*abi.Shader, error) {
 	t.Helper()
-	data, opts := bitcodeContainer(part), abi.Options{Ops: calls, Heap: calls}
+	data, opts := bitcodeContainer(part), abi.Options{Ops: calls, Heap: calls, Usage: calls}
 	want, wantErr := ref.ReflectWith(data, opts)
 	got, gotErr := used.ReflectWith(data, opts)
 	agree(t, wantErr, gotErr)
@@ -52,7 +52,7 @@ func FuzzBitcode(f *testing.F) {
 			f.Add(part, false)
 		}
 	}
-	for _, pattern := range []string{"bindless/*.dxil", "ops/[ghmt]*.dxil", "containers/library*.dxil"} {
+	for _, pattern := range []string{"bindless/*.dxil", "ops/[ghmt]*.dxil", "containers/library*.dxil", "stages/[mnu]*.dxil", "layout/struct_nested.dxil"} {
 		for _, part := range bitcodeParts(f, pattern, "DXIL") {
 			f.Add(part, true)
 		}
@@ -69,7 +69,7 @@ func TestBitcodeGivesBackWhatWasWritten(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		agree(t, want, got, cmpopts.IgnoreFields(abi.Shader{}, "Origin", "Missing", "Parts"), cmpopts.IgnoreFields(abi.Type{}, "Uncounted"))
+		agree(t, want, got, cmpopts.IgnoreFields(abi.Shader{}, "Origin", "Missing", "Parts"), cmpopts.IgnoreFields(abi.Field{}, "Unused"), cmpopts.IgnoreFields(abi.Type{}, "Uncounted"))
 		agree(t, abi.Missing(0), got.Missing&(abi.MissingNames|abi.MissingLayouts))
 	})
 }

@@ -11,7 +11,8 @@ import (
 	"pgregory.net/rapid"
 )
 
-const containerNoCode = abi.MissingTypes | abi.MissingOps | abi.MissingHeap | abi.MissingLayouts
+const containerNoCode = abi.MissingTypes | abi.MissingOps | abi.MissingHeap | abi.MissingLayouts |
+	abi.MissingNestedUsage | abi.MissingState | abi.MissingGroupShared | abi.MissingCalls
 
 // containerComesBack writes parts in any order, beside one of an unknown kind, and expects want.
 func containerComesBack(t *rapid.T, want *abi.Shader, parts ...build.Part) {
@@ -97,7 +98,10 @@ func TestFXCPartsComeBack(t *testing.T) {
 		}
 		whole := append(slices.Clone(stripped), build.RDEF(s))
 		containerSortByClass(s.Resources)
-		s.Origin, s.Missing = abi.OriginDXBC, abi.MissingTypes|abi.MissingOps
+		s.Origin, s.Missing = abi.OriginDXBC, abi.MissingTypes|abi.MissingOps|abi.MissingNestedUsage
+		if s.Stage == abi.StageGeometry {
+			s.Geometry.Instances = 1
+		}
 		containerComesBack(t, s, whole...)
 
 		for i := range s.Resources {

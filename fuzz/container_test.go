@@ -16,7 +16,7 @@ import (
 // containerReflector has read every earlier input of the process, good or bad.
 var containerReflector fast.Reflector
 
-var containerEverything = abi.Options{Ops: true, Heap: true, Digest: true}
+var containerEverything = abi.Options{Ops: true, Heap: true, Usage: true, Digest: true}
 
 // containerTwins reflects data by both twins, which must agree on that and on its
 // bindings, and gives the result.

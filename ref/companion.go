@@ -32,18 +32,18 @@ func (r *reflection) companion() error {
 		return err
 	}
 	r.metadata, r.Resources = m, m.Resources
-	r.Missing &^= abi.MissingNames | abi.MissingLayouts
+	r.Missing &^= abi.MissingNames | abi.MissingLayouts | abi.MissingUsage
 	r.Missing |= m.Missing
 	return nil
 }
 
 // checkCompanion compares what both files hold, since no identifier ties them.
 func (r *reflection) checkCompanion(f file, m dxil.Module) error {
-	if m.Stage != r.Stage || m.Model != r.Model {
+	if m.Stage != r.metadata.Stage || m.Model != r.Model {
 		return foreign("it is for %s %s, not %s %s", m.Stage, m.Model, r.Stage, r.Model)
 	}
-	if m.Threads != r.Threads {
-		return foreign("its thread group size is %v, not %v", m.Threads, r.Threads)
+	if m.Entry.Threads != r.Threads {
+		return foreign("its thread group size is %v, not %v", m.Entry.Threads, r.Threads)
 	}
 	if len(m.Resources) != len(r.Resources) {
 		return foreign("it has %d resources, not %d", len(m.Resources), len(r.Resources))

@@ -8,16 +8,19 @@ import (
 // dxbc reads the parts of shader models 4 and 5. Their code has no dx.op calls to
 // list, and cannot index a descriptor heap.
 func (r *reflection) dxbc() error {
-	r.Missing = abi.MissingTypes | abi.MissingOps
+	r.Missing = abi.MissingTypes | abi.MissingOps | abi.MissingNestedUsage
 	tag := r.file.first("SHEX", "SHDR")
-	var program dxbc.Program
-	if tag != "" {
+	if tag == "" {
+		r.Missing |= abi.MissingState | abi.MissingGroupShared
+	} else {
 		var err error
-		if program, err = dxbc.ReadProgram(tag, r.file.part(tag)); err != nil {
+		r.program, err = dxbc.ReadProgram(tag, r.file.part(tag))
+		if err != nil {
 			return err
 		}
 	}
-	r.Stage, r.Model, r.Threads = program.Stage, program.Model, program.Threads
+	program := r.program
+	r.Stage, r.Model, r.Threads, r.StageState = program.Stage, program.Model, program.Threads, program.State
 	switch {
 	case r.file.has("RDEF"):
 		defined, complete, err := dxbc.ReadDefinitions(r.file.part("RDEF"))

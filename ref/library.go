@@ -13,6 +13,9 @@ import (
 // library reads the functions and subobjects of an RDAT part.
 func (r *reflection) library() error {
 	if !r.file.has("RDAT") {
+		if r.Stage == abi.StageLibrary { // Clang writes none.
+			r.Missing |= abi.MissingFunctions
+		}
 		return nil
 	}
 	library, err := rdat.Open(r.file.part("RDAT"))
@@ -34,7 +37,10 @@ func (r *reflection) library() error {
 		return err
 	}
 	for i, f := range r.Functions {
-		r.Functions[i].Threads = r.metadata.ThreadsOf(f.MangledName)
+		entry := r.metadata.Entries[f.MangledName]
+		f.Threads, f.StageState, f.Node = entry.Threads, entry.State, entry.Node
+		f.ViewID = f.Features&abi.FeatureViewID != 0
+		r.Functions[i] = f
 	}
 	for i := range library.NumSubobjects() {
 		s, err := subobject(library, i)
@@ -47,7 +53,7 @@ func (r *reflection) library() error {
 }
 
 func subobject(library *rdat.Library, i int) (abi.Subobject, error) {
-	record, err := library.Subobject(i)
+	record, err := library.AnySubobject(i)
 	s := record.Subobject
 	if err != nil || s.Kind != abi.SubobjectGlobalRootSignature && s.Kind != abi.SubobjectLocalRootSignature {
 		return s, err

@@ -2,6 +2,7 @@ package ref
 
 import (
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/ref/internal/dxbc"
 	"github.com/dxabi/dxabi/ref/internal/dxil"
 	"github.com/dxabi/dxabi/ref/internal/psv"
 	"github.com/dxabi/dxabi/ref/internal/spirv"
@@ -23,7 +24,7 @@ func ReflectWith(data []byte, opts abi.Options) (*abi.Shader, error) {
 		return nil, err
 	}
 	r := &reflection{file: f, opts: opts, Shader: &abi.Shader{Parts: f.Parts()}}
-	for _, step := range []func() error{r.code, r.embedded, r.signatures, r.features, r.rootSignature} {
+	for _, step := range []func() error{r.code, r.embedded, r.signatures, r.pixelInputs, r.features, r.rootSignature} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -41,6 +42,7 @@ type reflection struct {
 	opts     abi.Options
 	pipeline psv.Info
 	metadata dxil.Module
+	program  dxbc.Program
 }
 
 func (r *reflection) code() (err error) {

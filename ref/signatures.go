@@ -78,3 +78,18 @@ func (r *reflection) mayHaveSignatures() bool {
 	}
 	return false
 }
+
+// pixelInputs adds the interpolation modes that FXC keeps in its code, and finds whether
+// the inputs make a pixel shader run once for each sample.
+func (r *reflection) pixelInputs() error {
+	if r.Stage != abi.StagePixel {
+		return nil
+	}
+	for i, e := range r.Inputs {
+		if r.Origin == abi.OriginDXBC {
+			r.Inputs[i].Interpolation = r.program.Interpolation(e)
+		}
+	}
+	r.SampleFrequency = slices.ContainsFunc(r.Inputs, signature.IsPerSample)
+	return nil
+}

@@ -23,6 +23,7 @@ func (s *Shader) Clone() *Shader {
 	c.Functions = cloneEach(s.Functions, func(f *Function) {
 		f.Resources = slices.Clone(f.Resources)
 		f.ResourceIndexes = slices.Clone(f.ResourceIndexes)
+		f.Callees = slices.Clone(f.Callees)
 		f.Dependencies = slices.Clone(f.Dependencies)
 		f.Payload, f.Attributes = structs.cloneType(f.Payload), structs.cloneType(f.Attributes)
 		f.Calls = cloneEach(f.Calls, func(call *RayCall) { call.Type = structs.cloneType(call.Type) })

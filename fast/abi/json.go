@@ -69,6 +69,11 @@ func (s *Shader) UnmarshalJSON(data []byte) error {
 		s.Missing |= missingBeforeRevision1
 	}
 	for _, f := range s.Functions {
+		for _, i := range f.Callees {
+			if uint64(i) >= uint64(len(s.Functions)) {
+				return fmt.Errorf("function %.64q calls function %d, but there are %d", f.Name, i, len(s.Functions))
+			}
+		}
 		for _, i := range f.ResourceIndexes {
 			if uint64(i) >= uint64(len(s.Resources)) {
 				return fmt.Errorf("function %.200q uses resource %d, but there are %d", f.Name, i, len(s.Resources))

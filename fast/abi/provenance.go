@@ -54,7 +54,7 @@ const (
 	MissingNestedUsage                       // which members inside structs are read, and what is indexed dynamically
 	MissingState                             // [StageState] other than the groupshared size, interpolation modes, and nodes
 	MissingGroupShared                       // the groupshared size
-	MissingCalls                             // what a library's ray-tracing calls pass
+	MissingCalls                             // what a library's functions call and pass, and which are internal
 	MissingFunctions                         // a library's functions and subobjects
 )
 

@@ -10,7 +10,7 @@ type Shader struct {
 	Args    []string `json:"args,omitempty"`
 	Origin  Origin   `json:"origin,omitzero"`
 	Missing Missing  `json:"missing,omitzero"`
-	// Approximate says that the analysis of a source could not follow all of its code.
+	// Approximate says that the analysis could not follow all of its code.
 	// Whatever it could not decide counts as used.
 	Approximate bool `json:"approximate,omitzero"`
 
@@ -32,6 +32,10 @@ type Shader struct {
 	// PayloadSize is what an amplification shader sends or a mesh shader receives.
 	PayloadSize uint32 `json:"payloadSize,omitzero"`
 	Payload     *Type  `json:"payload,omitzero"` // its struct; from source only
+
+	// PayloadQualifiers is set for a library whose ray payloads have access qualifiers that
+	// are in effect. See [MissingState].
+	PayloadQualifiers bool `json:"payloadQualifiers,omitzero"`
 
 	Resources     []Resource     `json:"resources,omitempty"`
 	RootSignature *RootSignature `json:"rootSignature,omitzero"`
@@ -57,7 +61,8 @@ type Options struct {
 	Ops  bool // list the dx.op calls, which takes reading function bodies
 	Heap bool // list the descriptor heap views, likewise
 	// Usage finds which members are read at every depth, what is indexed dynamically, what
-	// ray-tracing calls pass, and the groupshared size. It too takes reading function bodies.
+	// ray-tracing calls pass, which functions are internal, and the groupshared size. It too
+	// takes reading function bodies.
 	Usage  bool
 	Digest bool // verify the checksum, which takes hashing the whole file
 	// Reflection is what dxc -Fre wrote beside a container stripped of its
@@ -89,7 +94,11 @@ type Function struct {
 	// Calls are the ray-tracing calls that it makes, also through other functions of
 	// its library. They are distinct, and sorted by kind and then size. See [MissingCalls].
 	Calls []RayCall `json:"calls,omitempty"`
-	Node  *Node     `json:"node,omitzero"` // of a node shader
+	// Callees are the functions of its own library that it calls and that are not inlined,
+	// as indexes into [Shader.Functions]. Their resources are not among its own. From source
+	// every call counts as inlined. Like Internal, they are not known under [MissingCalls].
+	Callees []uint32 `json:"callees,omitempty"`
+	Node    *Node    `json:"node,omitzero"` // of a node shader
 	// Resources are the names of what it uses. Names may repeat in a shader, so
 	// ResourceIndexes gives the same list as indexes into [Shader.Resources].
 	Resources       []string `json:"resources,omitempty"`

@@ -59,7 +59,8 @@ type Field struct {
 	// See [MissingUsage] and [MissingNestedUsage].
 	Unused bool
 	// DynamicIndex is set for an array or matrix in a constant buffer whose rows are
-	// chosen by an index that is only known at run time.
+	// chosen by an index that is only known at run time. Of nested arrays, a container
+	// shows only the outermost.
 	DynamicIndex bool
 	Type         Type
 	Pos          Position

@@ -1,5 +1,6 @@
 // Package bitcode reads as much of an LLVM 3.7 module as reflection needs: types,
-// integer constants, metadata, and the calls in function bodies.
+// integer constants, metadata, and the calls and some other instructions
+// in function bodies.
 //
 // The grammar, and exactly what is validated, is in the documentation of its twin,
 // ref/internal/bitcode. This side differs in doing less: one pass finds where each

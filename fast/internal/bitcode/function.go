@@ -6,16 +6,17 @@ import "github.com/dxabi/dxabi/fast/abi"
 type FunctionID uint32
 
 type function struct {
-	pos    Pos
-	typ    TypeID
-	symbol record // its value's ID, then its name
+	pos      Pos
+	typ      TypeID
+	internal bool
+	symbol   record // its value's ID, then its name
 }
 
 // A Call is a direct call of a function.
 type Call struct {
 	Pos       Pos
 	Callee    FunctionID
-	Arguments [3]ValueID // the first three; those it lacks are of no value
+	Arguments [5]ValueID // the first five; those it lacks are of no value
 }
 
 // noValue is an ID that no value has.
@@ -32,14 +33,15 @@ const (
 )
 
 func (m *Module) declareFunction() {
-	var operands [3]uint32 // type, calling convention, whether it is only declared
+	const linkageInternal, linkagePrivate = 3, 9
+	var operands [4]uint32 // type, calling convention, whether it is only declared, linkage
 	if !m.need(3) {
 		return
 	}
-	m.fill(operands[:], &m.record)
+	m.fill(operands[:min(m.record.length, 4)], &m.record)
 	id := FunctionID(len(m.functions))
 	m.values = append(m.values, Value{Kind: ValueFunction, First: uint32(id)})
-	m.functions = append(m.functions, function{pos: m.record.start, typ: TypeID(operands[0])})
+	m.functions = append(m.functions, function{pos: m.record.start, typ: TypeID(operands[0]), internal: operands[3] == linkageInternal || operands[3] == linkagePrivate})
 	if operands[2] == 0 {
 		m.defined = append(m.defined, id)
 	}
@@ -81,6 +83,29 @@ func (m *Module) signature(id TypeID, from Pos) *Type {
 	return t
 }
 
+// IsInternal reports whether a function is hidden from other modules.
+func (m *Module) IsInternal(id FunctionID) bool { return m.functions[id].internal }
+
+// Result gives the type that a function returns.
+func (m *Module) Result(id FunctionID) *Type {
+	t := m.signature(m.functions[id].typ, m.functions[id].pos)
+	return m.Type(t.Element, t.Pos())
+}
+
+// LastParameter gives the type of a function's last parameter, or its result if it has none.
+func (m *Module) LastParameter(id FunctionID) *Type {
+	t := m.signature(m.functions[id].typ, m.functions[id].pos)
+	mark := m.Mark()
+	defer m.Release(mark)
+	if types := m.Members(t); len(types) > 0 {
+		return m.Type(TypeID(types[len(types)-1]), t.Pos())
+	}
+	return &noType
+}
+
+// Defined gives the functions that have bodies, in the order of the bodies.
+func (m *Module) Defined() []FunctionID { return m.defined }
+
 // BodyCount gives the number of function bodies.
 func (m *Module) BodyCount() int { return len(m.bodies) }
 
@@ -88,6 +113,7 @@ func (m *Module) BodyCount() int { return len(m.bodies) }
 // next call.
 func (m *Module) Body(i int) []Call {
 	m.values, m.calls = m.values[:m.globals], m.calls[:0]
+	m.instructions, m.inputs = m.instructions[:0], m.inputs[:0]
 	if len(m.bodies) != len(m.defined) {
 		m.Fail(abi.FaultCorrupt, 0, "%d functions are defined, but there are %d bodies", len(m.defined), len(m.bodies))
 		return nil
@@ -121,7 +147,13 @@ func (m *Module) readInstruction() {
 	case code == instructionCall:
 		m.readCall()
 	case instructionsWithResult>>code&1 != 0:
-		m.values = append(m.values, Value{})
+		var result Value
+		if m.scope == ScopeDataFlow {
+			result = m.traceInstruction(true)
+		}
+		m.values = append(m.values, result)
+	case code == instructionStore && m.scope == ScopeDataFlow:
+		m.traceInstruction(false)
 	case instructionsWithoutResult>>code&1 == 0:
 		m.failEntry(abi.FaultUnsupported, "instruction %d is not one of DXIL's", code)
 	}
@@ -133,7 +165,7 @@ func (m *Module) readCall() {
 	if !m.need(3) {
 		return
 	}
-	var buffer [7]uint32
+	var buffer [9]uint32
 	operands := buffer[:min(m.record.length, uint32(len(buffer)))]
 	m.fill(operands, &m.record)
 	explicit, rest := operands[1]&flagExplicitType != 0, operands[2:]
@@ -148,9 +180,9 @@ func (m *Module) readCall() {
 	switch callee := m.Value(m.absolute(rest[0])); {
 	case callee.Kind == ValueFunction:
 		f := &m.functions[callee.First]
-		result, signature = Value{Kind: ValueResult, First: callee.First}, m.signature(f.typ, f.pos)
-		call := Call{m.record.start, FunctionID(callee.First), [3]ValueID{noValue, noValue, noValue}}
-		for i, argument := range rest[1:min(len(rest), 4)] {
+		result, signature = Value{ValueResult, callee.First, uint32(len(m.calls))}, m.signature(f.typ, f.pos)
+		call := Call{m.record.start, FunctionID(callee.First), [...]ValueID{noValue, noValue, noValue, noValue, noValue}}
+		for i, argument := range rest[1:min(len(rest), 1+len(call.Arguments))] {
 			call.Arguments[i] = m.absolute(argument)
 		}
 		m.calls = append(m.calls, call)

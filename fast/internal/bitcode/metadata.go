@@ -167,6 +167,14 @@ func (m *Module) String(n Node, i int) []byte {
 	return nil
 }
 
+// ValueOf gives operand i of n, or an ID of no value if that is not one.
+func (m *Module) ValueOf(n Node, i int) ValueID {
+	if d := m.metadatum(n.Ref(i)); d.code == metadataValue {
+		return d.value
+	}
+	return noValue
+}
+
 // TypeOf gives the type of operand i of n, if that is a value.
 func (m *Module) TypeOf(n Node, i int) (id TypeID, ok bool) {
 	d := m.metadatum(n.Ref(i))

@@ -11,8 +11,9 @@ type Scope uint8
 
 // The scopes.
 const (
-	ScopeMetadata Scope = iota // metadata
-	ScopeCode                  // functions, their names and where their bodies are
+	ScopeMetadata Scope                       = 1 << iota // metadata
+	ScopeCode                                             // functions, their names and where their bodies are
+	ScopeDataFlow = ScopeMetadata | ScopeCode             // both, with global variables and the operands of instructions
 )
 
 // The records of the module block.
@@ -30,6 +31,7 @@ const maxDataLayout = 1024
 // A Module is the tables of one LLVM module. The zero value is ready for use.
 type Module struct {
 	stream
+	scope      Scope
 	relative   bool // instructions number their operands backwards from themselves
 	dataLayout record
 
@@ -43,6 +45,11 @@ type Module struct {
 	globals   int // the values that are not a function's own
 	calls     []Call
 
+	variables    []Variable
+	instructions []Instruction
+	inputs       []ValueID // the operands of instructions
+	elements     []ValueID // of constant aggregates of four
+
 	operandBudget int64
 	stack         []uint32
 	bytes         []byte
@@ -54,6 +61,7 @@ func (m *Module) Read(tag abi.FourCC, base int64, data []byte, scope Scope) {
 	m.relative, m.dataLayout, m.operandBudget = false, record{}, abi.MaxBitcodeOperands
 	m.types, m.values, m.metadata, m.named = m.types[:0], m.values[:0], m.metadata[:0], m.named[:0]
 	m.functions, m.defined, m.bodies, m.stack = m.functions[:0], m.defined[:0], m.bodies[:0], m.stack[:0]
+	m.scope, m.variables, m.elements = scope, m.variables[:0], m.elements[:0]
 	switch {
 	case len(data) > abi.MaxFileSize:
 		m.Fail(abi.FaultLimit, 0, "the bitcode is longer than %d bytes", abi.MaxFileSize)
@@ -61,7 +69,7 @@ func (m *Module) Read(tag abi.FourCC, base int64, data []byte, scope Scope) {
 		m.Fail(abi.FaultCorrupt, 0, "the program is not LLVM bitcode")
 	case m.findModule():
 		m.enter(m.found)
-		m.readModule(scope)
+		m.readModule()
 	}
 	m.globals = len(m.values)
 }
@@ -83,20 +91,20 @@ func (m *Module) findModule() bool {
 	}
 }
 
-func (m *Module) readModule(scope Scope) {
+func (m *Module) readModule() {
 	for {
 		switch m.next() {
 		case eventRecord:
-			m.readGlobal(scope)
+			m.readGlobal()
 		case eventBlock:
-			m.readBlock(scope)
+			m.readBlock()
 		default:
 			return
 		}
 	}
 }
 
-func (m *Module) readGlobal(scope Scope) {
+func (m *Module) readGlobal() {
 	switch m.record.code {
 	case moduleVersion:
 		if m.need(1) {
@@ -112,18 +120,19 @@ func (m *Module) readGlobal(scope Scope) {
 			return
 		}
 		m.dataLayout = m.record
-	case moduleFunction:
-		if scope == ScopeCode {
+	case moduleFunction, moduleVariable, moduleAlias:
+		switch code := m.record.code; {
+		case code == moduleFunction && m.scope&ScopeCode != 0:
 			m.declareFunction()
-			return
+		case code == moduleVariable && m.scope == ScopeDataFlow:
+			m.declareVariable()
+		default:
+			m.values = append(m.values, Value{})
 		}
-		fallthrough
-	case moduleVariable, moduleAlias:
-		m.values = append(m.values, Value{})
 	}
 }
 
-func (m *Module) readBlock(scope Scope) {
+func (m *Module) readBlock() {
 	switch id := m.found.id; {
 	case id == blockInfo:
 		m.within((*Module).readBlockInfo)
@@ -131,11 +140,11 @@ func (m *Module) readBlock(scope Scope) {
 		m.within((*Module).readTypes)
 	case id == blockConstants:
 		m.within((*Module).readConstants)
-	case id == blockMetadata && scope == ScopeMetadata && len(m.named) == 0:
+	case id == blockMetadata && m.scope&ScopeMetadata != 0 && len(m.named) == 0:
 		m.within((*Module).readMetadata)
-	case id == blockSymbols && scope == ScopeCode:
+	case id == blockSymbols && m.scope&ScopeCode != 0:
 		m.within((*Module).readSymbols)
-	case id == blockFunction && scope == ScopeCode:
+	case id == blockFunction && m.scope&ScopeCode != 0:
 		m.bodies = append(m.bodies, m.found)
 	}
 }

@@ -129,8 +129,14 @@ func (m *Module) push(n int) []uint32 {
 	return m.stack[height:]
 }
 
-// spend counts the operands of r as looked at, and reports whether they may be.
-func (m *Module) spend(r *record) bool {
+// CountSteps counts work of the caller's as so many operands looked at, and reports
+// whether the total is still within [abi.MaxBitcodeOperands].
+func (m *Module) CountSteps(n int) bool {
+	return m.countOperands(&record{length: uint32(n)}) && !m.Failed()
+}
+
+// countOperands counts the operands of r as looked at, and reports whether they may be.
+func (m *Module) countOperands(r *record) bool {
 	m.operandBudget -= int64(r.length)
 	if m.operandBudget < 0 {
 		m.failOperands(r)
@@ -144,7 +150,7 @@ func (m *Module) failOperands(r *record) {
 
 // operands decodes all of r onto the stack.
 func (m *Module) operands(r *record) []uint32 {
-	if !m.spend(r) {
+	if !m.countOperands(r) {
 		return nil
 	}
 	values := m.push(int(r.length))
@@ -154,7 +160,7 @@ func (m *Module) operands(r *record) []uint32 {
 
 // name is text that counts towards the limit.
 func (m *Module) name(r *record) []byte {
-	if !m.spend(r) {
+	if !m.countOperands(r) {
 		return nil
 	}
 	return m.text(r)

@@ -34,7 +34,7 @@ const (
 type Type struct {
 	Kind    TypeKind
 	Packed  bool   // a struct without padding
-	Len     uint32 // an integer's bits, an array's or vector's elements, or a function's parameters
+	Len     uint32 // an integer's bits, an array's or vector's elements, a struct's members, or a function's parameters
 	Element TypeID // of an array, vector or pointer, or what a function returns
 
 	record, name record
@@ -84,7 +84,7 @@ func (m *Module) readTypes() {
 		case typeLiteralStruct:
 			m.need(1)
 			packed, _ := m.pair()
-			t.Kind, t.Packed = TypeStruct, packed != 0
+			t.Kind, t.Packed, t.Len = TypeStruct, packed != 0, m.record.length-1
 		}
 	}
 }

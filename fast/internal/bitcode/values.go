@@ -13,7 +13,14 @@ const (
 	ValueInteger            // First is its low 32 bits
 	ValuePair               // an aggregate of the values First and Second
 	ValueFunction           // First is its FunctionID
-	ValueResult             // of a call of the FunctionID First
+	ValueResult             // of a call of the FunctionID First, which is call Second of its body
+
+	// The rest appear only under [ScopeDataFlow].
+
+	ValueQuad        // an aggregate of four values, which [Module.Quad] gives
+	ValueVariable    // First is its index among the variables
+	ValueAddress     // a constant cast of, or address within, the value First
+	ValueInstruction // the result of instruction First of its body
 )
 
 // A Value is a constant, a global or the result of an instruction.
@@ -29,10 +36,13 @@ func (v Value) Integer() (n uint32, ok bool) {
 
 // The records of a constants block.
 const (
-	constantSetType   = 1
-	constantNull      = 2
-	constantInteger   = 4
-	constantAggregate = 7
+	constantSetType         = 1
+	constantNull            = 2
+	constantInteger         = 4
+	constantAggregate       = 7
+	constantCast            = 11
+	constantAddress         = 12
+	constantAddressInBounds = 20
 )
 
 func (m *Module) readConstants() {
@@ -52,11 +62,31 @@ func (m *Module) readConstants() {
 			if m.record.length == 2 {
 				first, second := m.pair()
 				v = Value{ValuePair, saturate(first), saturate(second)}
+			} else if m.record.length == 4 && m.scope == ScopeDataFlow {
+				v = m.readQuad()
+			}
+		case constantCast, constantAddress, constantAddressInBounds:
+			if m.record.length >= 3 && m.scope == ScopeDataFlow {
+				var operands [3]uint32 // the kind of cast or the type pointed to, the operand's type, the operand
+				m.fill(operands[:], &m.record)
+				v = Value{Kind: ValueAddress, First: operands[2]}
 			}
 		}
 		m.values = append(m.values, v)
 	}
 }
+
+func (m *Module) readQuad() Value {
+	var operands [4]uint32
+	m.fill(operands[:], &m.record)
+	for _, id := range operands {
+		m.elements = append(m.elements, ValueID(id))
+	}
+	return Value{Kind: ValueQuad, First: uint32(len(m.elements) - len(operands))}
+}
+
+// Quad gives the elements of v, which is of kind [ValueQuad].
+func (m *Module) Quad(v Value) [4]ValueID { return [4]ValueID(m.elements[v.First:]) }
 
 // Value gives a value. Nothing is known of one that is not defined.
 func (m *Module) Value(id ValueID) Value {

@@ -3,6 +3,7 @@ package dxbc
 import (
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/intern"
+	"github.com/dxabi/dxabi/fast/internal/arena"
 	"github.com/dxabi/dxabi/fast/internal/wire"
 )
 
@@ -19,10 +20,10 @@ type definitions struct {
 	nextSame []int // for each buffer, the next with its key, or itself
 	structs  map[structKey]structInfo
 
-	typeArena   []abi.Type
-	structArena []abi.Struct
-	fieldArena  []abi.Field
-	dimArena    []uint32
+	typeArena   arena.Arena[abi.Type]
+	structArena arena.Arena[abi.Struct]
+	fieldArena  arena.Arena[abi.Field]
+	dimArena    arena.Arena[uint32]
 }
 
 type recordSizes struct{ buffer, binding, variable, typ, member uint32 }
@@ -60,7 +61,8 @@ var viewDimensions = [...]abi.Kind{
 // Bindings reads the resources of an RDEF part, but not the layouts of buffers.
 func (d *definitions) Bindings(data []byte, names *intern.Strings) ([]abi.Resource, error) {
 	d.part, d.names, d.sizes = wire.NewPart(abi.FourCC{'R', 'D', 'E', 'F'}, data), names, firstSizes
-	d.listed, d.typeArena = d.listed[:0], d.typeArena[:0]
+	d.listed = d.listed[:0]
+	d.typeArena.Reset()
 	p := &d.part
 	d.header = p.Record(0, 28, "the header")
 	if major := d.header.U8(17); major >= 5 {
@@ -116,9 +118,10 @@ func (d *definitions) typedView(row wire.Record, res *abi.Resource) {
 		res.Samples = samples
 	}
 	returns := returnTypes[min(row.U32(8), 15)]
-	if res.Component = returns.component; returns.scalar != abi.ScalarNone {
+	res.Component = returns.component
+	if returns.scalar != abi.ScalarNone {
 		channels := row.U32(28)>>2&3 + 1
-		res.Element = &wire.Extend(&d.typeArena, 1)[0]
+		res.Element = d.typeArena.New(abi.Type{})
 		res.Element.Scalar, res.Element.Size = returns.scalar, 4*channels
 		if channels > 1 {
 			res.Element.Columns = uint16(channels)

@@ -38,7 +38,9 @@ func keyOf(typ bufferType, name string) bufferKey {
 // AddLayouts adds sizes and members to what Bindings has just given, and reports
 // whether the part describes every buffer.
 func (d *definitions) AddLayouts() (complete bool, err error) {
-	d.structArena, d.fieldArena, d.dimArena = d.structArena[:0], d.fieldArena[:0], d.dimArena[:0]
+	d.structArena.Reset()
+	d.fieldArena.Reset()
+	d.dimArena.Reset()
 	d.structs = emptied(d.structs)
 	d.indexBuffers()
 	complete = true
@@ -97,16 +99,21 @@ func (d *definitions) addLayout(res *abi.Resource, typ bufferType) bool {
 	return true
 }
 
+// variableUsed is D3D_SVF_USED.
+const variableUsed = 2
+
 func (d *definitions) variables(buffer wire.Record, rules abi.Rules) []abi.Field {
 	table := d.table(buffer.U32(8), buffer.U32(4), d.sizes.variable, wire.Shape{What: "variables", MinSize: firstSizes.variable})
-	fields := wire.Extend(&d.fieldArena, table.Len())
+	fields := d.fieldArena.Make(table.Len())
 	n := 0
 	for i := 0; i < table.Len() && d.part.OK(); i++ {
 		row := table.Row(i)
 		if offset := row.U32(4); offset != math.MaxUint32 { // which a struct of textures has
 			f := &fields[n]
 			f.Name, f.Offset = d.name(row.U32(0)), offset
-			if _, isData := d.readType(row.U32(16), rules, 0, &f.Type); isData {
+			f.Unused = row.U32(12)&variableUsed == 0
+			_, isData := d.readType(row.U32(16), rules, 0, &f.Type)
+			if isData {
 				n++
 			}
 		}

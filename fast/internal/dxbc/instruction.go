@@ -72,6 +72,7 @@ func (in *instruction) declaration(op opcode, res *abi.Resource, ranged bool) (i
 			in.p.Fail(abi.FaultCorrupt, in.At, "a constant buffer of %d rows", rows)
 		}
 		res.Class, res.Kind, res.Size = abi.ClassCBV, abi.KindCBuffer, 16*rows
+		res.DynamicIndex = token>>11&1 != 0
 	case opSampler:
 		res.Class, res.Kind, res.Comparison = abi.ClassSampler, abi.KindSampler, token>>11&15 == 1
 	case opResource, opUAVTyped:

@@ -11,6 +11,7 @@ type Program struct {
 	Model     abi.Model
 	Threads   [3]uint32
 	Resources []abi.Resource
+	State     abi.StageState
 }
 
 // An opcode is a D3D10_SB_OPCODE_TYPE.
@@ -35,12 +36,14 @@ const (
 type code struct {
 	tokens           wire.Part
 	declared, sorted []abi.Resource
-	uavByID          map[uint32]int // into declared
+	interpolations   [inputRegisters][4]abi.Interpolation // by register and component
+	uavByID          map[uint32]int                       // into declared
 }
 
 // Program reads the contents of a SHDR or SHEX part.
 func (c *code) Program(tag abi.FourCC, data []byte) (Program, error) {
 	c.tokens, c.declared, c.uavByID = wire.NewPart(tag, data), c.declared[:0], emptied(c.uavByID)
+	clear(c.interpolations[:])
 	p := &c.tokens
 	header := p.Record(0, 8, "the header")
 	version := header.U32(0)
@@ -68,6 +71,9 @@ func (c *code) Program(tag abi.FourCC, data []byte) (Program, error) {
 		c.interpret(op, &in, &prog)
 		at += in.Len()
 	}
+	if prog.Stage == abi.StageGeometry {
+		prog.State.Geometry.Instances = max(prog.State.Geometry.Instances, 1)
+	}
 	c.sorted = appendByClass(c.sorted[:0], c.declared)
 	prog.Resources = c.sorted
 	return prog, p.Err()
@@ -90,9 +96,12 @@ func (c *code) interpret(op opcode, in *instruction, prog *Program) {
 			return
 		}
 		res := &wire.Extend(&c.declared, 1)[0]
-		if id := in.declaration(op, res, prog.Model.AtLeast(5, 1)); res.Class == abi.ClassUAV {
+		id := in.declaration(op, res, prog.Model.AtLeast(5, 1))
+		if res.Class == abi.ClassUAV {
 			c.uavByID[id] = len(c.declared) - 1
 		}
+	default:
+		c.declareState(op, in, &prog.State)
 	}
 }
 

@@ -11,26 +11,28 @@ import (
 type Reader struct {
 	code
 	definitions
-	uavs map[slot]int // the UAV declarations, by where they start
+	flagged map[slot]int // the declarations that have such flags, by where they start
 }
 
 type slot struct {
+	class    abi.Class
 	space    abi.Space
 	register abi.Register
 }
 
-// AddAccessFlags gives the UAVs of defined, which come from RDEF, the flags that
-// only their declarations have.
+// AddAccessFlags gives the UAVs and constant buffers of defined, which come from RDEF,
+// the flags that only their declarations have.
 func (r *Reader) AddAccessFlags(defined, declared []abi.Resource) {
-	r.uavs = emptied(r.uavs)
+	r.flagged = emptied(r.flagged)
 	for i := range declared {
-		if d := &declared[i]; d.GloballyCoherent || d.RasterizerOrdered {
-			r.uavs[slot{d.Space, d.Register}] = i
+		if d := &declared[i]; d.GloballyCoherent || d.RasterizerOrdered || d.DynamicIndex {
+			r.flagged[slot{d.Class, d.Space, d.Register}] = i
 		}
 	}
 	for i := range defined {
 		res := &defined[i]
-		if j, found := r.uavs[slot{res.Space, res.Register}]; found && res.Class == abi.ClassUAV {
+		if j, found := r.flagged[slot{res.Class, res.Space, res.Register}]; found {
+			res.DynamicIndex = declared[j].DynamicIndex
 			res.GloballyCoherent, res.RasterizerOrdered = declared[j].GloballyCoherent, declared[j].RasterizerOrdered
 		}
 	}

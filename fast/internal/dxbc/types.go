@@ -70,7 +70,7 @@ func (d *definitions) readType(at uint32, rules abi.Rules, depth int, t *abi.Typ
 		d.part.Fail(abi.FaultUnsupported, record.At, "unknown class of type %d", uint16(class))
 	}
 	if elements := uint32(record.U16(8)); elements > 0 {
-		t.Dims = wire.Extend(&d.dimArena, 1)
+		t.Dims = d.dimArena.Make(1)
 		t.Dims[0] = elements
 		t.Stride, t.Size = d.repeat(record.At, t.Size, elements, rules)
 	}
@@ -127,14 +127,15 @@ func (d *definitions) readStruct(record wire.Record, rules abi.Rules, depth int)
 }
 
 func (d *definitions) members(record wire.Record, rules abi.Rules, depth int) structInfo {
-	s := &wire.Extend(&d.structArena, 1)[0]
+	s := d.structArena.New(abi.Struct{})
 	if at := record.U32(32); at != 0 {
-		if s.Name = d.name(at); s.Name == "<unnamed>" {
+		s.Name = d.name(at)
+		if s.Name == "<unnamed>" {
 			s.Name = ""
 		}
 	}
 	table := d.table(record.U32(12), uint32(record.U16(10)), d.sizes.member, wire.Shape{What: "members", MinSize: firstSizes.member})
-	fields, n := wire.Extend(&d.fieldArena, table.Len()), 0
+	fields, n := d.fieldArena.Make(table.Len()), 0
 	all, end := traits{alignment: 4}, uint64(0)
 	for i := 0; i < table.Len() && d.part.OK(); i++ {
 		row, f := table.Row(i), &fields[n]

@@ -15,6 +15,7 @@ const (
 	tagOffset    = 3
 	tagName      = 6
 	tagComponent = 7
+	tagUsed      = 9
 	tagBitfields = 11
 	tagBitWidth  = 12
 	tagVector    = 13
@@ -31,13 +32,19 @@ type annotation struct {
 	vector        uint32 // length
 	bitfields     bitcode.Ref
 	bitWidth      uint32
+	used          bool // a constant buffer's own member that DXC found to be read
+}
+
+// forgetTypes makes room for what will be worked out about the types of a new module.
+func (r *Reader) forgetTypes() {
+	r.narrow, r.types = narrowUnknown, slices.Grow(r.types[:0], r.m.TypeCount())[:r.m.TypeCount()]
+	clear(r.types)
 }
 
 // indexAnnotations notes which node annotates each struct, without reading any.
 func (r *Reader) indexAnnotations() {
 	const listOfStructs = 0
-	r.types = slices.Grow(r.types[:0], r.m.TypeCount())[:r.m.TypeCount()]
-	clear(r.types)
+	r.forgetTypes()
 	lists := r.m.Named("dx.typeAnnotations")
 	for i := 0; i < lists.Len() && !r.m.Failed(); i++ {
 		mark := r.m.Mark()
@@ -71,6 +78,8 @@ func (r *Reader) readAnnotation(a *annotation, list bitcode.Node) {
 			a.offset = m.Integer(list, i+1)
 		case tagComponent:
 			a.component = abi.Component(r.readEnum(list, i+1))
+		case tagUsed:
+			a.used = m.Integer(list, i+1) != 0
 		case tagVector:
 			a.vector = m.Integer(list, i+1)
 		case tagMatrix:
@@ -102,7 +111,7 @@ func (r *Reader) describe(t *abi.Type, id bitcode.TypeID, from bitcode.Pos, a *a
 		return 0
 	}
 	if rank > 0 {
-		t.Dims = r.dims.take(rank)
+		t.Dims = r.dims.Make(rank)
 		for i := range t.Dims {
 			array := r.m.Type(id, from)
 			t.Dims[i], id = array.Len, array.Element
@@ -124,7 +133,8 @@ func (r *Reader) describe(t *abi.Type, id bitcode.TypeID, from bitcode.Pos, a *a
 	if leaf.Kind == bitcode.TypeStruct { // as a matrix is only with 16-bit types
 		t.Uncounted = miscount.Dims(t)
 	}
-	if t.Stride = t.Size; rules == abi.RulesCBuffer {
+	t.Stride = t.Size
+	if rules == abi.RulesCBuffer {
 		t.Stride = r.bounded(rows(uint64(t.Size)), a.pos)
 	}
 	if n := uint64(t.Elements()); n == 0 {
@@ -150,7 +160,8 @@ func (r *Reader) describeNumbers(t *abi.Type, leaf *bitcode.Type, a *annotation,
 			held = count
 		}
 	}
-	if t.Scalar = r.declaredScalar(a.component); t.Scalar == abi.ScalarNone {
+	t.Scalar = r.declaredScalar(a.component)
+	if t.Scalar == abi.ScalarNone {
 		t.Scalar = r.storedScalar(leaf, a.component)
 	}
 	if t.Scalar == abi.ScalarNone {
@@ -176,7 +187,8 @@ func (r *Reader) describeNumbers(t *abi.Type, leaf *bitcode.Type, a *annotation,
 	if a.major == abi.MajorRow {
 		vectors, length = a.rows, a.columns*t.Scalar.Size()
 	}
-	if t.MatrixStride = length; rules == abi.RulesCBuffer {
+	t.MatrixStride = length
+	if rules == abi.RulesCBuffer {
 		t.MatrixStride = uint32(rows(uint64(length)))
 	}
 	t.Size = (vectors-1)*t.MatrixStride + length

@@ -30,23 +30,37 @@ const (
 // A use is an opcode in its upper half, and the function it was passed to in its lower.
 type use uint64
 
-// Calls reads the function bodies of the program in a part, whose tag only labels
-// errors. The result lasts until the next call of Calls.
-func (r *Reader) Calls(tag abi.FourCC, part []byte, names *intern.Strings) (Calls, error) {
-	if err := r.open(tag, part, bitcode.ScopeCode); err != nil {
+// Calls reads the function bodies of the program in a part, whose tag only labels errors.
+// If usageOf is not nil, it also adds to that shader what [abi.Options.Usage] asks for.
+// All that it gives lasts until the next call of Calls.
+func (r *Reader) Calls(tag abi.FourCC, part []byte, names *intern.Strings, usageOf *abi.Shader) (Calls, error) {
+	scope := bitcode.ScopeCode
+	if usageOf != nil {
+		scope = bitcode.ScopeDataFlow
+	}
+	if err := r.open(tag, part, scope); err != nil {
 		return Calls{}, err
 	}
 	r.roles, r.uses, r.ops, r.heap = r.roles[:0], r.uses[:0], r.ops[:0], r.heap[:0]
 	for id := range bitcode.FunctionID(r.m.FunctionCount()) {
 		r.roles = append(r.roles, roleOf(r.m.FunctionName(id)))
 	}
+	if usageOf != nil {
+		r.startUsage(usageOf)
+	}
 	for i := 0; i < r.m.BodyCount() && !r.m.Failed(); i++ {
 		calls := r.m.Body(i)
 		for j := 0; j < len(calls) && !r.m.Failed(); j++ {
 			r.readCall(&calls[j])
 		}
+		if usageOf != nil && !r.m.Failed() {
+			r.traceBody(calls)
+		}
 	}
 	r.listOps(names)
+	if usageOf != nil && !r.m.Failed() {
+		r.finishUsage(usageOf)
+	}
 	if r.m.Failed() {
 		return Calls{}, r.m.Err()
 	}
@@ -123,10 +137,8 @@ func (r *Reader) readHeapView(properties bitcode.Value, at bitcode.Pos) {
 		view.Class = abi.ClassSampler
 	case view.Kind == abi.KindStructuredBuffer:
 		view.Stride = extra
-	case view.Kind > abi.KindFeedbackTexture2DArray:
-		r.m.Fail(abi.FaultUnsupported, at, "unknown resource kind %d", view.Kind)
 	}
-	if r.yield(1, at) {
+	if r.countResults(1, at) {
 		r.heap = append(r.heap, view)
 	}
 }
@@ -134,7 +146,7 @@ func (r *Reader) readHeapView(properties bitcode.Value, at bitcode.Pos) {
 func (r *Reader) listOps(names *intern.Strings) {
 	slices.Sort(r.uses)
 	uses := slices.Compact(r.uses)
-	r.yield(len(uses), 0)
+	r.countResults(len(uses), 0)
 	for i := 0; i < len(uses) && !r.m.Failed(); i++ {
 		name := names.String(r.m.FunctionName(bitcode.FunctionID(uses[i])))
 		r.ops = append(r.ops, abi.Op{Opcode: abi.Opcode(uses[i] >> 32), Function: name})

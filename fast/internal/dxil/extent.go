@@ -72,7 +72,7 @@ func (r *Reader) measureStruct(id bitcode.TypeID, t *bitcode.Type, depth int) ex
 	mark := r.m.Mark()
 	whole, end := extent{0, 1}, uint64(0)
 	members := r.m.Members(t)
-	r.yield(len(members), t.Pos())
+	r.countResults(len(members), t.Pos())
 	for _, member := range members {
 		e := r.measure(bitcode.TypeID(member), t.Pos(), depth)
 		if r.m.Failed() {

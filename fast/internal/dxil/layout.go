@@ -53,7 +53,7 @@ func (r *Reader) layOut(id bitcode.TypeID, rules abi.Rules, depth int) *layout {
 	if !r.descend(&l.started, t, depth) {
 		return l
 	}
-	b := builder{r: r, of: t, rules: rules, depth: depth, s: r.structs.add(abi.Struct{})}
+	b := builder{r: r, of: t, rules: rules, depth: depth, s: r.structs.New(abi.Struct{})}
 	if depth > 0 {
 		b.s.Name = r.identify(id, t).name
 	}
@@ -61,7 +61,10 @@ func (r *Reader) layOut(id bitcode.TypeID, rules abi.Rules, depth int) *layout {
 	members, notes := r.m.Members(t), r.m.Node(r.types[id].annotation, t.Pos())
 	if notes.Len() == 0 {
 		r.checkEmpty(members, t)
-	} else if b.s.Size = r.m.Integer(notes, 0); b.s.Size != 0 && notes.Len() > 1 {
+	} else {
+		b.s.Size = r.m.Integer(notes, 0)
+	}
+	if b.s.Size != 0 && notes.Len() > 1 {
 		b.addMembers(members, notes)
 	}
 	r.m.Release(mark)
@@ -75,7 +78,7 @@ func (r *Reader) layOut(id bitcode.TypeID, rules abi.Rules, depth int) *layout {
 // checkEmpty notes that layouts are missing if a struct without an annotation holds
 // numbers. An empty one has none, and older compilers pad it with a byte.
 func (r *Reader) checkEmpty(members []uint32, t *bitcode.Type) {
-	r.yield(len(members), t.Pos())
+	r.countResults(len(members), t.Pos())
 	for i := 0; i < len(members) && !r.m.Failed(); i++ {
 		_, leaf, _ := r.innermost(bitcode.TypeID(members[i]), t.Pos())
 		if leaf.Kind != bitcode.TypeStruct && (leaf.Kind != bitcode.TypeInteger || leaf.Len != 8) {
@@ -100,21 +103,38 @@ func (b *builder) addMembers(members []uint32, notes bitcode.Node) {
 	if extra := notes.Len() - 1 - len(members); extra != 0 && extra != 1 {
 		r.m.Fail(abi.FaultCorrupt, notes.Pos, "a struct of %d members has %d annotations", len(members), notes.Len()-1)
 	}
-	if !r.yield(len(members), notes.Pos) {
+	if !r.countResults(len(members), notes.Pos) {
 		return
 	}
-	b.s.Fields = r.fields.take(len(members))[:0]
+	b.s.Fields = r.fields.Make(len(members))[:0]
+	// DXC marks the members that are read, if they are a buffer's own and there are several.
+	marked, anyUsed := b.depth == 0 && len(members) > 1, false
 	for i := 0; i < len(members) && !r.m.Failed(); i++ {
 		mark := r.m.Mark()
 		var a annotation
 		r.readAnnotation(&a, r.m.Child(notes, i+1))
+		first := len(b.s.Fields)
 		b.addMember(bitcode.TypeID(members[i]), &a, i == 0)
 		r.m.Release(mark)
+		if marked && !a.used {
+			setUnused(b.s.Fields[first:], true)
+		}
+		anyUsed = anyUsed || a.used
+	}
+	if marked && !anyUsed { // The compiler marks none before validator 1.5.
+		setUnused(b.s.Fields, false)
+		r.module.Missing |= abi.MissingUsage
 	}
 	if n := len(b.s.Fields); n > 0 {
 		b.s.Fields = b.s.Fields[:n:n]
 	} else {
 		b.s.Fields = nil
+	}
+}
+
+func setUnused(fields []abi.Field, unused bool) {
+	for i := range fields {
+		fields[i].Unused = unused
 	}
 }
 
@@ -148,30 +168,28 @@ func (b *builder) addMember(id bitcode.TypeID, a *annotation, first bool) {
 	}
 }
 
-// add appends a zero field. Room was taken for one a member, which only bitfields and
-// nameless structs exceed.
+// add appends a zero field. There is room for one field for each member, which only
+// bitfields and nameless structs exceed.
 func (b *builder) add() *abi.Field {
 	n := len(b.s.Fields)
 	if n == cap(b.s.Fields) {
-		b.s.Fields = append(b.r.fields.take(2*n + 4)[:0], b.s.Fields...)
+		b.s.Fields = append(b.r.fields.Make(2*n + 4)[:0], b.s.Fields...)
 	}
 	b.s.Fields = b.s.Fields[:n+1]
-	f := &b.s.Fields[n]
-	*f = abi.Field{}
-	return f
+	return &b.s.Fields[n]
 }
 
 // drop removes the last field, and gives it.
 func (b *builder) drop() abi.Field {
 	last := len(b.s.Fields) - 1
 	f := b.s.Fields[last]
-	b.s.Fields = b.s.Fields[:last]
+	b.s.Fields[last], b.s.Fields = abi.Field{}, b.s.Fields[:last]
 	return f
 }
 
 // lift adds the fields of a nameless struct member.
 func (b *builder) lift(member abi.Field, at bitcode.Pos) {
-	if !b.r.yield(len(member.Type.Struct.Fields), at) {
+	if !b.r.countResults(len(member.Type.Struct.Fields), at) {
 		return
 	}
 	for _, f := range member.Type.Struct.Fields {
@@ -186,7 +204,7 @@ func (b *builder) addBitfields(storage abi.Field, list bitcode.Node) {
 	if storage.Type.Struct != nil || storage.Type.Columns != 0 || storage.Type.Dims != nil {
 		r.m.Fail(abi.FaultCorrupt, list.Pos, "bitfields are stored in something other than a scalar")
 	}
-	r.yield(list.Len(), list.Pos)
+	r.countResults(list.Len(), list.Pos)
 	for i, bit := 0, uint32(0); i < list.Len() && !r.m.Failed(); i++ {
 		var a annotation
 		r.readAnnotation(&a, r.m.Child(list, i))

@@ -7,36 +7,29 @@ import (
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/intern"
+	"github.com/dxabi/dxabi/fast/internal/arena"
 	"github.com/dxabi/dxabi/fast/internal/bitcode"
 )
 
 // A Module is what a program's metadata says of its interface.
 type Module struct {
-	Stage       abi.Stage
-	Model       abi.Model
-	Entry       string         // empty for a library
-	Threads     [3]uint32      // of a compute, mesh or amplification shader
-	PayloadSize uint32         // of a mesh or amplification shader
-	Resources   []abi.Resource // CBVs, samplers, SRVs, then UAVs
-	Missing     abi.Missing    // names or layouts
+	Stage             abi.Stage
+	Model             abi.Model
+	Entry             EntryPoint     // zero for a library
+	Resources         []abi.Resource // CBVs, samplers, SRVs, then UAVs
+	Missing           abi.Missing    // names, layouts or usage
+	PayloadQualifiers bool
 
-	groups []group // of a library's entry points, sorted by name
+	entries []EntryPoint // of a library, sorted by name
 }
 
-// A group is the thread group of an entry point.
-type group struct {
-	entry       string
-	threads     [3]uint32
-	payloadSize uint32
-}
-
-// ThreadsOf gives the thread group size of a library's entry point, or zeros.
-func (m *Module) ThreadsOf(entry string) [3]uint32 {
-	i, found := slices.BinarySearchFunc(m.groups, entry, func(g group, entry string) int { return strings.Compare(g.entry, entry) })
+// EntryPoint gives what a library's metadata says of a function, or nil if that is nothing.
+func (m *Module) EntryPoint(name string) *EntryPoint {
+	i, found := slices.BinarySearchFunc(m.entries, name, func(e EntryPoint, name string) int { return strings.Compare(e.Name, name) })
 	if !found {
-		return [3]uint32{}
+		return nil
 	}
-	return m.groups[i].threads
+	return &m.entries[i]
 }
 
 // A Reader reads programs. The zero value is ready for use.
@@ -52,33 +45,21 @@ type Reader struct {
 	spelling []byte
 
 	resources []abi.Resource
-	groups    []group
+	entries   []EntryPoint
 	rows      []abi.SignatureElement
-	fields    arena[abi.Field]
-	structs   arena[abi.Struct]
-	elements  arena[abi.Type]
-	dims      arena[uint32]
+	fields    arena.Arena[abi.Field]
+	structs   arena.Arena[abi.Struct]
+	elements  arena.Arena[abi.Type]
+	dims      arena.Arena[uint32]
+	nodes     arena.Arena[abi.Node]
+	outputs   arena.Arena[abi.NodeOutput]
 
 	roles []role // by FunctionID
 	uses  []use
 	ops   []abi.Op
 	heap  []abi.HeapView
+	usage usage
 }
-
-// The operands of an entry point, and the tags of its properties.
-const (
-	entryName       = 1
-	entrySignatures = 2
-	entryResources  = 3
-	entryProperties = 4
-
-	propertyFlags         = 0
-	propertyThreads       = 4
-	propertyMesh          = 9
-	propertyAmplification = 10
-
-	flagNative16 = 1 << 23
-)
 
 // Module reads the interface of the program in a part, whose tag only labels errors.
 // The result lasts until the next call of Module.
@@ -86,19 +67,25 @@ func (r *Reader) Module(tag abi.FourCC, part []byte, names *intern.Strings) (Mod
 	if err := r.open(tag, part, bitcode.ScopeMetadata); err != nil {
 		return Module{}, err
 	}
-	r.names, r.module, r.narrow = names, Module{}, narrowUnknown
-	r.fields.reset()
-	r.structs.reset()
-	r.elements.reset()
-	r.dims.reset()
+	r.names, r.module = names, Module{}
+	r.fields.Reset()
+	r.structs.Reset()
+	r.elements.Reset()
+	r.dims.Reset()
+	r.nodes.Reset()
+	r.outputs.Reset()
 
 	r.readModel(r.m.Child(r.required("dx.shaderModel"), 0))
 	entries := r.required("dx.entryPoints")
 	entry := r.m.Child(entries, 0)
-	if g := r.readProperties(r.m.Child(entry, entryProperties)); r.module.Stage != abi.StageLibrary {
-		r.module.Entry, r.module.Threads, r.module.PayloadSize = names.String(r.m.String(entry, entryName)), g.threads, g.payloadSize
+	r.readEntryPoint(&r.module.Entry, entry)
+	r.native16 = r.module.Entry.native16
+	if r.module.Stage == abi.StageLibrary {
+		r.module.Entry = EntryPoint{}
+		r.readLibraryEntries(entries)
+		r.module.PayloadQualifiers = r.m.Named("dx.dxrPayloadAnnotations").Len() > 0
 	} else {
-		r.readGroups(entries)
+		r.module.Entry.Name = names.String(r.m.String(entry, entryName))
 	}
 	r.indexAnnotations()
 	r.readResources(r.m.Child(entry, entryResources))
@@ -120,11 +107,14 @@ func (r *Reader) required(name string) bitcode.Node {
 func (r *Reader) readModel(n bitcode.Node) {
 	r.module.Stage = stageOf(r.m.String(n, 0))
 	major, minor := r.m.Integer(n, 1), r.m.Integer(n, 2)
-	if r.module.Stage == abi.StageNone || max(major, minor) > math.MaxUint8 {
+	if max(major, minor) > math.MaxUint8 {
 		r.m.Fail(abi.FaultUnsupported, n.Pos, "unknown shader model %.16q %d.%d", r.m.String(n, 0), major, minor)
 	}
 	r.module.Model = abi.Model{Major: uint8(major), Minor: uint8(minor)}
 }
+
+// StageUnknown is the stage of a module whose profile is not one that is known.
+const StageUnknown abi.Stage = math.MaxUint8
 
 func stageOf(profile []byte) abi.Stage {
 	switch string(profile) {
@@ -147,51 +137,5 @@ func stageOf(profile []byte) abi.Stage {
 	case "as":
 		return abi.StageAmplification
 	}
-	return abi.StageNone
-}
-
-// readProperties gives an entry point's thread group, and sets native16.
-func (r *Reader) readProperties(list bitcode.Node) (g group) {
-	const meshPayload, amplificationPayload = 4, 1
-	r.native16 = false
-	for i := 0; i < list.Len() && !r.m.Failed(); i += 2 {
-		switch r.m.Integer(list, i) {
-		case propertyFlags:
-			r.native16 = r.m.Integer(list, i+1)&flagNative16 != 0
-		case propertyThreads:
-			g.threads = r.readThreads(r.m.Child(list, i+1))
-		case propertyMesh:
-			state := r.m.Child(list, i+1)
-			g.threads, g.payloadSize = r.readThreads(r.m.Child(state, 0)), r.m.Integer(state, meshPayload)
-		case propertyAmplification:
-			state := r.m.Child(list, i+1)
-			g.threads, g.payloadSize = r.readThreads(r.m.Child(state, 0)), r.m.Integer(state, amplificationPayload)
-		}
-	}
-	return g
-}
-
-func (r *Reader) readThreads(n bitcode.Node) (threads [3]uint32) {
-	for i := range threads {
-		threads[i] = r.m.Integer(n, i)
-	}
-	return threads
-}
-
-// readGroups reads a library's entry points. The first is none, but holds the module's flags.
-func (r *Reader) readGroups(entries bitcode.Node) {
-	native16 := r.native16
-	r.groups = r.groups[:0]
-	r.yield(entries.Len(), entries.Pos)
-	for i := 1; i < entries.Len() && !r.m.Failed(); i++ {
-		mark := r.m.Mark()
-		entry := r.m.Child(entries, i)
-		if g := r.readProperties(r.m.Child(entry, entryProperties)); g.threads != [3]uint32{} {
-			g.entry = r.names.String(r.m.String(entry, entryName))
-			r.groups = append(r.groups, g)
-		}
-		r.m.Release(mark)
-	}
-	slices.SortStableFunc(r.groups, func(a, b group) int { return strings.Compare(a.entry, b.entry) })
-	r.native16, r.module.groups = native16, r.groups
+	return StageUnknown
 }

@@ -69,7 +69,8 @@ func identifier(name string) string {
 	for i := range len(name) {
 		switch c := name[i]; {
 		case c == '<':
-			if open++; open == 1 {
+			open++
+			if open == 1 {
 				end = i
 			}
 		case c == '>' && open > 0:
@@ -85,7 +86,8 @@ func identifier(name string) string {
 func lastArgument(name []byte) (n uint32) {
 	digits, closed := bytes.CutSuffix(name[bytes.LastIndexByte(name, ' ')+1:], []byte(">"))
 	for _, c := range digits {
-		if n = 10*n + uint32(c-'0'); !closed || !isDigit(c) || n > math.MaxUint16 {
+		n = 10*n + uint32(c-'0')
+		if !closed || !isDigit(c) || n > math.MaxUint16 {
 			return 0
 		}
 	}

@@ -42,9 +42,11 @@ func (r *Reader) open(tag abi.FourCC, part []byte, scope bitcode.Scope) error {
 	return r.m.Err()
 }
 
-// yield counts n more results, and reports whether there may be so many.
-func (r *Reader) yield(n int, at bitcode.Pos) bool {
-	if r.results += int64(n); r.results > abi.MaxBitcodeResults {
+// countResults counts n more results, and reports whether the total is still within
+// [abi.MaxBitcodeResults].
+func (r *Reader) countResults(n int, at bitcode.Pos) bool {
+	r.results += int64(n)
+	if r.results > abi.MaxBitcodeResults {
 		r.m.Fail(abi.FaultLimit, at, "the module has more than %d resources, members or operations", abi.MaxBitcodeResults)
 	}
 	return !r.m.Failed()

@@ -41,7 +41,7 @@ func (r *Reader) readResources(lists bitcode.Node) {
 	r.resources = r.resources[:0]
 	for _, class := range [...]abi.Class{abi.ClassCBV, abi.ClassSampler, abi.ClassSRV, abi.ClassUAV} {
 		list := r.m.Child(lists, int(class))
-		r.yield(list.Len(), list.Pos)
+		r.countResults(list.Len(), list.Pos)
 		for i := 0; i < list.Len() && !r.m.Failed(); i++ {
 			mark := r.m.Mark()
 			r.resources = append(r.resources, abi.Resource{})
@@ -58,7 +58,8 @@ func (r *Reader) readResource(res *abi.Resource, class abi.Class, n bitcode.Node
 	const modeComparison = 1
 	m := &r.m
 	res.Class = class
-	if res.Name = r.names.String(m.String(n, resourceName)); res.Name == "" {
+	res.Name = r.names.String(m.String(n, resourceName))
+	if res.Name == "" {
 		r.module.Missing |= abi.MissingNames
 	}
 	res.Space = abi.Space(m.Integer(n, resourceSpace))
@@ -84,10 +85,11 @@ func (r *Reader) readResource(res *abi.Resource, class abi.Class, n bitcode.Node
 	case res.Kind == abi.KindCBuffer || res.Kind == abi.KindTBuffer:
 		r.readMembers(res, n)
 	case res.Kind == abi.KindStructuredBuffer:
-		if res.Element = r.structuredElement(n, res.Stride); res.Element == nil {
+		res.Element = r.structuredElement(n, res.Stride)
+		if res.Element == nil {
 			r.module.Missing |= abi.MissingLayouts
 			if res.Name != "" { // DXC gives it an element of no known type.
-				res.Element = r.elements.add(abi.Type{Size: res.Stride})
+				res.Element = r.elements.New(abi.Type{Size: res.Stride})
 			}
 		}
 	case isTyped(res.Kind):
@@ -99,12 +101,8 @@ func (r *Reader) readResource(res *abi.Resource, class abi.Class, n bitcode.Node
 func isTyped(k abi.Kind) bool { return k >= abi.KindTexture1D && k <= abi.KindTypedBuffer }
 
 func (r *Reader) readViewKind(n bitcode.Node) abi.Kind {
-	value := r.m.Integer(n, viewKind)
-	kind := abi.Kind(value)
-	switch {
-	case value > uint32(abi.KindFeedbackTexture2DArray):
-		r.m.Fail(abi.FaultUnsupported, n.Pos, "unknown resource kind %d", value)
-	case kind == abi.KindInvalid || kind == abi.KindCBuffer || kind == abi.KindSampler:
+	kind := abi.Kind(min(r.m.Integer(n, viewKind), math.MaxUint8))
+	if kind == abi.KindInvalid || kind == abi.KindCBuffer || kind == abi.KindSampler {
 		r.m.Fail(abi.FaultCorrupt, n.Pos, "an SRV or UAV is of kind %s", kind)
 	}
 	return kind
@@ -186,7 +184,7 @@ func (r *Reader) structuredElement(n bitcode.Node, stride uint32) *abi.Type {
 	}
 	var note annotation
 	r.readAnnotation(&note, r.m.Child(notes, 1))
-	element := r.elements.add(abi.Type{})
+	element := r.elements.New(abi.Type{})
 	r.describe(element, bitcode.TypeID(members[0]), t.Pos(), &note, abi.RulesStructured, 0)
 	return element
 }
@@ -222,5 +220,5 @@ func (r *Reader) readTypedElement(res *abi.Resource, n bitcode.Node) {
 	if res.Class == abi.ClassUAV && (res.Kind == abi.KindTexture2DMS || res.Kind == abi.KindTexture2DMSArray) {
 		res.Samples = lastArgument(r.m.TypeName(t))
 	}
-	res.Element = r.elements.add(abi.Type{Scalar: scalar, Columns: uint16(columns), Size: scalar.Size() * max(columns, 1)})
+	res.Element = r.elements.New(abi.Type{Scalar: scalar, Columns: uint16(columns), Size: scalar.Size() * max(columns, 1)})
 }

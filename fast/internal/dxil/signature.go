@@ -13,14 +13,15 @@ type Signatures struct{ Inputs, Outputs, PatchConstants []abi.SignatureElement }
 
 // The operands of a signature element's node, and the tags of its properties.
 const (
-	elementName       = 1
-	elementComponent  = 2
-	elementSemantic   = 3
-	elementIndexes    = 4
-	elementColumns    = 7
-	elementRow        = 8
-	elementColumn     = 9
-	elementProperties = 10
+	elementName          = 1
+	elementComponent     = 2
+	elementSemantic      = 3
+	elementIndexes       = 4
+	elementInterpolation = 5
+	elementColumns       = 7
+	elementRow           = 8
+	elementColumn        = 9
+	elementProperties    = 10
 
 	elementStream = 0
 	elementUsage  = 3
@@ -49,7 +50,9 @@ func (r *Reader) Signatures(tag abi.FourCC, part []byte, names *intern.Strings) 
 	}
 	r.names, r.rows = names, r.rows[:0]
 	entry := r.m.Child(r.required("dx.entryPoints"), 0)
-	r.readProperties(r.m.Child(entry, entryProperties))
+	var properties EntryPoint
+	r.readEntryPoint(&properties, entry)
+	r.native16 = properties.native16
 	lists := r.m.Child(entry, entrySignatures)
 	s := Signatures{r.readSignature(r.m.Child(lists, 0)), r.readSignature(r.m.Child(lists, 1)), r.readSignature(r.m.Child(lists, 2))}
 	if r.m.Failed() {
@@ -75,7 +78,9 @@ func (r *Reader) readSignature(list bitcode.Node) []abi.SignatureElement {
 func (r *Reader) readRows(n bitcode.Node, room int) {
 	m := &r.m
 	e := abi.SignatureElement{Semantic: r.names.String(m.String(n, elementName))}
-	if e.Type = r.declaredScalar(abi.Component(r.readEnum(n, elementComponent))); e.Type == abi.ScalarBool {
+	e.Type = r.declaredScalar(abi.Component(r.readEnum(n, elementComponent)))
+	e.Interpolation = abi.Interpolation(r.readEnum(n, elementInterpolation))
+	if e.Type == abi.ScalarBool {
 		e.Type = abi.ScalarUint32
 	}
 	semantic, indexes, columns := m.Integer(n, elementSemantic), m.Child(n, elementIndexes), m.Integer(n, elementColumns)

@@ -33,7 +33,7 @@ func Read(data []byte, info *Info) error {
 	if head.Len() < size1 {
 		return p.Err()
 	}
-	info.Stage = p.Stage(head.At+24, uint32(head.U8(24)))
+	info.Stage = wire.Stage(uint32(head.U8(24)))
 	switch info.Stage {
 	case abi.StageMesh:
 		info.PayloadSize = head.U32(8)

@@ -12,7 +12,8 @@ import (
 type Signature struct{ elements wire.Table }
 
 // Order puts rows, which a signature part sorts by register, in order of
-// declaration, as DXC's reflection lists them. Rows that s does not have stay at
+// declaration, as DXC's reflection lists them, and gives them their interpolation
+// modes. Rows that s does not have stay at
 // the end; it reports whether there are none. The orders mostly agree, so the
 // search mostly ends where it starts.
 func (s *Signature) Order(rows []abi.SignatureElement) (all bool) {
@@ -33,6 +34,7 @@ func (s *Signature) Order(rows []abi.SignatureElement) (all bool) {
 				copy(rows[1:], rows[:at])
 				rows[0] = row
 			}
+			rows[0].Interpolation = abi.Interpolation(e.U8(13))
 			rows = rows[1:]
 		}
 	}

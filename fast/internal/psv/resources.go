@@ -39,7 +39,7 @@ func AppendResources(list []abi.Resource, data []byte) ([]abi.Resource, error) {
 		t := resourceTypes[number]
 		res.Class, res.Kind, res.Counter = t.class, t.kind, t.counter
 		if kind := row.U32(16); kind != 0 {
-			res.Kind = p.Kind(row.At, kind)
+			res.Kind = wire.Kind(kind)
 		}
 		p.Bind(res, row.At, row.U32(4), row.U32(8), row.U32(12))
 	}

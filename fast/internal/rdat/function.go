@@ -19,11 +19,11 @@ func (r *Reader) AppendFunctions(list []abi.Function, resources []abi.Resource, 
 		f.Name = names.String(r.name(row.U32(4)))
 		r.usedResources(f, row, resources)
 		dependencies := r.list(row.U32(12))
-		f.Dependencies = wire.Extend(&r.names, dependencies.Len())
+		f.Dependencies = r.names.Make(dependencies.Len())
 		for j := range f.Dependencies {
 			f.Dependencies[j] = names.String(r.name(dependencies.Row(j).U32(0)))
 		}
-		f.Stage = r.part.Stage(row.At, row.U32(16))
+		f.Stage = wire.Stage(row.U32(16))
 		f.PayloadSize, f.AttributeSize = row.U32(20), row.U32(24)
 		f.Features = (abi.Features(row.U32(32))<<32 | abi.Features(row.U32(28))) & featureMask
 	}
@@ -32,7 +32,7 @@ func (r *Reader) AppendFunctions(list []abi.Function, resources []abi.Resource, 
 
 func (r *Reader) usedResources(f *abi.Function, row wire.Record, resources []abi.Resource) {
 	list := r.list(row.U32(8))
-	f.Resources, f.ResourceIndexes = wire.Extend(&r.names, list.Len()), wire.Extend(&r.used, list.Len())
+	f.Resources, f.ResourceIndexes = r.names.Make(list.Len()), r.used.Make(list.Len())
 	for j := range f.Resources {
 		i := list.Row(j).U32(0)
 		if uint64(i) >= uint64(len(resources)) {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/internal/arena"
 	"github.com/dxabi/dxabi/fast/internal/wire"
 )
 
@@ -28,9 +29,9 @@ const (
 type Reader struct {
 	sections
 
-	exports [][]byte // of the latest subobject
-	names   []string // the functions' lists of names
-	used    []uint32 // the functions' lists of resources
+	exports [][]byte            // of the latest subobject
+	names   arena.Arena[string] // the functions' lists of names
+	used    arena.Arena[uint32] // the functions' lists of resources
 }
 
 type sections struct {
@@ -43,7 +44,8 @@ type sections struct {
 // no record. After an error, the reader holds nothing.
 func (r *Reader) Reset(data []byte) error {
 	r.sections = sections{part: wire.NewPart(abi.FourCC{'R', 'D', 'A', 'T'}, data)}
-	r.names, r.used = r.names[:0], r.used[:0]
+	r.names.Reset()
+	r.used.Reset()
 	p := &r.part
 	header := p.Record(0, 8, "the header")
 	if version := header.U32(0); version < firstVersion && p.OK() {

@@ -23,7 +23,7 @@ func (r *Reader) AppendResources(list []abi.Resource, names *intern.Strings) ([]
 		if class > uint32(abi.ClassSampler) {
 			p.Fail(abi.FaultUnsupported, row.At, "unknown resource class %d", class)
 		}
-		res.Class, res.Kind = abi.Class(class), p.Kind(row.At, row.U32(4))
+		res.Class, res.Kind = abi.Class(class), wire.Kind(row.U32(4))
 		p.Bind(res, row.At, row.U32(12), row.U32(16), row.U32(20))
 		res.Name = names.String(r.name(row.U32(24)))
 		res.GloballyCoherent = flags&flagGloballyCoherent != 0

@@ -1,6 +1,10 @@
 package rdat
 
-import "github.com/dxabi/dxabi/fast/abi"
+import (
+	"math"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
 
 // A Subobject is a record of the subobject table. Its fields mean what those of
 // [abi.Subobject] do, but its bytes are views of the part.
@@ -26,9 +30,26 @@ type Subobject struct {
 // NumSubobjects gives the number of subobject records, good or bad.
 func (r *Reader) NumSubobjects() int { return r.subobjects.Len() }
 
-// Subobject reads record i into s. An error spoils that record only, and leaves
-// nothing of use in s but its offset and perhaps its name.
+// Subobject reads record i into s, and refuses a kind or a hit group type that is not
+// known. An error spoils that record only, and leaves nothing of use in s but its offset
+// and perhaps its name.
 func (r *Reader) Subobject(i int, s *Subobject) error {
+	switch known := r.readSubobject(i, s); {
+	case !known:
+		r.part.Fail(abi.FaultUnsupported, s.Offset, "unknown subobject kind %d", uint32(s.Kind))
+	case s.Type > abi.HitGroupProcedural:
+		r.part.Fail(abi.FaultUnsupported, s.Offset, "unknown hit group type %d", uint32(s.Type-1))
+	}
+	return r.part.Err()
+}
+
+// AnySubobject is [Reader.Subobject], but keeps a kind or type that is not known as its number.
+func (r *Reader) AnySubobject(i int, s *Subobject) error {
+	r.readSubobject(i, s)
+	return r.part.Err()
+}
+
+func (r *Reader) readSubobject(i int, s *Subobject) (knownKind bool) {
 	row := r.subobjects.Row(i)
 	*s = Subobject{}
 	s.Offset, s.Kind, s.Name = row.At, abi.SubobjectKind(row.U32(0)), r.name(row.U32(4))
@@ -50,15 +71,12 @@ func (r *Reader) Subobject(i int, s *Subobject) error {
 	case abi.SubobjectPipelineConfig1:
 		s.MaxRecursionDepth, s.Flags = first, abi.SubobjectFlags(second)
 	case abi.SubobjectHitGroup:
-		if first >= uint32(abi.HitGroupProcedural) {
-			r.part.Fail(abi.FaultUnsupported, row.At, "unknown hit group type %d", first)
-		}
-		s.Type = abi.HitGroupType(first + 1)
+		s.Type = abi.HitGroupType(min(first, math.MaxUint32-1) + 1)
 		s.AnyHit, s.ClosestHit, s.Intersection = r.name(second), r.name(row.U32(16)), r.name(row.U32(20))
 	default:
-		r.part.Fail(abi.FaultUnsupported, row.At, "unknown subobject kind %d", uint32(s.Kind))
+		return false
 	}
-	return r.part.Err()
+	return true
 }
 
 func (r *Reader) exportNames(ref uint32) [][]byte {

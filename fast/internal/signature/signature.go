@@ -70,8 +70,7 @@ func readRow(p *wire.Part, row wire.Record, e *abi.SignatureElement, flow Flow, 
 	e.Used = usage & e.Mask
 	component, precision := row.U32(12), row.U32(24)
 	switch {
-	case component >= uint32(len(componentTypes)):
-		p.Fail(abi.FaultUnsupported, row.At, "unknown component type %d", component)
+	case component >= uint32(len(componentTypes)): // A later compiler's type is left as none.
 	case precision < uint32(len(minPrecisions)) && minPrecisions[precision] != abi.ScalarNone:
 		e.Type = minPrecisions[precision]
 	default:
@@ -99,4 +98,9 @@ func pixelOutput(semantic string) abi.SystemValue {
 		}
 	}
 	return abi.SystemNone
+}
+
+// IsPerSample reports whether an input makes a pixel shader run once for each sample.
+func IsPerSample(mode abi.Interpolation, value abi.SystemValue) bool {
+	return mode == abi.InterpolationSample || mode == abi.InterpolationNoPerspectiveSample || value == abi.SystemSampleIndex
 }

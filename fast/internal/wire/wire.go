@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
 )
@@ -46,7 +48,8 @@ func (p *Part) Fail(fault abi.Fault, at int64, format string, args ...any) {
 // Spend counts size bytes against [abi.MaxPartExpansion], and reports whether
 // reading may go on.
 func (p *Part) Spend(at, size int64) bool {
-	if p.spent += size; p.spent > abi.MaxPartExpansion {
+	p.spent += size
+	if p.spent > abi.MaxPartExpansion {
 		p.Fail(abi.FaultLimit, at, "the part's tables and names come to more than %d bytes (MaxPartExpansion)", abi.MaxPartExpansion)
 	}
 	return p.err == nil
@@ -182,31 +185,17 @@ func (p *Part) Bind(res *abi.Resource, at int64, space, lower, upper uint32) {
 	}
 }
 
-// Kind checks that DXIL's number for a kind of resource is one that is known.
-func (p *Part) Kind(at int64, kind uint32) abi.Kind {
-	if kind > uint32(abi.KindFeedbackTexture2DArray) {
-		p.Fail(abi.FaultUnsupported, at, "unknown resource kind %d", kind)
-	}
-	return abi.Kind(kind)
-}
+// Kind converts DXIL's number for a kind of resource, which may be one that has no name yet.
+func Kind(number uint32) abi.Kind { return abi.Kind(min(number, math.MaxUint8)) }
 
-// Stage checks that DXIL's number for a kind of shader is one that is known.
-func (p *Part) Stage(at int64, kind uint32) abi.Stage {
-	if kind >= uint32(abi.StageNode) {
-		p.Fail(abi.FaultUnsupported, at, "unknown shader kind %d", kind)
-	}
-	return abi.Stage(kind + 1)
-}
+// Stage converts DXIL's number for a kind of shader, which may be one that has no name yet.
+func Stage(number uint32) abi.Stage { return abi.Stage(min(number, math.MaxUint8-1) + 1) }
 
-// Extend adds n zero items to *arena and returns them. They stay where they are
-// when the arena grows again, and appending to them cannot reach their neighbours.
-func Extend[T any](arena *[]T, n int) []T {
-	start := len(*arena)
-	if cap(*arena)-start < n {
-		*arena = append(make([]T, 0, max(start+n, 2*cap(*arena))), *arena...)
-	}
-	*arena = (*arena)[:start+n]
-	added := (*arena)[start : start+n : start+n]
+// Extend appends n zero items to *list and returns them.
+func Extend[T any](list *[]T, n int) []T {
+	start := len(*list)
+	*list = slices.Grow(*list, n)[:start+n]
+	added := (*list)[start : start+n : start+n]
 	clear(added)
 	return added
 }

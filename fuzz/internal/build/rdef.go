@@ -94,7 +94,7 @@ func (d *definitions) buffer(r abi.Resource) []byte {
 	}
 	var variables []byte
 	for _, f := range fields {
-		variables = append(variables, Words(d.name(f.Name), f.Offset, f.Type.Size, 2, d.typeRecord(f.Type), 0)...)
+		variables = append(variables, Words(d.name(f.Name), f.Offset, f.Type.Size, bit(!f.Unused, 1), d.typeRecord(f.Type), 0)...)
 		if d.model.AtLeast(5, 0) {
 			variables = append(variables, Words(null, 0, null, 0)...)
 		}

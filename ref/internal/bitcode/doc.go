@@ -26,7 +26,8 @@
 // Reading starts at the first module block and ends with it. Of the blocks directly
 // inside, BLOCKINFO, types and constants are read. [ScopeMetadata] adds metadata blocks,
 // up to the first that has named metadata. [ScopeCode] adds the symbol table and, after
-// the module, each function body with its constants. All other blocks are skipped by
+// the module, each function body with its constants. [ScopeDataFlow] adds both, and
+// decodes global variables and the instructions that [Op] names. All other blocks are skipped by
 // their length, and nothing in them is validated.
 //
 // # What is validated

@@ -8,10 +8,11 @@ import (
 
 // A Function is one that is declared or defined.
 type Function struct {
-	Pos     Pos
-	typ     TypeID
-	defined bool
-	symbol  record // its value's ID, then its name
+	Pos      Pos
+	Defined  bool
+	Internal bool // hidden from other modules
+	typ      TypeID
+	symbol   record // its value's ID, then its name
 }
 
 // A Call is a direct call of a function.
@@ -22,7 +23,7 @@ type Call struct {
 }
 
 // Argument gives argument i of a call. Nothing is known of one that it lacks.
-func (m *Module) Argument(c Call, i int) Value {
+func (m *Module) Argument(c *Call, i int) Value {
 	if i >= len(c.arguments) {
 		return Value{}
 	}
@@ -58,14 +59,33 @@ func (m *Module) signature(id TypeID, from Pos) *Type {
 	return t
 }
 
-// Calls yields the direct calls of each function body, which come in the order in which
+// Result gives the type that a function returns.
+func (m *Module) Result(f *Function) *Type { return m.Element(m.signature(f.typ, f.Pos)) }
+
+// LastParameter gives the type of a function's last parameter, or its result if it has none.
+func (m *Module) LastParameter(f *Function) *Type {
+	t := m.signature(f.typ, f.Pos)
+	if types := m.Members(t); len(types) > 0 {
+		return m.Type(types[len(types)-1], t.Pos)
+	}
+	return &Type{}
+}
+
+// A Body is the code of a function.
+type Body struct {
+	Function     *Function
+	Calls        []*Call        // the direct ones
+	Instructions []*Instruction // under [ScopeDataFlow]
+}
+
+// Bodies yields the function bodies, which come in the order in which
 // the functions were defined. A body is read whole first, since an instruction may use a
-// later one's result, and its values are the module's while its calls are yielded.
-func (m *Module) Calls() iter.Seq[Call] {
-	return func(yield func(Call) bool) {
+// later one's result, and its values are the module's while it is yielded.
+func (m *Module) Bodies() iter.Seq[Body] {
+	return func(yield func(Body) bool) {
 		var defined []*Function
 		for _, f := range m.Functions {
-			if f.defined {
+			if f.Defined {
 				defined = append(defined, f)
 			}
 		}
@@ -75,34 +95,43 @@ func (m *Module) Calls() iter.Seq[Call] {
 		globals := len(m.values)
 		for i := 0; i < len(m.bodies) && !m.Failed(); i++ {
 			m.values = m.values[:globals]
-			for _, call := range m.readBody(defined[i], m.bodies[i]) {
-				if m.Failed() || !yield(call) {
-					return
-				}
+			body := m.readBody(defined[i], m.bodies[i])
+			if m.Failed() || !yield(body) {
+				return
 			}
 		}
 	}
 }
 
 // readBody numbers a function's parameters, its constants, then its instructions' results.
-func (m *Module) readBody(f *Function, body block) (calls []Call) {
+func (m *Module) readBody(f *Function, contents block) Body {
+	body := Body{Function: f}
 	parameters := m.signature(f.typ, f.Pos).Len
-	if m.countEntries(parameters, f.Pos); m.Failed() {
-		return nil
+	m.countEntries(parameters, f.Pos)
+	if m.Failed() {
+		return body
 	}
 	m.values = append(m.values, make([]Value, parameters)...)
-	m.walk(body, func(r record) {
+	m.walk(contents, func(r record) {
+		var in *Instruction
+		if m.scope == ScopeDataFlow {
+			in = m.instruction(r)
+		}
+		if in != nil {
+			body.Instructions = append(body.Instructions, in)
+		}
 		switch r.code {
 		case 34:
-			if call := m.readCall(r); call.Callee != nil {
-				calls = append(calls, call)
+			call := m.readCall(r)
+			if call != nil {
+				body.Calls = append(body.Calls, call)
 			}
 		case 2, 3, 9, 28, // arithmetic, casts, comparisons
 			5, 29, 16, // select, phi
 			6, 7, 8, 26, 27, // elements of vectors and aggregates
 			4, 30, 43, 19, 20, 41, 23, // addresses, alloca, loads, va_arg
 			37, 38, 46: // atomics
-			m.values = append(m.values, Value{})
+			m.values = append(m.values, Value{Instruction: in})
 		case 1, 33, 35, // the number of basic blocks, debug locations
 			10, 11, 12, 15, 31, // terminators
 			24, 42, 44, 45, 36: // stores, fence
@@ -114,42 +143,39 @@ func (m *Module) readBody(f *Function, body block) (calls []Call) {
 			m.walk(b, m.readConstant, nil)
 		}
 	})
-	return calls
+	return body
 }
 
 // readCall reads attributes, flags, perhaps the callee's type, the callee and arguments.
-func (m *Module) readCall(r record) Call {
+// It gives nil for an indirect call.
+func (m *Module) readCall(r record) *Call {
 	if !m.need(r, 3) {
-		return Call{}
+		return nil
 	}
 	explicitType, first := r.index(1)&(1<<15) != 0, 2
 	if explicitType {
 		first++
 	}
 	if !m.need(r, first+1) {
-		return Call{}
+		return nil
 	}
 	var ids []ValueID
 	for i := first; i < len(r.operands); i++ {
-		id := r.index(i)
-		if m.relative {
-			id = uint32(len(m.values)) - id // which wraps around for a later value
-		}
-		ids = append(ids, ValueID(id))
+		ids = append(ids, m.operand(r.index(i)))
 	}
-	call := Call{r.pos, m.Value(ids[0]).function, ids[1:]}
+	call := &Call{r.pos, m.Value(ids[0]).function, ids[1:]}
 	var signature *Type
 	switch {
 	case call.Callee != nil:
 		signature = m.signature(call.Callee.typ, call.Callee.Pos)
 	case explicitType:
-		signature = m.signature(TypeID(r.index(2)), r.pos)
+		call, signature = nil, m.signature(TypeID(r.index(2)), r.pos)
 	default:
 		m.Fail(abi.FaultUnsupported, r.pos, "a call is indirect and does not give its type")
-		return Call{}
+		return nil
 	}
 	if m.Element(signature).Kind != TypeVoid {
-		m.values = append(m.values, Value{ResultOf: call.Callee})
+		m.values = append(m.values, Value{Call: call})
 	}
 	return call
 }

@@ -86,10 +86,7 @@ func (m *Module) Node(ref Ref, from Pos) Node {
 
 // Integer gives the low 32 bits of operand i of n.
 func (m *Module) Integer(n Node, i int) uint32 {
-	var v Value
-	if r := m.lookUp(n.Ref(i)); r.code == metadataValue {
-		v = m.Value(ValueID(r.index(1)))
-	}
+	v := m.ValueOf(n, i)
 	if !v.IsInteger {
 		m.Fail(abi.FaultCorrupt, n.Pos, "operand %d of a metadata node is not an integer", i)
 	}
@@ -104,6 +101,14 @@ func (m *Module) String(n Node, i int) string {
 		return ""
 	}
 	return m.look(r).text()
+}
+
+// ValueOf gives operand i of n. Nothing is known of it if it is not a value.
+func (m *Module) ValueOf(n Node, i int) Value {
+	if r := m.lookUp(n.Ref(i)); r.code == metadataValue {
+		return m.Value(ValueID(r.index(1)))
+	}
+	return Value{}
 }
 
 // TypeOf gives the type of operand i of n, or one of no kind if that is not a value.

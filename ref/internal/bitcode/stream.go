@@ -74,7 +74,8 @@ func (s *stream) Fail(fault abi.Fault, at Pos, detail string, args ...any) {
 }
 
 func (s *stream) countEntries(n uint32, at Pos) {
-	if s.entries += int64(n); s.entries > abi.MaxBitcodeEntries {
+	s.entries += int64(n)
+	if s.entries > abi.MaxBitcodeEntries {
 		s.Fail(abi.FaultLimit, at, "the bitcode has more than %d entries", abi.MaxBitcodeEntries)
 	}
 }
@@ -87,7 +88,8 @@ type cursor struct {
 }
 
 func (c *cursor) skip(bits Pos) {
-	if c.pos += bits; c.pos > c.end {
+	c.pos += bits
+	if c.pos > c.end {
 		c.Fail(abi.FaultTruncated, c.entry, "a bitcode entry runs past the end of its block")
 	}
 }
@@ -96,7 +98,8 @@ func (c *cursor) align() { c.skip((32 - c.pos%32) % 32) }
 
 func (c *cursor) fixed(width uint64) (value uint64) {
 	start := c.pos
-	if c.skip(Pos(width)); c.Failed() {
+	c.skip(Pos(width))
+	if c.Failed() {
 		return 0
 	}
 	for i := range Pos(width) {
@@ -135,7 +138,8 @@ func (c *cursor) block() block {
 func (s *stream) findModule() (b block) {
 	c := cursor{stream: s, pos: 32, end: 8 * Pos(len(s.data))}
 	for b.kind != blockModule && !s.Failed() {
-		if c.entry = c.pos; c.fixed(2) != 1 {
+		c.entry = c.pos
+		if c.fixed(2) != 1 {
 			s.Fail(abi.FaultCorrupt, c.entry, "the bitcode has no module")
 		}
 		s.countEntries(1, c.entry)
@@ -154,7 +158,8 @@ func (s *stream) walk(b block, onRecord func(record), onBlock func(block)) {
 		s.countEntries(1, c.entry)
 		switch id := c.fixed(b.width); {
 		case id == 0:
-			if c.align(); c.pos != b.end {
+			c.align()
+			if c.pos != b.end {
 				s.Fail(abi.FaultCorrupt, c.entry, "a block ends before its stated length")
 			}
 			return

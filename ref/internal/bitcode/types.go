@@ -24,12 +24,12 @@ const (
 
 // A Type is an entry of the type table.
 type Type struct {
-	ID      TypeID
-	Pos     Pos
-	Kind    TypeKind
-	Packed  bool   // a struct without padding
-	Len     uint32 // an integer's bits, an array's or vector's elements, or a function's parameters
-	element TypeID
+	ID        TypeID
+	Pos       Pos
+	Kind      TypeKind
+	Packed    bool   // a struct without padding
+	Len       uint32 // an integer's bits, an array's or vector's elements, a struct's members, or a function's parameters
+	ElementID TypeID // of an array, vector or pointer, or what a function returns
 
 	record, name record
 }
@@ -57,11 +57,14 @@ func (m *Module) readTypes(b block) {
 		case t.Kind == TypeInteger && m.need(r, 1):
 			t.Len = r.index(0)
 		case t.Kind == TypePointer && m.need(r, 1):
-			t.element = TypeID(r.index(0))
+			t.ElementID = TypeID(r.index(0))
 		case (t.Kind == TypeArray || t.Kind == TypeVector) && m.need(r, 2):
-			t.Len, t.element = r.index(0), TypeID(r.index(1))
+			t.Len, t.ElementID = r.index(0), TypeID(r.index(1))
 		case t.Kind == TypeFunction && m.need(r, 2): // variadic, result, parameters
-			t.Len, t.element = uint32(len(r.operands)-2), TypeID(r.index(1))
+			t.Len, t.ElementID = uint32(len(r.operands)-2), TypeID(r.index(1))
+		}
+		if t.Kind == TypeStruct {
+			t.Len = uint32(len(r.operands) - 1)
 		}
 		m.types = append(m.types, t)
 	}, nil)
@@ -77,7 +80,7 @@ func (m *Module) Type(id TypeID, from Pos) *Type {
 }
 
 // Element gives what an array, vector or pointer is of, or what a function returns.
-func (m *Module) Element(t *Type) *Type { return m.Type(t.element, t.Pos) }
+func (m *Module) Element(t *Type) *Type { return m.Type(t.ElementID, t.Pos) }
 
 // Members gives the types of a struct's members.
 func (m *Module) Members(t *Type) (members []TypeID) {

@@ -5,16 +5,20 @@ type ValueID uint32
 
 // A Value is what is known of a constant, a global or the result of an instruction.
 type Value struct {
-	IsInteger bool      // a constant one, or the zero of any type
-	Integer   uint32    // its low bits
-	IsZero    bool      // written as the zero of its type
-	Elements  []ValueID // of a constant aggregate
-	ResultOf  *Function // the function whose call gave it
-	function  *Function
+	IsInteger   bool         // a constant one, or the zero of any type
+	Integer     uint32       // its low bits
+	IsZero      bool         // written as the zero of its type
+	Elements    []ValueID    // of a constant aggregate
+	Call        *Call        // that gave it
+	Instruction *Instruction // that gave it, under [ScopeDataFlow]
+
+	function *Function
+	variable *Variable
+	base     *ValueID // of a constant cast or address
 }
 
 func (m *Module) readConstant(r record) {
-	const setType, null, integer, aggregate = 1, 2, 4, 7
+	const setType, null, integer, aggregate, cast, address, addressInBounds = 1, 2, 4, 7, 11, 12, 20
 	var v Value
 	switch {
 	case r.code == setType:
@@ -26,6 +30,8 @@ func (m *Module) readConstant(r record) {
 		if r.operands[0]%2 == 1 {
 			v.Integer = -v.Integer
 		}
+	case (r.code == cast || r.code == address || r.code == addressInBounds) && len(r.operands) >= 3:
+		v.base = new(ValueID(r.index(2))) // after the kind of cast or the type pointed to, and its own type
 	case r.code == aggregate:
 		for i := range r.operands {
 			v.Elements = append(v.Elements, ValueID(r.index(i)))

@@ -20,6 +20,9 @@ type buffer struct {
 // variable is the start of a D3D12_SHADER_VARIABLE_DESC.
 type variable struct{ Name, Offset, Size, Flags, Type uint32 }
 
+// variableUsed is D3D_SVF_USED.
+const variableUsed = 2
+
 // A bufferKey ties a buffer to its binding.
 type bufferKey struct {
 	kind abi.Kind
@@ -102,7 +105,7 @@ func (d *definitions) variables(b buffer, rules abi.Rules) []abi.Field {
 		}
 		name := d.name(v.Name)
 		if l := d.layout(v.Type, rules, 0); l != nil {
-			fields = append(fields, abi.Field{Name: name, Offset: v.Offset, Type: l.Type})
+			fields = append(fields, abi.Field{Name: name, Offset: v.Offset, Type: l.Type, Unused: v.Flags&variableUsed == 0})
 		}
 	}
 	return fields

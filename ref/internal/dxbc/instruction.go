@@ -83,6 +83,7 @@ func (in *instruction) declaration(op opcode, model abi.Model) (res abi.Resource
 	default:
 		res = in.view(op, first)
 	}
+	res.DynamicIndex = op == dclConstantBuffer && first.bit(11)
 	res.Register, res.Count = abi.Register(indexes[0]), 1
 	if is51 {
 		in.p.Bind(&res, in.span.Start, wire.Range{Space: uint32(in.take()), Lower: indexes[1], Upper: indexes[2]})

@@ -13,6 +13,9 @@ type Program struct {
 	Model     abi.Model
 	Threads   [3]uint32
 	Resources []abi.Resource
+	State     abi.StageState
+
+	interpolations map[inputComponent]abi.Interpolation
 }
 
 // A token is 32 bits of a program.
@@ -45,6 +48,7 @@ const (
 func ReadProgram(tag string, data []byte) (Program, error) {
 	p := &wire.Part{Tag: abi.FourCC([]byte(tag)), Data: data}
 	prog, body := readHeader(p)
+	prog.interpolations = map[inputComponent]abi.Interpolation{}
 	uavs := map[uint32]int{} // from the number that instructions use, to a resource
 	for at := int64(8); at < body.End && p.Err == nil; {
 		op, in := instructionAt(p, body, at)
@@ -65,10 +69,16 @@ func ReadProgram(tag string, data []byte) (Program, error) {
 		case immAtomicAlloc, immAtomicConsume: // The only sign of an append or consume buffer.
 			in.takeExtended()
 			in.operand() // the result
-			if i, declared := uavs[append(in.operand(), 0)[0]]; declared {
+			uav := append(in.operand(), 0)[0]
+			if i, declared := uavs[uav]; declared {
 				prog.Resources[i].Counter = true
 			}
+		default:
+			prog.declareState(op, in)
 		}
+	}
+	if prog.Stage == abi.StageGeometry && prog.State.Geometry.Instances == 0 {
+		prog.State.Geometry.Instances = 1
 	}
 	prog.Resources = byClass(prog.Resources)
 	return prog, p.Err

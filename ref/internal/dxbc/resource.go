@@ -25,12 +25,13 @@ func AddAccessFlags(defined, declared []abi.Resource) {
 	}
 	flagged := map[start]abi.Resource{}
 	for _, d := range declared {
-		if d.GloballyCoherent || d.RasterizerOrdered {
+		if d.GloballyCoherent || d.RasterizerOrdered || d.DynamicIndex {
 			flagged[start{d.Class, d.Space, d.Register}] = d
 		}
 	}
 	for i, res := range defined {
 		d := flagged[start{res.Class, res.Space, res.Register}]
+		defined[i].DynamicIndex = d.DynamicIndex
 		defined[i].GloballyCoherent, defined[i].RasterizerOrdered = d.GloballyCoherent, d.RasterizerOrdered
 	}
 }

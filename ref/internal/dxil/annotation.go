@@ -16,14 +16,14 @@ type annotation struct {
 	vectorLength  uint32
 	bitfields     bitcode.Ref
 	bitWidth      uint32
+	used          bool // of a constant buffer's own member: DXC found that it is read
 }
 
-// findAnnotations notes which node annotates each struct, without reading any.
+// findAnnotations notes which node annotates each struct, without reading any. The lists are
+// {0 (value annotation)*} for structs, each named by a value of its type, and {1 ...} for functions.
 func (r *reader) findAnnotations() {
-	lists := r.Named("dx.typeAnnotations")
-	for i := 0; i < len(lists.Refs) && !r.Failed(); i++ {
-		list := r.Child(lists, i)
-		if r.Integer(list, 0) != 0 { // It is of functions.
+	for list := range r.children(r.Named("dx.typeAnnotations"), 0) {
+		if r.Integer(list, 0) != 0 {
 			continue
 		}
 		for j := 1; j < len(list.Refs); j += 2 {
@@ -36,29 +36,34 @@ func (r *reader) findAnnotations() {
 	}
 }
 
+// annotation reads the tags of one member. DXC: LoadDxilFieldAnnotation.
 func (r *reader) annotation(list bitcode.Node) annotation {
+	const matrix, offset, name, component, used, bitfields, bitWidth, vectorLength = 2, 3, 6, 7, 9, 11, 12, 13
 	a := annotation{pos: list.Pos}
-	r.eachTag(list, func(tag uint32, value int) {
+	for tag, value := range r.tags(list) {
 		switch tag {
-		case 2:
-			a.rows, a.columns, a.major = r.matrix(r.Child(list, value))
-		case 3:
-			a.offset = r.Integer(list, value)
-		case 6:
-			a.name = r.String(list, value)
-		case 7:
-			a.component = abi.Component(r.enum(list, value))
-		case 11:
-			a.bitfields = list.Ref(value)
-		case 12:
-			a.bitWidth = r.Integer(list, value)
-		case 13:
-			a.vectorLength = r.Integer(list, value)
+		case matrix:
+			a.rows, a.columns, a.major = r.matrix(value.child())
+		case offset:
+			a.offset = value.integer()
+		case name:
+			a.name = value.text()
+		case component:
+			a.component = abi.Component(value.enum())
+		case used:
+			a.used = value.flag()
+		case bitfields: // a list of the annotations of those that share this member
+			a.bitfields = list.Ref(value.index)
+		case bitWidth:
+			a.bitWidth = value.integer()
+		case vectorLength:
+			a.vectorLength = value.integer()
 		}
-	})
+	}
 	return a
 }
 
+// matrix reads {rows columns order}, where order 1 is row-major.
 func (r *reader) matrix(n bitcode.Node) (rows, columns uint32, major abi.Major) {
 	rows, columns, major = r.Integer(n, 0), r.Integer(n, 1), abi.MajorColumn
 	if r.Integer(n, 2) == 1 {

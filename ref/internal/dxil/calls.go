@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/dxop"
 	"github.com/dxabi/dxabi/ref/internal/bitcode"
 )
 
@@ -17,57 +18,122 @@ type Calls struct {
 	Heap []abi.HeapView
 }
 
+// code is a module whose function bodies are being read. DXIL's operations are calls of
+// functions named dx.op.*, whose first argument is the opcode.
+type code struct {
+	*reader
+	functionNames map[*bitcode.Function]string
+	callees       map[abi.Opcode]map[*bitcode.Function]bool
+	heap          []abi.HeapView
+}
+
 // ReadCalls reads the function bodies of the program in a part, whose tag only labels errors.
-func ReadCalls(tag abi.FourCC, part []byte) (Calls, error) {
-	p, err := open(tag, part, bitcode.ScopeCode)
+// If usageOf is not nil, it also adds to that shader what [abi.Options.Usage] asks for.
+func ReadCalls(tag abi.FourCC, part []byte, usageOf *abi.Shader) (Calls, error) {
+	scope := bitcode.ScopeCode
+	if usageOf != nil {
+		scope = bitcode.ScopeDataFlow
+	}
+	r, err := open(tag, part, scope)
 	if err != nil {
 		return Calls{}, err
 	}
-	names := map[*bitcode.Function]string{}
-	for _, f := range p.Functions {
-		names[f] = p.FunctionName(f)
+	c := &code{reader: r, functionNames: map[*bitcode.Function]string{}, callees: map[abi.Opcode]map[*bitcode.Function]bool{}}
+	for _, f := range r.Functions {
+		c.functionNames[f] = r.FunctionName(f)
 	}
-	var out Calls
-	callees := map[abi.Opcode]map[*bitcode.Function]bool{}
-	for call := range p.Calls() {
-		if !strings.HasPrefix(names[call.Callee], "dx.op.") {
-			continue
+	var ops []abi.Op
+	if usageOf == nil {
+		for body := range r.Bodies() {
+			c.findOperations(body)
 		}
-		first := p.Argument(call, 0)
-		if !first.IsInteger {
-			p.Fail(abi.FaultCorrupt, call.Pos, "the opcode of a dx.op call is not a constant")
-		}
-		opcode := abi.Opcode(first.Integer)
-		if callees[opcode] == nil {
-			callees[opcode] = map[*bitcode.Function]bool{}
-		}
-		callees[opcode][call.Callee] = true
-		if names[call.Callee] == "dx.op.annotateHandle" && names[p.Argument(call, 1).ResultOf] == "dx.op.createHandleFromHeap" {
-			if view := p.heapView(p.Argument(call, 2), call.Pos); view.Kind != abi.KindInvalid {
-				p.countResults(1, call.Pos)
-				out.Heap = append(out.Heap, view)
-			}
-		}
+		ops = c.ops()
+	} else {
+		ops = c.readUsage(usageOf)
 	}
-	if out.Ops = p.ops(callees); p.Failed() {
-		return Calls{}, p.Err()
+	if r.Failed() {
+		return Calls{}, r.Err()
 	}
-	slices.SortFunc(out.Heap, func(a, b abi.HeapView) int {
+	slices.SortFunc(c.heap, func(a, b abi.HeapView) int {
 		return cmp.Or(cmp.Compare(a.Class, b.Class), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Stride, b.Stride), cmp.Compare(a.Size, b.Size))
 	})
-	out.Heap = slices.Compact(out.Heap)
-	return out, nil
+	return Calls{ops, slices.Compact(c.heap)}, nil
+}
+
+// readUsage reads each body for its operations, which it gives, and for what it adds to s.
+func (c *code) readUsage(s *abi.Shader) []abi.Op {
+	buffers := c.newBufferUse(s)
+	var definitions []definition
+	for body := range c.Bodies() {
+		c.findOperations(body)
+		c.findLoads(buffers, body)
+		if s.Stage == abi.StageLibrary {
+			definitions = append(definitions, c.definition(body))
+		}
+	}
+	ops := c.ops()
+	c.markBuffers(s, buffers)
+	if s.Stage == abi.StageLibrary {
+		c.describeFunctions(s, definitions)
+	} else {
+		s.GroupSharedSize = c.size(c.groupSharedSize(c.Variables), 0)
+		s.Missing &^= abi.MissingGroupShared | abi.MissingCalls
+	}
+	return ops
+}
+
+func (c *code) isOperation(call *bitcode.Call) bool {
+	return call != nil && strings.HasPrefix(c.functionNames[call.Callee], "dx.op.")
+}
+
+// operation gives the name of the operation that a call performs, or "" for another call or nil.
+func (c *code) operation(call *bitcode.Call) string {
+	if !c.isOperation(call) {
+		return ""
+	}
+	op, _ := dxop.Lookup(abi.Opcode(c.Argument(call, 0).Integer))
+	return op.Name
+}
+
+func (c *code) is(call *bitcode.Call, name string) bool { return c.operation(call) == name }
+
+// findOperations notes a body's opcodes, and the views that it makes from a descriptor heap.
+// Those show as annotateHandle(216, createHandleFromHeap(...), properties).
+func (c *code) findOperations(body bitcode.Body) {
+	for _, call := range body.Calls {
+		if !c.isOperation(call) {
+			continue
+		}
+		first := c.Argument(call, 0)
+		if !first.IsInteger {
+			c.Fail(abi.FaultCorrupt, call.Pos, "the opcode of a dx.op call is not a constant")
+		}
+		opcode := abi.Opcode(first.Integer)
+		if c.callees[opcode] == nil {
+			c.callees[opcode] = map[*bitcode.Function]bool{}
+		}
+		c.callees[opcode][call.Callee] = true
+
+		maker := c.Argument(call, 1).Call
+		if c.functionNames[call.Callee] != "dx.op.annotateHandle" || maker == nil || c.functionNames[maker.Callee] != "dx.op.createHandleFromHeap" {
+			continue
+		}
+		if view := c.heapView(c.Argument(call, 2), call.Pos); view.Kind != abi.KindInvalid {
+			c.countResults(1, call.Pos)
+			c.heap = append(c.heap, view)
+		}
+	}
 }
 
 // ops lists each opcode with each function that it was passed to.
-func (p *program) ops(callees map[abi.Opcode]map[*bitcode.Function]bool) (ops []abi.Op) {
-	for _, functions := range callees {
-		p.countResults(len(functions), 0)
+func (c *code) ops() (ops []abi.Op) {
+	for _, functions := range c.callees {
+		c.countResults(len(functions), 0)
 	}
-	for _, opcode := range slices.Sorted(maps.Keys(callees)) {
+	for _, opcode := range slices.Sorted(maps.Keys(c.callees)) {
 		var names []string
-		for _, f := range slices.SortedFunc(maps.Keys(callees[opcode]), func(a, b *bitcode.Function) int { return cmp.Compare(a.Pos, b.Pos) }) {
-			names = append(names, p.FunctionName(f))
+		for _, f := range slices.SortedFunc(maps.Keys(c.callees[opcode]), func(a, b *bitcode.Function) int { return cmp.Compare(a.Pos, b.Pos) }) {
+			names = append(names, c.FunctionName(f))
 		}
 		slices.Sort(names)
 		for _, name := range slices.Compact(names) {
@@ -78,29 +144,27 @@ func (p *program) ops(callees map[abi.Opcode]map[*bitcode.Function]bool) (ops []
 }
 
 // heapView reads the two words of a resource's properties (DxilResourceProperties).
-func (p *program) heapView(properties bitcode.Value, at bitcode.Pos) abi.HeapView {
+func (c *code) heapView(properties bitcode.Value, at bitcode.Pos) abi.HeapView {
 	if properties.IsZero {
 		return abi.HeapView{}
 	}
 	words := properties.Elements
-	if len(words) != 2 || !p.Value(words[0]).IsInteger || !p.Value(words[1]).IsInteger {
-		p.Fail(abi.FaultCorrupt, at, "the properties of a heap view are not constant")
+	if len(words) != 2 || !c.Value(words[0]).IsInteger || !c.Value(words[1]).IsInteger {
+		c.Fail(abi.FaultCorrupt, at, "the properties of a heap view are not constant")
 		return abi.HeapView{}
 	}
-	basic, extra := p.Value(words[0]).Integer, p.Value(words[1]).Integer
+	basic, extra := c.Value(words[0]).Integer, c.Value(words[1]).Integer
 	view := abi.HeapView{Class: abi.ClassSRV, Kind: abi.Kind(basic & 0xff)}
 	if basic&(1<<12) != 0 {
 		view.Class = abi.ClassUAV
 	}
 	switch {
 	case view.Kind == abi.KindCBuffer:
-		view.Class, view.Size = abi.ClassCBV, p.wholeRows(extra, at)
+		view.Class, view.Size = abi.ClassCBV, c.wholeRows(extra, at)
 	case view.Kind == abi.KindSampler:
 		view.Class = abi.ClassSampler
 	case view.Kind == abi.KindStructuredBuffer:
 		view.Stride = extra
-	case view.Kind > abi.KindFeedbackTexture2DArray:
-		p.Fail(abi.FaultUnsupported, at, "unknown resource kind %d", view.Kind)
 	}
 	return view
 }

@@ -3,40 +3,30 @@
 // fast/internal/dxil, and states what both accept. Results belong to the caller, and
 // goroutines may call its functions at once.
 //
-// # The part
+// # The format
 //
-//	version:32 words:32 "DXIL" version:32 offset:32 size:32
+// A part is a short header and an LLVM 3.7 module. DXIL keeps what LLVM has no place for
+// in named metadata, and each file here describes one piece of it, in this order:
 //
-// The bitcode is size bytes, at offset from "DXIL". The other fields are not read.
+//	program.go     the header; how nodes and lists of tags are read
+//	module.go      dx.shaderModel and dx.entryPoints, from which everything else hangs
+//	entry.go       an entry point's properties: thread group and stage state
+//	node.go        the properties of a work graph's node
+//	signature.go   a stage's inputs and outputs
+//	resource.go    the four lists of resources
+//	annotation.go  dx.typeAnnotations: what HLSL knows of a struct's members
+//	layout.go      a struct's fields, from its LLVM type and its annotation
+//	types.go       scalars, vectors, matrices and arrays
+//	extent.go      LLVM's own sizes, which are a structured buffer's
+//	name.go        the names of types
+//	calls.go       the dx.op calls in function bodies
+//	loads.go       which numbers of a constant buffer the code reads
+//	marks.go       which members those are
+//	functions.go   what a library's functions call, pass and share
 //
-// # The metadata
-//
-// Braces are a node, _ is an operand that is not read, and a list of tag:value may come in
-// any order, with other tags passed over. Null stands for an empty node, and operands past
-// those shown are not read. A library's first entry point holds what its functions share;
-// of the others only the thread group is read.
-//
-//	dx.shaderModel     = {{profile major minor}}
-//	dx.entryPoints     = {{_ name signatures {{srv*} {uav*} {cbv*} {sampler*}} properties}+}
-//	signatures         = {{element*} {element*} {element*}}
-//	element            = {_ name component semantic {index*} _ _ columns row column
-//	                      {0:stream 3:usage}}
-//	properties         = {0:flags 4:threads 9:{threads _ _ _ payload} 10:{threads payload}}
-//	threads            = {x y z}
-//	srv                = {common kind samples view}
-//	uav                = {common kind coherent counter ordered view}
-//	cbv                = {common size}
-//	sampler            = {common mode}
-//	common             = _ symbol name space register count
-//	view               = {0:component 1:stride 2:feedback}
-//	dx.typeAnnotations = {{0 (value struct)*} {1 ...}}
-//	struct             = {size member* templateArguments?}
-//	member             = {2:{rows columns order} 3:offset 6:name 7:component
-//	                      11:{member*} 12:bitWidth 13:vectorLength}
-//
-// A symbol is a pointer to the resource's struct, or to an array of them. Sizes and offsets
-// in annotations are those of a constant buffer; a structured buffer's follow from the LLVM
-// types. Tag 11 lists the bitfields that share a member.
+// In their comments, braces are a metadata node. Null stands for an empty node, operands
+// past those shown are not read, and a list of tags and values may come in any order, with
+// unknown tags passed over. The limits on input are all in limits.go.
 //
 // # What is validated
 //
@@ -45,6 +35,7 @@
 // is none. An operand that is read must be what the grammar says. A type may not contain
 // itself, take 4 GiB, or disagree with its annotation in shape or in number of members.
 // A name, a symbol's type or an annotation that is absent is no error, but [abi.Missing].
+// A kind of shader or resource that is not known is kept as its number.
 //
 // # Where this differs from DXC's reflection
 //

@@ -19,14 +19,15 @@ func (e extent) offsetIn(parent *bitcode.Type, end uint64) uint64 {
 	return roundUp(end, e.align)
 }
 
-// measure gives the extent of a member of parent, which has depth-1 structs around it.
-// Vectors and arrays align as their elements do.
-func (r *reader) measure(member bitcode.TypeID, parent *bitcode.Type, depth int) extent {
-	t, dims := r.unwrap(r.Type(member, parent.Pos))
+// measure gives the extent of a type that the record at from names. Vectors and arrays
+// align as their elements do.
+func (r *reader) measure(id bitcode.TypeID, from bitcode.Pos) extent {
+	defer r.descend()()
+	t, dims := r.unwrap(r.Type(id, from))
 	var e extent
 	switch t.Kind {
 	case bitcode.TypeStruct:
-		e = r.measureStruct(t, depth+1)
+		e = r.extentOfStruct(t)
 	case bitcode.TypeVector:
 		e, dims = r.measureScalar(r.Element(t)), append(dims, t.Len)
 	default:
@@ -36,9 +37,10 @@ func (r *reader) measure(member bitcode.TypeID, parent *bitcode.Type, depth int)
 	for _, d := range dims {
 		count = min(count*uint64(d), math.MaxUint32)
 	}
-	return extent{uint64(r.size(count*e.size, parent.Pos)), e.align}
+	return extent{uint64(r.size(count*e.size, from)), e.align}
 }
 
+// measureScalar gives a number's extent. A bool takes four bytes in memory.
 func (r *reader) measureScalar(t *bitcode.Type) extent {
 	bits := map[bitcode.TypeKind]uint32{bitcode.TypeHalf: 16, bitcode.TypeFloat: 32, bitcode.TypeDouble: 64, bitcode.TypeInteger: t.Len}[t.Kind]
 	size := uint64(bits / 8)
@@ -57,27 +59,17 @@ func (r *reader) measureScalar(t *bitcode.Type) extent {
 	return extent{size, size}
 }
 
-func (r *reader) measureStruct(t *bitcode.Type, depth int) extent {
-	known, started := r.extents[t]
-	if known != nil {
-		return *known
-	}
+// measureStruct places members as C does: each at a multiple of its alignment, and the
+// whole padded to the largest of those.
+func (r *reader) measureStruct(t *bitcode.Type, members []bitcode.TypeID) extent {
 	whole := extent{0, 1}
-	// A matrix is a struct to LLVM, so this may go one deeper than layOut.
-	if r.checkDescent(t, started, depth-1); r.Failed() {
-		return whole
-	}
-	r.extents[t] = nil
-	members := r.Members(t)
-	r.countResults(len(members), t.Pos)
 	for _, member := range members {
-		e := r.measure(member, t, depth)
+		e := r.measure(member, t.Pos)
 		whole.size = e.offsetIn(t, whole.size) + e.size
 		if !t.Packed {
 			whole.align = max(whole.align, e.align)
 		}
 	}
 	whole.size = uint64(r.size(roundUp(whole.size, whole.align), t.Pos))
-	r.extents[t] = &whole
 	return whole
 }

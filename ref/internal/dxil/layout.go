@@ -1,100 +1,113 @@
 package dxil
 
 import (
+	"slices"
+
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/ref/internal/bitcode"
 )
 
-type layoutKey struct {
-	t     *bitcode.Type
-	rules abi.Rules
+// memberStruct gives the layout of a struct that is a member or an element.
+func (r *reader) memberStruct(t *bitcode.Type, rules abi.Rules) *abi.Struct {
+	defer r.descend()()
+	return r.layoutOf(t, rules)
 }
 
-// checkDescent fails if a struct is met inside itself, or reaches too deep.
-func (r *reader) checkDescent(t *bitcode.Type, started bool, depth int) {
-	if started {
-		r.Fail(abi.FaultCorrupt, t.Pos, "a struct contains itself")
-	}
-	if depth > abi.MaxTypeDepth {
-		r.Fail(abi.FaultLimit, t.Pos, "structs nest more than %d deep", abi.MaxTypeDepth)
-	}
-}
+// inBuffer reports whether the struct in hand is a constant buffer's own list of members.
+func (r *reader) inBuffer() bool { return r.depth == 0 }
 
-// layOut gives a struct's layout. At depth 0 it is a constant buffer's list of members.
-func (r *reader) layOut(t *bitcode.Type, rules abi.Rules, depth int) *abi.Struct {
-	key := layoutKey{t, rules}
-	s, started := r.layouts[key]
-	if s != nil {
-		r.checkDescent(t, false, depth+r.heights[s]-1)
-		return s
-	}
-	s = &abi.Struct{}
-	if r.checkDescent(t, started, depth); r.Failed() {
-		return s
-	}
-	r.layouts[key], r.heights[s] = nil, 1
-	if depth > 0 && !isObject(r.name(t)) {
+// layOut fills in s from an LLVM struct and its annotation, which is {size member*}. The
+// size is that in a constant buffer; in a structured buffer it is LLVM's.
+func (r *reader) layOut(s *abi.Struct, t *bitcode.Type, rules abi.Rules) {
+	if !r.inBuffer() && !isObject(r.name(t)) {
 		s.Name = respell(r.name(t))
 	}
 	members, notes := r.Members(t), r.Node(r.annotations[t], t.Pos)
 	if len(notes.Refs) == 0 {
 		r.checkEmpty(t, members)
-	} else if s.Size = r.Integer(notes, 0); s.Size != 0 && len(notes.Refs) > 1 {
-		r.addMembers(s, key, members, notes, depth)
+	} else {
+		s.Size = r.Integer(notes, 0)
+	}
+	if s.Size != 0 && len(notes.Refs) > 1 {
+		r.addMembers(s, t, rules, members, notes)
 	}
 	if rules == abi.RulesStructured {
-		s.Size = uint32(r.measureStruct(t, depth).size)
+		s.Size = uint32(r.extentOfStruct(t).size)
 	}
-	r.layouts[key] = s
-	return s
 }
 
 // checkEmpty notes that layouts are missing if a struct without an annotation holds
-// numbers. An empty one has none, and older compilers pad it with a byte.
+// numbers. An empty struct has no annotation, and older compilers pad it with a byte.
 func (r *reader) checkEmpty(t *bitcode.Type, members []bitcode.TypeID) {
 	r.countResults(len(members), t.Pos)
 	for _, member := range members {
 		leaf, _ := r.unwrap(r.Type(member, t.Pos))
-		if isByte := leaf.Kind == bitcode.TypeInteger && leaf.Len == 8; !isByte && leaf.Kind != bitcode.TypeStruct {
-			r.out.Missing |= abi.MissingLayouts
+		isByte := leaf.Kind == bitcode.TypeInteger && leaf.Len == 8
+		if !isByte && leaf.Kind != bitcode.TypeStruct {
+			r.missing |= abi.MissingLayouts
 		}
 	}
 }
 
-func (r *reader) addMembers(s *abi.Struct, of layoutKey, members []bitcode.TypeID, notes bitcode.Node, depth int) {
+// addMembers pairs each of LLVM's members with its annotation. A template's arguments may
+// follow the last.
+func (r *reader) addMembers(s *abi.Struct, t *bitcode.Type, rules abi.Rules, members []bitcode.TypeID, notes bitcode.Node) {
 	if n := len(notes.Refs) - 1; n != len(members) && n != len(members)+1 {
 		r.Fail(abi.FaultCorrupt, notes.Pos, "a struct of %d members has %d annotations", len(members), n)
 	}
 	r.countResults(len(members), notes.Pos)
-	var end uint64 // of the members so far, under structured rules
+	var end uint64  // of the members so far, in a structured buffer
+	var used []bool // by field
+	anyUsed := false
 	for i := 0; i < len(members) && !r.Failed(); i++ {
 		a := r.annotation(r.Child(notes, i+1))
+		anyUsed = anyUsed || a.used
 		f := abi.Field{Name: a.name, Offset: a.offset}
-		if of.rules == abi.RulesStructured {
-			e := r.measure(members[i], of.t, depth)
-			f.Offset = r.size(e.offsetIn(of.t, end), a.pos)
+		if rules == abi.RulesStructured { // The annotation's offset is that in a constant buffer.
+			e := r.measure(members[i], t.Pos)
+			f.Offset = r.size(e.offsetIn(t, end), a.pos)
 			end = uint64(f.Offset) + e.size
 		}
-		member := r.Type(members[i], of.t.Pos)
-		if leaf, _ := r.unwrap(member); a.component == abi.ComponentInvalid && leaf.Kind == bitcode.TypeStruct && isObject(r.name(leaf)) {
-			continue // A resource is no part of the data.
+		member := r.Type(members[i], t.Pos)
+		if r.isResource(member, a) { // It is no part of the data.
+			continue
 		}
-		f.Type = r.describe(member, a, of.rules, depth)
+		f.Type = r.describe(member, a, rules)
+		r.noteMember(s, f.Type)
 		s.Size = max(s.Size, r.size(uint64(f.Offset)+uint64(f.Type.Size), a.pos))
-		r.heights[s] = max(r.heights[s], r.heights[f.Type.Struct]+1)
-		s.Fields = append(s.Fields, r.fieldsFor(f, a, i == 0 && depth > 0)...)
+		fields := r.fieldsFor(f, a, i == 0 && !r.inBuffer())
+		s.Fields = append(s.Fields, fields...)
+		used = append(used, slices.Repeat([]bool{a.used}, len(fields))...)
 	}
+
+	// DXC marks the members that are read, if they are a buffer's own and there are several
+	// (UpdateCBufferUsage). Before validator 1.5 it marks none.
+	switch {
+	case !r.inBuffer() || len(members) < 2:
+	case anyUsed:
+		for i := range s.Fields {
+			s.Fields[i].Unused = !used[i]
+		}
+	default:
+		r.missing |= abi.MissingUsage
+	}
+}
+
+// isResource reports whether a member is a texture, buffer or sampler, or an array of them.
+func (r *reader) isResource(member *bitcode.Type, a annotation) bool {
+	leaf, _ := r.unwrap(member)
+	return a.component == abi.ComponentInvalid && leaf.Kind == bitcode.TypeStruct && isObject(r.name(leaf))
 }
 
 // fieldsFor gives the fields that a member stands for.
 func (r *reader) fieldsFor(member abi.Field, a annotation, mayBeBase bool) []abi.Field {
 	oneStruct := member.Type.Struct != nil && len(member.Type.Dims) == 0
 	switch {
-	case a.bitfields != bitcode.Null:
+	case a.bitfields != bitcode.Null: // Bitfields share one integer.
 		return r.bitfields(member, r.Node(a.bitfields, a.pos))
-	case member.Type.Struct == nil && member.Name == "": // The debug module loses the bitfields in it.
-		r.out.Missing |= abi.MissingLayouts
-	case oneStruct && member.Name == "": // Its members are its parent's.
+	case member.Type.Struct == nil && member.Name == "": // The debug module keeps only that integer.
+		r.missing |= abi.MissingLayouts
+	case oneStruct && member.Name == "": // The members of a nameless struct are its parent's.
 		var lifted []abi.Field
 		r.countResults(len(member.Type.Struct.Fields), a.pos)
 		for _, f := range member.Type.Struct.Fields {
@@ -102,7 +115,7 @@ func (r *reader) fieldsFor(member abi.Field, a annotation, mayBeBase bool) []abi
 			lifted = append(lifted, f)
 		}
 		return lifted
-	case oneStruct && mayBeBase: // Nothing marks a base but that it is named after its type.
+	case oneStruct && mayBeBase: // A base class is a first member that is named after its type.
 		member.Base = member.Name == identifier(member.Type.Struct.Name)
 	}
 	return []abi.Field{member}
@@ -113,10 +126,9 @@ func (r *reader) bitfields(storage abi.Field, list bitcode.Node) (fields []abi.F
 	if t := storage.Type; t.Struct != nil || t.Columns != 0 || len(t.Dims) != 0 {
 		r.Fail(abi.FaultCorrupt, list.Pos, "bitfields are stored in something other than a scalar")
 	}
-	r.countResults(len(list.Refs), list.Pos)
 	var bit uint64
-	for i := 0; i < len(list.Refs) && !r.Failed(); i++ {
-		a, f := r.annotation(r.Child(list, i)), storage
+	for n := range r.resultsIn(list, 0) {
+		a, f := r.annotation(n), storage
 		if a.bitWidth == 0 || bit+uint64(a.bitWidth) > 8*uint64(storage.Type.Size) {
 			r.Fail(abi.FaultCorrupt, a.pos, "bitfield %.64q, of %d bits from bit %d, does not fit its integer", a.name, a.bitWidth, bit)
 		}

@@ -6,55 +6,63 @@ import (
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/ref/internal/bitcode"
+	"github.com/dxabi/dxabi/ref/internal/wire"
 )
 
-// readResources reads the four lists, which the file has in the order of the classes' values.
-func (r *reader) readResources(lists bitcode.Node) {
+// Every resource starts {rangeID symbol name space register count}. The symbol is a pointer
+// to the resource's struct, or to an array of them.
+const (
+	resourceSymbol = iota + 1
+	resourceName
+	resourceSpace
+	resourceRegister
+	resourceCount
+)
+
+// resources reads {srvs uavs cbvs samplers}, and gives them in the order of DXC's reflection.
+func (r *reader) resources(lists bitcode.Node) (all []abi.Resource) {
 	for _, class := range []abi.Class{abi.ClassCBV, abi.ClassSampler, abi.ClassSRV, abi.ClassUAV} {
-		list := r.Child(lists, int(class))
-		r.countResults(len(list.Refs), list.Pos)
-		for i := 0; i < len(list.Refs) && !r.Failed(); i++ {
-			r.out.Resources = append(r.out.Resources, r.resource(class, r.Child(list, i)))
+		for n := range r.resultsIn(r.Child(lists, int(class)), 0) {
+			all = append(all, r.resource(class, n))
 		}
 	}
+	return all
 }
 
+// resource reads one of a class, whose own operands follow the common ones. DXC: LoadDxilResourceBase.
 func (r *reader) resource(class abi.Class, n bitcode.Node) abi.Resource {
 	res := abi.Resource{
 		Class:    class,
-		Name:     r.String(n, 2),
-		Space:    abi.Space(r.Integer(n, 3)),
-		Register: abi.Register(r.Integer(n, 4)),
-		Count:    abi.Count(r.Integer(n, 5)),
+		Name:     r.String(n, resourceName),
+		Space:    abi.Space(r.Integer(n, resourceSpace)),
+		Register: abi.Register(r.Integer(n, resourceRegister)),
+		Count:    abi.Count(r.Integer(n, resourceCount)),
 	}
 	if res.Name == "" {
-		r.out.Missing |= abi.MissingNames
+		r.missing |= abi.MissingNames
 	}
+	own := func(i int) operand { return r.operand(n, resourceCount+1+i) }
 	switch class {
-	case abi.ClassCBV:
-		res.Kind, res.Size = abi.KindCBuffer, r.wholeRows(r.Integer(n, 6), n.Pos)
-	case abi.ClassSampler:
-		res.Kind, res.Comparison = abi.KindSampler, r.Integer(n, 6) == 1
-	case abi.ClassSRV:
-		res.Kind, res.Samples = r.viewKind(n), r.Integer(n, 7)
-		r.readView(&res, r.Child(n, 8))
-	case abi.ClassUAV:
-		res.Kind = r.viewKind(n)
-		res.GloballyCoherent, res.Counter, res.RasterizerOrdered = r.Integer(n, 7) != 0, r.Integer(n, 8) != 0, r.Integer(n, 9) != 0
-		r.readView(&res, r.Child(n, 10))
+	case abi.ClassCBV: // size
+		res.Kind, res.Size = abi.KindCBuffer, r.wholeRows(own(0).integer(), n.Pos)
+	case abi.ClassSampler: // mode, which is 1 for comparison
+		res.Kind, res.Comparison = abi.KindSampler, own(0).integer() == 1
+	case abi.ClassSRV: // kind samples properties
+		res.Kind, res.Samples = r.viewKind(own(0)), own(1).integer()
+		r.readView(&res, own(2).child())
+	case abi.ClassUAV: // kind globallyCoherent counter rasterizerOrdered properties
+		res.Kind = r.viewKind(own(0))
+		res.GloballyCoherent, res.Counter, res.RasterizerOrdered = own(1).flag(), own(2).flag(), own(3).flag()
+		r.readView(&res, own(4).child())
 	}
 	r.readContents(&res, n)
 	return res
 }
 
-func (r *reader) viewKind(n bitcode.Node) abi.Kind {
-	value := r.Integer(n, 6)
-	if value > uint32(abi.KindFeedbackTexture2DArray) {
-		r.Fail(abi.FaultUnsupported, n.Pos, "unknown resource kind %d", value)
-	}
-	kind := abi.Kind(value)
+func (r *reader) viewKind(o operand) abi.Kind {
+	kind := wire.Kind(o.integer())
 	if kind == abi.KindInvalid || kind == abi.KindCBuffer || kind == abi.KindSampler {
-		r.Fail(abi.FaultCorrupt, n.Pos, "an SRV or UAV is of kind %s", kind)
+		r.Fail(abi.FaultCorrupt, o.node.Pos, "an SRV or UAV is of kind %s", kind)
 	}
 	return kind
 }
@@ -64,21 +72,22 @@ func hasComponents(k abi.Kind) bool {
 	return abi.KindTexture1D <= k && k <= abi.KindTextureCubeArray || k == abi.KindTypedBuffer
 }
 
+// readView reads the tags of an SRV or UAV.
 func (r *reader) readView(res *abi.Resource, list bitcode.Node) {
 	const component, stride, feedback = 0, 1, 2
 	if res.Kind == abi.KindStructuredBuffer {
 		res.Stride = 4 // unless it says otherwise
 	}
-	r.eachTag(list, func(tag uint32, value int) {
+	for tag, value := range r.tags(list) {
 		switch {
 		case tag == component && hasComponents(res.Kind):
-			res.Component = abi.Component(r.enum(list, value))
+			res.Component = abi.Component(value.enum())
 		case tag == stride && res.Kind == abi.KindStructuredBuffer:
-			res.Stride = r.Integer(list, value)
+			res.Stride = value.integer()
 		case tag == feedback && (res.Kind == abi.KindFeedbackTexture2D || res.Kind == abi.KindFeedbackTexture2DArray):
-			res.Feedback = abi.FeedbackMinMip + abi.Feedback(r.enum(list, value))
+			res.Feedback = abi.FeedbackMinMip + abi.Feedback(value.enum())
 		}
-	})
+	}
 }
 
 // readContents gives a resource its members or its element.
@@ -86,23 +95,26 @@ func (r *reader) readContents(res *abi.Resource, n bitcode.Node) {
 	switch {
 	case res.Kind == abi.KindCBuffer, res.Kind == abi.KindTBuffer:
 		if t := r.declaredStruct(n); r.annotations[t] != bitcode.Null {
-			s := r.layOut(t, abi.RulesCBuffer, 0)
-			if res.Fields = s.Fields; res.Kind == abi.KindTBuffer {
+			s := r.layoutOf(t, abi.RulesCBuffer)
+			res.Fields = s.Fields
+			if res.Kind == abi.KindTBuffer {
 				res.Size = r.wholeRows(s.Size, n.Pos)
 			}
 		} else if res.Kind == abi.KindTBuffer || res.Size > 0 {
-			r.out.Missing |= abi.MissingLayouts
+			r.missing |= abi.MissingLayouts
 		}
 	case res.Kind == abi.KindStructuredBuffer:
-		if res.Element = r.structuredElement(r.declaredStruct(n), res.Stride); res.Element == nil {
-			r.out.Missing |= abi.MissingLayouts
+		res.Element = r.structuredElement(r.declaredStruct(n), res.Stride)
+		if res.Element == nil {
+			r.missing |= abi.MissingLayouts
 			if res.Name != "" { // DXC gives it an element of no known type.
 				res.Element = &abi.Type{Size: res.Stride}
 			}
 		}
 	case hasComponents(res.Kind):
 		view := r.declaredStruct(n)
-		if res.Element = r.typedElement(view, res.Component); res.Element != nil {
+		res.Element = r.typedElement(view, res.Component)
+		if res.Element != nil {
 			r.readTemplateArguments(res, view)
 		}
 	}
@@ -131,7 +143,7 @@ func (r *reader) readTemplateArguments(res *abi.Resource, view *bitcode.Type) {
 // declaredStruct gives the struct that a resource, or each of an array of them, was
 // declared as, or nil if the producer does not say.
 func (r *reader) declaredStruct(n bitcode.Node) *bitcode.Type {
-	pointer := r.TypeOf(n, 1)
+	pointer := r.TypeOf(n, resourceSymbol)
 	if pointer.Kind != bitcode.TypePointer {
 		return nil
 	}
@@ -156,7 +168,7 @@ func (r *reader) structuredElement(buffer *bitcode.Type, stride uint32) *abi.Typ
 		}
 	}
 	a := r.annotation(r.Child(notes, 1))
-	element := r.describe(r.Type(members[0], buffer.Pos), a, abi.RulesStructured, 0)
+	element := r.describe(r.Type(members[0], buffer.Pos), a, abi.RulesStructured)
 	return &element
 }
 

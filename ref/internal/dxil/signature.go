@@ -11,14 +11,13 @@ type Signatures struct{ Inputs, Outputs, PatchConstants []abi.SignatureElement }
 // ReadSignatures reads the signatures of the program in a part, for a file that has no
 // parts for them.
 func ReadSignatures(tag abi.FourCC, part []byte) (Signatures, error) {
-	p, err := open(tag, part, bitcode.ScopeMetadata)
+	r, err := open(tag, part, bitcode.ScopeMetadata)
 	if err != nil {
 		return Signatures{}, err
 	}
-	r := &reader{program: p}
 	entry := r.Child(r.required("dx.entryPoints"), 0)
-	r.native16 = r.properties(r.Child(entry, 4)).native16
-	lists := r.Child(entry, 2)
+	r.native16 = r.entryPoint(r.Child(entry, entryProperties)).native16
+	lists := r.Child(entry, entrySignatures) // {inputs outputs patchConstants}
 	s := Signatures{r.signature(r.Child(lists, 0)), r.signature(r.Child(lists, 1)), r.signature(r.Child(lists, 2))}
 	if r.Failed() {
 		return Signatures{}, r.Err()
@@ -26,27 +25,44 @@ func ReadSignatures(tag abi.FourCC, part []byte) (Signatures, error) {
 	return s, nil
 }
 
-// signature gives a row for each semantic index of each element.
+// An element is {id name component semantic {index*} interpolation rows columns row column properties}.
+const (
+	elementName = iota + 1
+	elementComponent
+	elementSemantic
+	elementIndexes
+	elementInterpolation
+	_
+	elementColumns
+	elementRow
+	elementColumn
+	elementProperties
+)
+
+// signature gives a row for each semantic index of each element. DXC: LoadSignatureElement.
 func (r *reader) signature(list bitcode.Node) (rows []abi.SignatureElement) {
-	for i := 0; i < len(list.Refs) && !r.Failed(); i++ {
-		n := r.Child(list, i)
-		e := abi.SignatureElement{Semantic: r.String(n, 1), Type: r.declaredScalar(abi.Component(r.enum(n, 2)))}
+	const stream, usedComponents = 0, 3
+	for n := range r.children(list, 0) {
+		e := abi.SignatureElement{
+			Semantic:      r.String(n, elementName),
+			Type:          r.declaredScalar(abi.Component(r.operand(n, elementComponent).enum())),
+			Interpolation: abi.Interpolation(r.operand(n, elementInterpolation).enum()),
+		}
 		if e.Type == abi.ScalarBool {
 			e.Type = abi.ScalarUint32
 		}
-		semantic, indexes := r.Integer(n, 3), r.Child(n, 4)
-		columns, register := r.Integer(n, 7), abi.Register(r.Integer(n, 8))
-		column := max(int32(r.Integer(n, 9)), 0) // -1 if it has no register
+		semantic, indexes := r.Integer(n, elementSemantic), r.Child(n, elementIndexes)
+		columns, register := r.Integer(n, elementColumns), abi.Register(r.Integer(n, elementRow))
+		column := max(int32(r.Integer(n, elementColumn)), 0) // -1 if it has no register
 		e.Mask = (abi.Mask(1)<<columns - 1) << column % 16
-		properties := r.Child(n, 10)
-		r.eachTag(properties, func(tag uint32, value int) {
+		for tag, value := range r.tags(r.Child(n, elementProperties)) {
 			switch tag {
-			case 0:
-				e.Stream = r.Integer(properties, value)
-			case 3:
-				e.Used = e.Mask & (abi.Mask(r.Integer(properties, value)) << column)
+			case stream:
+				e.Stream = value.integer()
+			case usedComponents:
+				e.Used = e.Mask & (abi.Mask(value.integer()) << column)
 			}
-		})
+		}
 		if len(rows)+len(indexes.Refs) > abi.MaxSignatureElements {
 			r.Fail(abi.FaultLimit, n.Pos, "a signature has more than %d rows", abi.MaxSignatureElements)
 			break

@@ -7,28 +7,12 @@ import (
 	"github.com/dxabi/dxabi/ref/internal/bitcode"
 )
 
-// unwrap looks through arrays, and gives their dimensions.
-func (r *reader) unwrap(t *bitcode.Type) (_ *bitcode.Type, dims []uint32) {
-	for t.Kind == bitcode.TypeArray && !r.Failed() {
-		element := r.Element(t)
-		if element.Kind == bitcode.TypeArray && element.ID >= t.ID {
-			r.Fail(abi.FaultCorrupt, t.Pos, "array type %d contains itself or a later array", t.ID)
-		}
-		if len(dims) == abi.MaxArrayDims {
-			r.Fail(abi.FaultLimit, t.Pos, "an array has more than %d dimensions", abi.MaxArrayDims)
-		}
-		t, dims = element, append(dims, t.Len)
-	}
-	return t, dims
-}
-
-// describe gives a member's type from its LLVM type and its annotation. depth is the
-// number of structs around it.
-func (r *reader) describe(member *bitcode.Type, a annotation, rules abi.Rules, depth int) abi.Type {
+// describe gives a member's type from its LLVM type and its annotation.
+func (r *reader) describe(member *bitcode.Type, a annotation, rules abi.Rules) abi.Type {
 	var t abi.Type
 	leaf, dims := r.unwrap(member)
 	if leaf.Kind == bitcode.TypeStruct && a.major == abi.MajorNone {
-		s := r.layOut(leaf, rules, depth+1)
+		s := r.memberStruct(leaf, rules)
 		t = abi.Type{Struct: s, Size: s.Size, Dims: dims}
 	} else {
 		t = r.numbers(leaf, dims, a, rules)
@@ -38,7 +22,8 @@ func (r *reader) describe(member *bitcode.Type, a annotation, rules abi.Rules, d
 		return t
 	}
 	// In a constant buffer each element starts a row, but the last is not padded.
-	if t.Stride = t.Size; rules == abi.RulesCBuffer {
+	t.Stride = t.Size
+	if rules == abi.RulesCBuffer {
 		t.Stride = r.wholeRows(t.Size, a.pos)
 	}
 	if t.Elements() == 0 {

@@ -45,7 +45,8 @@ func (e element) hasRow(n uint8, row abi.SignatureElement) bool {
 }
 
 // Order gives rows, which a signature part sorts by register, in order of
-// declaration, as DXC's reflection lists them. Rows that s does not have come last;
+// declaration, as DXC's reflection lists them, with their interpolation modes.
+// Rows that s does not have come last;
 // it reports whether there are none.
 func (s Signature) Order(rows []abi.SignatureElement) (ordered []abi.SignatureElement, all bool) {
 	rest := slices.Clone(rows)
@@ -55,6 +56,7 @@ func (s Signature) Order(rows []abi.SignatureElement) (ordered []abi.SignatureEl
 			if i < 0 {
 				break
 			}
+			rest[i].Interpolation = abi.Interpolation(e.Interpolation)
 			ordered = append(ordered, rest[i])
 			rest = slices.Delete(rest, i, i+1)
 		}

@@ -76,7 +76,7 @@ func Read(data []byte) (Info, error) {
 		return Info{}, r.Err
 	}
 	head := wire.Decode[runtimeInfo](&r.Part, r.info)
-	info := Info{Stage: r.Stage(r.info.Start+24, uint32(head.Stage)), Threads: head.Threads}
+	info := Info{Stage: wire.Stage(uint32(head.Stage)), Threads: head.Threads}
 	switch info.Stage {
 	case abi.StageMesh:
 		info.PayloadSize = head.ByStage[2]
@@ -146,10 +146,11 @@ func Resources(data []byte) ([]abi.Resource, error) {
 		default:
 			r.Fail(abi.FaultUnsupported, row.Start, "unknown resource type %d", record.Type)
 		}
-		if kind := r.Kind(row.Start, record.Kind); kind != abi.KindInvalid {
+		if kind := wire.Kind(record.Kind); kind != abi.KindInvalid {
 			res.Kind = kind
 		}
-		if r.Bind(&res, row.Start, record.Range); r.Err != nil {
+		r.Bind(&res, row.Start, record.Range)
+		if r.Err != nil {
 			break
 		}
 		resources = append(resources, res)

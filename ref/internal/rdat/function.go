@@ -36,7 +36,7 @@ func (l *Library) Functions(resources []abi.Resource) ([]abi.Function, error) {
 			f.ResourceIndexes = append(f.ResourceIndexes, i)
 		}
 		f.Dependencies = l.names(record.Dependencies)
-		f.Stage = l.part.Stage(row.Start, record.Kind)
+		f.Stage = wire.Stage(record.Kind)
 		if err := l.done(); err != nil {
 			return nil, err
 		}

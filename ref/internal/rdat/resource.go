@@ -24,7 +24,7 @@ func (l *Library) Resources() ([]abi.Resource, error) {
 		}
 		res := abi.Resource{
 			Class:             abi.Class(record.Class),
-			Kind:              l.part.Kind(row.Start, record.Kind),
+			Kind:              wire.Kind(record.Kind),
 			GloballyCoherent:  record.Flags&globallyCoherent != 0,
 			Counter:           record.Flags&counter != 0,
 			RasterizerOrdered: record.Flags&rasterizerOrdered != 0,

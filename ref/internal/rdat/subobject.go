@@ -1,6 +1,7 @@
 package rdat
 
 import (
+	"math"
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -19,9 +20,27 @@ type Subobject struct {
 // NumSubobjects gives the number of subobject records, good or bad.
 func (l *Library) NumSubobjects() int { return len(l.tables[subobjectTable]) }
 
-// Subobject reads record i. An error spoils that record only, and comes with
-// nothing of use but the record's offset and perhaps its name.
+// Subobject reads record i, and refuses a kind or a hit group type that is not known. An
+// error spoils that record only, and comes with nothing of use but the record's offset and
+// perhaps its name.
 func (l *Library) Subobject(i int) (Subobject, error) {
+	s, knownKind := l.subobject(i)
+	if !knownKind {
+		l.part.Fail(abi.FaultUnsupported, s.Offset, "unknown subobject kind %d", uint32(s.Kind))
+	}
+	if s.Type > abi.HitGroupProcedural {
+		l.part.Fail(abi.FaultUnsupported, s.Offset, "unknown hit group type %d", uint32(s.Type-1))
+	}
+	return s, l.done()
+}
+
+// AnySubobject is [Library.Subobject], but keeps a kind or type that is not known as its number.
+func (l *Library) AnySubobject(i int) (Subobject, error) {
+	s, _ := l.subobject(i)
+	return s, l.done()
+}
+
+func (l *Library) subobject(i int) (_ Subobject, knownKind bool) {
 	row := l.tables[subobjectTable][i]
 	record := wire.Decode[struct {
 		Kind   abi.SubobjectKind
@@ -47,17 +66,10 @@ func (l *Library) Subobject(i int) (Subobject, error) {
 	case abi.SubobjectPipelineConfig1:
 		s.MaxRecursionDepth, s.Flags = v[0], abi.SubobjectFlags(v[1])
 	case abi.SubobjectHitGroup:
-		switch v[0] {
-		case 0:
-			s.Type = abi.HitGroupTriangle
-		case 1:
-			s.Type = abi.HitGroupProcedural
-		default:
-			l.part.Fail(abi.FaultUnsupported, row.Start, "unknown hit group type %d", v[0])
-		}
+		s.Type = abi.HitGroupType(min(uint64(abi.HitGroupTriangle)+uint64(v[0]), math.MaxUint32))
 		s.AnyHit, s.ClosestHit, s.Intersection = l.name(v[1]), l.name(v[2]), l.name(v[3])
 	default:
-		l.part.Fail(abi.FaultUnsupported, row.Start, "unknown subobject kind %d", uint32(s.Kind))
+		return s, false
 	}
-	return s, l.done()
+	return s, true
 }

@@ -76,8 +76,9 @@ func element(p *wire.Part, at int64, r row1, isOutput bool) abi.SignatureElement
 		e.SystemValue = systemValueByName(e.Semantic)
 	}
 	var known bool
-	if e.Type, known = componentTypes[r.Row.Component]; !known {
-		p.Fail(abi.FaultUnsupported, at, "unknown component type %d", r.Row.Component)
+	e.Type, known = componentTypes[r.Row.Component]
+	if !known { // A later compiler's type is left as none.
+		return e
 	}
 	switch r.MinPrecision {
 	case 1, 2: // min10float is min16float to DXC
@@ -113,4 +114,14 @@ func systemValueByName(semantic string) abi.SystemValue {
 		}
 	}
 	return abi.SystemNone
+}
+
+// IsPerSample reports whether an input makes a pixel shader run once for each sample.
+// DXC: SetShaderProps.
+func IsPerSample(e abi.SignatureElement) bool {
+	switch e.Interpolation {
+	case abi.InterpolationSample, abi.InterpolationNoPerspectiveSample:
+		return true
+	}
+	return e.SystemValue == abi.SystemSampleIndex
 }

@@ -99,14 +99,16 @@ func (p *Part) Table(outer Span, at int64, count, stride, minStride uint32, what
 // Name gives the text from offset at of outer up to the next zero byte.
 func (p *Part) Name(outer Span, at uint32) string {
 	start := outer.Start + int64(at)
-	if p.Spend(start, 1); p.Err != nil {
+	p.Spend(start, 1)
+	if p.Err != nil {
 		return ""
 	}
 	text, _, ended := bytes.Cut(p.Data[min(start, outer.End):outer.End], []byte{0})
 	if !ended {
 		p.Fail(abi.FaultTruncated, start, "a name does not end within the bytes that hold it")
 	}
-	if p.Spend(start, int64(len(text))); p.Err != nil {
+	p.Spend(start, int64(len(text)))
+	if p.Err != nil {
 		return ""
 	}
 	return string(text)
@@ -130,22 +132,26 @@ func (p *Part) Bind(res *abi.Resource, at int64, r Range) {
 	}
 }
 
-// Kind converts a DXIL::ResourceKind.
-func (p *Part) Kind(at int64, kind uint32) abi.Kind {
-	const numEntries = 19
-	if kind >= numEntries {
-		p.Fail(abi.FaultUnsupported, at, "unknown resource kind %d", kind)
-		return abi.KindInvalid
+// Kind converts a DXIL::ResourceKind. One that has no name keeps its number, up to 255.
+func Kind(kind uint32) abi.Kind {
+	if kind > math.MaxUint8 {
+		return math.MaxUint8
 	}
 	return abi.Kind(kind)
 }
 
-// Stage converts a DXIL::ShaderKind.
-func (p *Part) Stage(at int64, kind uint32) abi.Stage {
-	const invalid = 16
-	if kind >= invalid {
-		p.Fail(abi.FaultUnsupported, at, "unknown shader kind %d", kind)
-		return abi.StageNone
+// Stage converts a DXIL::ShaderKind, which starts with the pixel shader.
+func Stage(kind uint32) abi.Stage {
+	if kind >= math.MaxUint8 {
+		return math.MaxUint8
 	}
 	return abi.StagePixel + abi.Stage(kind)
 }
+
+// InputPrimitives are by D3D_PRIMITIVE. The patches of control points are left out.
+var InputPrimitives = map[uint32]abi.Primitive{
+	1: abi.PrimitivePoint, 2: abi.PrimitiveLine, 3: abi.PrimitiveTriangle, 6: abi.PrimitiveLineAdjacency, 7: abi.PrimitiveTriangleAdjacency,
+}
+
+// StreamTopologies are by D3D_PRIMITIVE_TOPOLOGY: a list of points, or a strip.
+var StreamTopologies = map[uint32]abi.Primitive{1: abi.PrimitivePoint, 3: abi.PrimitiveLine, 5: abi.PrimitiveTriangle}
