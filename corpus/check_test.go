@@ -19,7 +19,7 @@ import (
 func checkLoad(t *testing.T, path string) (*abi.Shader, abi.Diagnostics) {
 	t.Helper()
 	if filepath.Ext(path) == ".dxil" {
-		s, err := new(fast.Reflector).ReflectWith(readFile(t, path), abi.Options{Ops: true, Digest: true})
+		s, err := new(fast.Reflector).ReflectWith(readFile(t, path), abi.Options{Ops: true, Usage: true, Digest: true})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -135,8 +135,8 @@ func TestRootSignaturesThatDXCNeverChecked(t *testing.T) {
 }
 
 func TestWhatEachBuildLacks(t *testing.T) {
-	const unasked = abi.MissingTypes | abi.MissingOps | abi.MissingHeap
-	all := abi.Options{Ops: true, Heap: true, Digest: true}
+	const unasked = abi.MissingTypes | abi.MissingOps | abi.MissingHeap | abi.MissingNestedUsage | abi.MissingGroupShared | abi.MissingCalls
+	all := abi.Options{Ops: true, Heap: true, Usage: true, Digest: true}
 	containerTwins(t, func(t *testing.T, r containerReader) {
 		for _, c := range []struct {
 			name    string
@@ -147,6 +147,8 @@ func TestWhatEachBuildLacks(t *testing.T) {
 			{"struct_nested_debug", abi.Options{}, unasked, abi.DigestUnchecked},
 			{"struct_nested_debug", abi.Options{Ops: true}, unasked &^ abi.MissingOps, abi.DigestUnchecked},
 			{"struct_nested_debug", abi.Options{Heap: true}, unasked &^ abi.MissingHeap, abi.DigestUnchecked},
+			{"struct_nested_validator_1_4", abi.Options{}, unasked | abi.MissingUsage, abi.DigestUnchecked},
+			{"struct_nested_validator_1_4", all, abi.MissingTypes, abi.DigestSigned},
 			{"struct_nested_debug", all, abi.MissingTypes, abi.DigestSigned},
 			{"struct_nested_unsigned", all, abi.MissingTypes, abi.DigestUnsigned},
 			{"struct_nested_stripped", all, abi.MissingTypes | abi.MissingNames | abi.MissingLayouts, abi.DigestSigned},

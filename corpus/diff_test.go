@@ -14,7 +14,7 @@ import (
 
 func reflectWhole(t *testing.T, path string) *abi.Shader {
 	t.Helper()
-	shader, err := new(fast.Reflector).ReflectWith(readFile(t, path), abi.Options{Ops: true, Heap: true, Digest: true})
+	shader, err := new(fast.Reflector).ReflectWith(readFile(t, path), abi.Options{Ops: true, Heap: true, Usage: true, Digest: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -155,7 +155,7 @@ func layoutExpect(t *testing.T, name string, want, got any, wantSize, gotSize ui
 	t.Helper()
 	if err != nil {
 		t.Errorf("%s: %v", name, err)
-	} else if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" || wantSize != gotSize {
+	} else if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(abi.Field{}, "Unused")); diff != "" || wantSize != gotSize {
 		t.Errorf("%s: size %d, want %d; members (-DXC +ours):\n%s", name, gotSize, wantSize, diff)
 	}
 }

@@ -65,20 +65,23 @@ func TestSourceEqualsContainer(t *testing.T) {
 		cmpopts.IgnoreFields(abi.Shader{}, "File", "Origin", "Missing", "Parts", "Types"),
 		cmpopts.IgnoreFields(abi.Resource{}, "Binding"),
 		cmpopts.IgnoreFields(abi.SignatureElement{}, "Used"),
-		cmpopts.IgnoreFields(abi.Function{}, "MangledName", "ResourceIndexes", "Dependencies"),
+		cmpopts.IgnoreFields(abi.Function{}, "MangledName", "ResourceIndexes", "Dependencies", "Payload", "Attributes", "Calls"),
+		cmpopts.IgnoreFields(abi.Shader{}, "Payload", "Approximate"), cmpopts.IgnoreFields(abi.NodeRecord{}, "Type"),
+		cmpopts.IgnoreFields(abi.Resource{}, "DynamicIndex"), cmpopts.IgnoreFields(abi.StageState{}, "GroupSharedSize"),
 		cmpopts.SortSlices(func(a, b abi.Function) bool { return a.Name < b.Name }),
 		cmpopts.SortSlices(func(a, b abi.Subobject) bool { return a.Name < b.Name }),
 		cmpopts.SortSlices(func(a, b string) bool { return a < b }),
 	}
 	var r fast.Reflector
 	eachCompiledSource(t, func(t *testing.T, path string, got *abi.Shader) {
-		want, err := r.Reflect(readFile(t, sibling(path, ".dxil")))
+		want, err := r.ReflectWith(readFile(t, sibling(path, ".dxil")), abi.Options{Usage: true})
 		if err != nil {
 			t.Fatal(err)
 		}
 		if want.Missing&(abi.MissingNames|abi.MissingLayouts|abi.MissingSignatures) != 0 {
 			t.Skip("the container is stripped")
 		}
+		inlineCallees(want)
 		diff := cmp.Diff(want, got, onlyWhatSourceShows)
 		if diff != "" {
 			t.Errorf("differs from the container (-want +got):\n%s", diff)
@@ -86,9 +89,26 @@ func TestSourceEqualsContainer(t *testing.T) {
 	})
 }
 
+// inlineCallees makes a container's functions look as they do from source, where every call
+// counts as inlined.
+func inlineCallees(s *abi.Shader) {
+	var exported []abi.Function
+	for i, f := range s.Functions {
+		for callee := range s.Callees(i) {
+			f.Resources = slices.Concat(f.Resources, callee.Resources)
+		}
+		f.Resources, f.Callees = slices.Compact(slices.Sorted(slices.Values(f.Resources))), nil
+		if !f.Internal {
+			exported = append(exported, f)
+		}
+	}
+	s.Functions = exported
+}
+
 // sameSourceField compares all but what only source knows, faster than cmp can.
 func sameSourceField(a, b abi.Field) bool {
 	x, y := a.Type.Struct, b.Type.Struct
+	a.Unused, a.DynamicIndex = b.Unused, b.DynamicIndex
 	a.Pos, a.Placed, a.Type.Struct = b.Pos, b.Placed, nil
 	b.Type.Struct = nil
 	if same := reflect.DeepEqual(a, b); !same || x == nil || y == nil {

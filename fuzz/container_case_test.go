@@ -40,7 +40,7 @@ func TestRDEFMembersThatAreNotData(t *testing.T) {
 
 	s, err = containerTwins(t, containerPatched(data, rdefAt, 0), abi.Options{}) // no buffer for the binding
 	agree(t, nil, err)
-	agree(t, "layouts, signatures, ops, types", s.Missing.String())
+	agree(t, "layouts, signatures, ops, types, nestedUsage, state, groupShared", s.Missing.String())
 }
 
 func TestDoublesAlignStructuredBuffersOfFXC(t *testing.T) {

@@ -31,8 +31,9 @@ ray-tracing subobjects of each shader.
 		if err != nil {
 			return err
 		}
+		loader.Options.Usage = true
 		if *asJSON || *all {
-			loader.Options = abi.Options{Ops: true, Heap: true, Digest: true}
+			loader.Options = abi.Options{Ops: true, Heap: true, Usage: true, Digest: true}
 		}
 		return a.withOutput(*output, func(out *term.Writer) error { return a.reflect(out, loader, paths, *asJSON) })
 	}

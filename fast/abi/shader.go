@@ -1,5 +1,10 @@
 package abi
 
+import (
+	"iter"
+	"slices"
+)
+
 // A Shader is the binary interface of one shader or library.
 type Shader struct {
 	File string `json:"file,omitzero"` // what it was read from, if the caller said
@@ -136,4 +141,22 @@ type DataType struct {
 	// Unused is set for a struct that a global wrapper such as
 	// Bindless<StructuredBuffer<T>> declares, and that no reached code uses.
 	Unused bool `json:"unused,omitzero"`
+}
+
+// Callees yields, once each, the functions that function i of a library leads to through
+// [Function.Callees].
+func (s *Shader) Callees(i int) iter.Seq[*Function] {
+	return func(yield func(*Function) bool) {
+		seen := map[uint32]bool{uint32(i): true}
+		for queue := slices.Clone(s.Functions[i].Callees); len(queue) > 0; queue = queue[1:] {
+			next := queue[0]
+			if seen[next] || uint64(next) >= uint64(len(s.Functions)) {
+				continue
+			}
+			seen[next], queue = true, append(queue, s.Functions[next].Callees...)
+			if !yield(&s.Functions[next]) {
+				return
+			}
+		}
+	}
 }

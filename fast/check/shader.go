@@ -4,14 +4,13 @@ import (
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/internal/bufferlimit"
 	"github.com/dxabi/dxabi/fast/internal/rootslot"
 	"github.com/dxabi/dxabi/fast/resource"
 )
 
 // The limits of DXC's validator, in bytes.
 const (
-	maxBufferSize   = 65536
-	maxStride       = 2048
 	maxTypedElement = 16
 	maxMeshPayload  = 16384
 )
@@ -79,17 +78,8 @@ func (c *checker) threads(s *abi.Shader, name string, stage abi.Stage, size [3]u
 func (c *checker) resource(s *abi.Shader, r *abi.Resource) {
 	// With no entry point nothing is known to be used, and DXC minds only what is.
 	severity, pos := errorIf(s.Stage != abi.StageNone), in(s, r.Pos)
-	switch {
-	case r.Kind == abi.KindCBuffer && r.Size > maxBufferSize:
-		c.add(severity, CodeBufferTooLarge, pos, "%v takes %d bytes, and a constant buffer holds at most %d", named{r}, r.Size, maxBufferSize).
-			fix("split it, or move its arrays to a StructuredBuffer")
-	case r.Kind == abi.KindStructuredBuffer && r.Stride > maxStride:
-		c.add(severity, CodeStrideTooLarge, pos, "an element of %v takes %d bytes, and a structured buffer allows at most %d", named{r}, r.Stride, maxStride).
-			fix("split the element, or use a ByteAddressBuffer")
-	}
-	if r.Counter && r.GloballyCoherent {
-		c.add(severity, CodeCoherentCounter, pos, "%v is globallycoherent and has a counter, which cannot be combined", named{r}).
-			fix("remove globallycoherent, or count with atomics on another buffer")
+	for _, fault := range bufferlimit.Check(r) {
+		c.add(severity, fault.Code, pos, "%v %s", named{r}, fault.Problem).fix("%s", fault.Fix)
 	}
 	if _, bound := rootslot.OfResource(r); !bound && s.Stage == abi.StageLibrary && s.Model != linkingModel {
 		c.warn(CodeUnboundResource, pos, "%v has no register, and DXC assigns none in a library, so no root signature can bind it", named{r}).

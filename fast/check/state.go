@@ -255,18 +255,10 @@ func (s *state) lookup(name string) []*export {
 	if found := s.functions[strings.TrimPrefix(name, "\x01")]; found != nil {
 		return found
 	}
-	if found := s.functions[plainName(name)]; found != nil && found[0].MangledName == "" {
+	if found := s.functions[abi.PlainName(name)]; found != nil && found[0].MangledName == "" {
 		return found
 	}
 	return nil
-}
-
-// plainName gives Shade for "\x01?Shade@@YAXXZ".
-func plainName(name string) string {
-	if rest, mangled := strings.CutPrefix(strings.TrimPrefix(name, "\x01"), "?"); mangled {
-		name, _, _ = strings.Cut(rest, "@")
-	}
-	return name
 }
 
 func (s *state) linkCalls() {
@@ -278,7 +270,7 @@ func (s *state) linkCalls() {
 			callees := s.lookup(name)
 			if callees == nil {
 				s.leave(abi.AllowLocalDependenciesOnExternalDefinitions, func() {
-					s.fail(CodeUnresolved, e.pos, "%q calls %q, which no library defines with those parameters", e.Name, plainName(name)).
+					s.fail(CodeUnresolved, e.pos, "%q calls %q, which no library defines with those parameters", e.Name, abi.PlainName(name)).
 						fix("add the library that exports it")
 				})
 			}

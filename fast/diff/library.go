@@ -7,8 +7,19 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-func exported(s *abi.Shader) []abi.Function {
-	return slices.DeleteFunc(slices.Clone(s.Functions), func(f abi.Function) bool { return f.Internal })
+// exported gives a library's exports, each with the resources of the functions that it calls
+// too, so that a change in what is inlined is no change.
+func exported(s *abi.Shader) (exports []abi.Function) {
+	for i, f := range s.Functions {
+		if f.Internal {
+			continue
+		}
+		for callee := range s.Callees(i) {
+			f.Resources = append(slices.Clip(f.Resources), callee.Resources...)
+		}
+		exports = append(exports, f)
+	}
+	return exports
 }
 
 func (c *comparison) functions() {

@@ -160,6 +160,12 @@ func (p *argParser) apply(flag, value string) (err error) {
 		p.StrictFloats = true
 	case "precise-output":
 		p.PreciseOutputs = append(p.PreciseOutputs, value)
+	case "Qstrip_rootsignature":
+		p.StripRootSignature = true
+	case "enable-payload-qualifiers":
+		p.EnablePayloadQualifiers = true
+	case "disable-payload-qualifiers":
+		p.DisablePayloadQualifiers = true
 	case "Vd":
 		p.SkipValidation = true
 	case "pack-optimized", "pack_optimized":

@@ -31,6 +31,11 @@ type Options struct {
 	StrictFloats       bool // -Gis: a product with zero is kept, and so is a resource that it reads
 	SkipValidation     bool // -Vd: what only DXC's validator refuses is accepted
 	PackOptimized      bool // -pack-optimized
+	StripRootSignature bool // -Qstrip_rootsignature
+
+	// Payload access qualifiers are in effect from shader model 6.7 or with
+	// -enable-payload-qualifiers, unless -disable-payload-qualifiers is given.
+	EnablePayloadQualifiers, DisablePayloadQualifiers bool
 
 	// PreciseOutputs are the semantics, in any letter case, of the outputs that are
 	// computed as if they were declared precise: -precise-output.

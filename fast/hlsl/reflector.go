@@ -93,6 +93,7 @@ func (o *Options) building(fsys fs.FS, name string) build.Options {
 		BackwardCompatible: o.BackwardCompatible, SkipValidation: o.SkipValidation, PackOptimized: o.PackOptimized,
 		BindingTable: o.BindingTable, BindingTableDefine: o.BindingTableDefine, ParsedBindingTable: o.ParsedBindingTable,
 		RootSignatureDefine: o.RootSignatureDefine, RootSignatureVersion: o.RootSignatureVersion,
+		StripRootSignature: o.StripRootSignature, PayloadQualifiers: (o.EnablePayloadQualifiers || o.Model.AtLeast(6, 7)) && !o.DisablePayloadQualifiers,
 		ExportShadersOnly: o.ExportShadersOnly, AllowUnassigned: o.AllowUnassigned,
 		ExportByDefault: o.DefaultLinkage == LinkageExternal ||
 			o.DefaultLinkage == LinkageDefault && (!o.Model.AtLeast(6, 3) || o.Model.Minor == offlineMinor),

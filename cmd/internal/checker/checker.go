@@ -67,7 +67,7 @@ type Outcome struct {
 // Run checks the shaders in paths. Whatever is wrong with an input is a finding in
 // c.Log; an error is a mistake in the settings, or finding no shader.
 func (c *Checker) Run(paths []string) (Outcome, error) {
-	c.Loader.Options.Ops, c.Loader.Options.Digest = true, true
+	c.Loader.Options.Ops, c.Loader.Options.Usage, c.Loader.Options.Digest = true, true, true
 	c.Log.Files = c.Loader.Files
 	defer c.Log.Flush()
 	err := c.run(paths)

@@ -41,13 +41,9 @@ func (p *page) functions(functions []abi.Function) {
 	p.section("Functions", "", t)
 }
 
-// plainNames gives functions' names without the types that mangling adds, as "ext" for "\x01?ext@@YAMM@Z".
 func plainNames(names []string) (plain []string) {
 	for _, name := range names {
-		if rest, mangled := strings.CutPrefix(name, "\x01?"); mangled {
-			name, _, _ = strings.Cut(rest, "@")
-		}
-		plain = append(plain, name)
+		plain = append(plain, abi.PlainName(name))
 	}
 	return plain
 }

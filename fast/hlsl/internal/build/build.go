@@ -36,9 +36,11 @@ type Options struct {
 	RootSignatureDefine  string
 	RootSignatureVersion abi.RootVersion
 
-	Exports           []Export
-	ExportShadersOnly bool
-	ExportByDefault   bool // functions marked neither static nor export are exported
+	Exports            []Export
+	ExportShadersOnly  bool
+	PayloadQualifiers  bool // they are in effect
+	StripRootSignature bool
+	ExportByDefault    bool // functions marked neither static nor export are exported
 
 	Types []TypeRequest
 }
@@ -74,12 +76,15 @@ type Builder struct {
 	table      bindtable.Table
 }
 
+// unknownFromBodies is what the analysis of function bodies does not yet find.
+const unknownFromBodies = abi.MissingUsage | abi.MissingNestedUsage | abi.MissingGroupShared | abi.MissingCalls
+
 // Build gives the shader, which is of no use if it reports an error to text.
 func (b *Builder) Build(text *source.Text, unit *parse.Parser, opts Options) *abi.Shader {
 	b.text, b.unit, b.opts, b.uses, b.isHeader = text, unit, opts, b.uses[:0], false
 	b.elements.Reset()
 	b.shader = abi.Shader{
-		File: opts.File, Origin: abi.OriginSource, Missing: abi.MissingOps | abi.MissingHeap,
+		File: opts.File, Origin: abi.OriginSource, Missing: abi.MissingOps | abi.MissingHeap | unknownFromBodies,
 		Stage: opts.Stage, Model: opts.Model, Resources: b.shader.Resources[:0],
 	}
 	b.listResources()
@@ -94,6 +99,9 @@ func (b *Builder) Build(text *source.Text, unit *parse.Parser, opts Options) *ab
 	}
 	if opts.RootSignatureDefine != "" && opts.Stage != abi.StageLibrary {
 		b.rootSignatureDefine()
+	}
+	if opts.StripRootSignature {
+		b.shader.RootSignature = nil
 	}
 	if !text.Failed() {
 		b.describeResources()

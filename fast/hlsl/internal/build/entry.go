@@ -47,7 +47,8 @@ func (b *Builder) entryPoint() {
 		b.text.Also(e, fn.Result.Pos, "the other definition is here")
 	}
 	b.run(fn)
-	s.Threads, s.PayloadSize = b.threads(fn, s.Stage), b.meshPayload(fn, s.Stage)
+	s.Threads, s.StageState, s.Payload = b.threads(fn, s.Stage), b.stageState(fn, s.Stage), b.meshPayload(fn, s.Stage)
+	s.PayloadSize = sizeOf(s.Payload)
 	var patch *parse.Function
 	if s.Stage == abi.StageHull {
 		if patch = b.patchFunction(fn); patch != nil {
@@ -191,22 +192,33 @@ func (b *Builder) givesTessellationFactors(fn *parse.Function) bool {
 	return holds(fn.Result)
 }
 
-// meshPayload gives the size of what a mesh shader receives, or of what the
+// meshPayload gives the struct that a mesh shader receives, or that the
 // amplification shader that has just been run sends.
-func (b *Builder) meshPayload(fn *parse.Function, stage abi.Stage) uint32 {
+func (b *Builder) meshPayload(fn *parse.Function, stage abi.Stage) *abi.Type {
 	if stage == abi.StageAmplification && b.reach.Payload != nil {
-		return b.sizeOf(types.Field{Declared: types.Declared{Type: b.reach.Payload}, Pos: fn.Result.Pos})
+		return b.structOf(types.Field{Declared: types.Declared{Type: b.reach.Payload}, Pos: fn.Result.Pos})
 	}
 	for param := range fn.Parameters() {
 		if stage == abi.StageMesh && param.Has(types.Payload) {
-			return b.sizeOf(param)
+			return b.structOf(param)
 		}
 	}
-	return 0
+	return nil
 }
 
-func (b *Builder) sizeOf(f types.Field) uint32 {
-	t, _ := b.layOut(f.Type, abi.RulesStructured, f.Pos)
+// structOf lays out what one shader passes to another, or reports why it cannot and gives nil.
+func (b *Builder) structOf(f types.Field) *abi.Type {
+	t, ok := b.layOut(f.Type, abi.RulesStructured, f.Pos)
+	if !ok {
+		return nil
+	}
+	return b.elements.New(t)
+}
+
+func sizeOf(t *abi.Type) uint32 {
+	if t == nil {
+		return 0
+	}
 	return t.Size
 }
 

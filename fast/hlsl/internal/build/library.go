@@ -2,7 +2,6 @@ package build
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
@@ -14,7 +13,7 @@ import (
 func (b *Builder) library() {
 	asked := map[string][]string{} // the names to export each function by
 	for _, e := range b.opts.Exports {
-		if function := plainName(e.Function); !slices.Contains(asked[function], e.Name) {
+		if function := abi.PlainName(e.Function); !slices.Contains(asked[function], e.Name) {
 			asked[function] = append(asked[function], e.Name)
 		}
 	}
@@ -47,20 +46,10 @@ func (b *Builder) library() {
 		}
 	}
 	for _, e := range b.opts.Exports {
-		if !found[plainName(e.Function)] {
+		if !found[abi.PlainName(e.Function)] {
 			b.text.Error(0, source.CodeExport, "-exports names %q, which is not defined", e.Function).Fix = didYouMean(e.Function, b.functionNames)
 		}
 	}
-}
-
-// plainName gives the function's name in one that may be mangled, as \01?f@@YAXXZ is.
-func plainName(name string) string {
-	_, mangled, ok := strings.Cut(name, "?")
-	if !ok {
-		return name
-	}
-	name, _, _ = strings.Cut(mangled, "@")
-	return name
 }
 
 func (b *Builder) isExported(fn *parse.Function) bool {
@@ -119,14 +108,18 @@ func (b *Builder) export(fn *parse.Function, stage abi.Stage, names []string) {
 	}
 	slices.Sort(f.Dependencies)
 	f.Dependencies = slices.Compact(f.Dependencies)
-	f.PayloadSize, f.AttributeSize = b.raySizes(fn, stage)
+	f.Payload, f.Attributes = b.rayStructs(fn, stage)
+	f.PayloadSize, f.AttributeSize, f.StageState = sizeOf(f.Payload), sizeOf(f.Attributes), b.stageState(fn, stage)
+	if stage == abi.StageNode {
+		f.Node = b.node(fn)
+	}
 	// DXC checks a function's root signature, and then leaves it out.
 	if rs := b.rootSignatureOf(fn); rs != nil && stage >= abi.StageRayGeneration && stage <= abi.StageCallable {
 		e := b.text.Error(b.unit.Attribute(fn, "RootSignature").Pos, source.CodeAttribute, "a %s shader cannot have the attribute RootSignature", stage)
 		e.Fix = "declare a GlobalRootSignature or LocalRootSignature subobject"
 	}
 	for _, name := range names {
-		f.Name = plainName(name)
+		f.Name = abi.PlainName(name)
 		b.shader.Functions = append(b.shader.Functions, f)
 	}
 }

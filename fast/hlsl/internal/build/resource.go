@@ -8,12 +8,7 @@ import (
 	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
-)
-
-// The sizes past which DXC's validator refuses a buffer.
-const (
-	maxBufferSize = 65536
-	maxStride     = 2048
+	"github.com/dxabi/dxabi/fast/internal/bufferlimit"
 )
 
 func kindOf(r *parse.Resource) abi.Kind {
@@ -84,18 +79,15 @@ func (b *Builder) describeResources() {
 		case b.text.Full():
 			return
 		case out.Kind == abi.KindCBuffer || out.Kind == abi.KindTBuffer:
-			if b.describeBuffer(out, r); validated && out.Class == abi.ClassCBV && out.Size > maxBufferSize {
-				e := b.text.Error(r.Pos, source.CodeBufferTooLarge, "the constant buffer %q takes %d bytes, and the most is %d", r.Name, out.Size, maxBufferSize)
-				e.Fix = "split it, or move its arrays to a structured buffer"
-			}
+			b.describeBuffer(out, r)
 		case out.Kind == abi.KindStructuredBuffer:
-			if b.describeStructured(out, r); validated {
-				b.validateStructured(out, r)
-			}
+			b.describeStructured(out, r)
 		default:
-			if b.describeTyped(out, r.Type); validated {
-				b.validateTyped(out, r)
-			}
+			b.describeTyped(out, r.Type)
+		}
+		if validated {
+			b.validateBuffer(out, r)
+			b.validateTyped(out, r)
 		}
 	}
 }
@@ -110,14 +102,9 @@ func (b *Builder) describeStructured(out *abi.Resource, r *parse.Resource) {
 	}
 }
 
-func (b *Builder) validateStructured(out *abi.Resource, r *parse.Resource) {
-	if out.Stride > maxStride {
-		e := b.text.Error(r.Pos, source.CodeStrideTooLarge, "an element of %q takes %d bytes, and the most is %d", r.Name, out.Stride, maxStride)
-		e.Fix = "split the struct, or use a ByteAddressBuffer"
-	}
-	if out.Counter && out.GloballyCoherent {
-		e := b.text.Error(r.Pos, source.CodeCoherentCounter, "%q is globallycoherent, so its counter cannot be used", r.Name)
-		e.Fix = "drop globallycoherent, or count in a buffer of its own with InterlockedAdd"
+func (b *Builder) validateBuffer(out *abi.Resource, r *parse.Resource) {
+	for _, fault := range bufferlimit.Check(out) {
+		b.text.Error(r.Pos, fault.Code, "%q %s", r.Name, fault.Problem).Fix = fault.Fix
 	}
 }
 

@@ -49,7 +49,8 @@ type Function struct {
 
 type parameter struct {
 	types.Field
-	fallback *initializer
+	fallback   *initializer
+	attributes span
 }
 
 // functionDeclarator passes over a function from its "(" and declares it. It
@@ -208,7 +209,7 @@ func (p *Parser) parameterList(fn *Function) {
 	base := len(p.parameters)
 	p.expect(pp.LParen)
 	for more := p.tok != pp.RParen; more; more = p.accept(pp.Comma) {
-		p.skipAttributes()
+		attributes := p.skipAttributes()
 		d := declarator{at: p.at}
 		d.Declared = p.specifiers()
 		if d.Kind == types.KindVoid && p.tok == pp.RParen {
@@ -224,6 +225,7 @@ func (p *Parser) parameterList(fn *Function) {
 		p.scope = fn.scope
 		p.checkGlobalOnly(&d, false)
 		param := parameter{Field: types.Field{Declared: p.ordered(d.Declared, d.at), Name: d.name, Semantic: d.semantic, Pos: p.tokens[d.at].Pos}}
+		param.attributes = attributes
 		if p.accept(pp.Assign) {
 			param.fallback = p.newInitializer(p.at, fn.scope, d.Type)
 			p.skipExpression()

@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"bytes"
 	"iter"
 	"math"
 
@@ -86,18 +85,8 @@ type Attribute struct {
 // or its prototypes.
 func (p *Parser) Attribute(fn *Function, name string) Attribute {
 	for f := range p.declarationsOf(fn) {
-		p.spend((f.attributes.end - f.attributes.start) / skippedPerStep)
-		for at := f.attributes.end - 1; at > f.attributes.start; at-- {
-			t, before := p.tokens[at], p.tokens[at-1].Kind
-			if t.Kind != pp.Ident || before != pp.LBracket && before != pp.Comma || !bytes.EqualFold(p.text.Bytes(t.Sym), []byte(name)) {
-				continue
-			}
-			if p.tokens[at+1].Kind == pp.LParen {
-				return Attribute{t.Pos, p.constantList(at+1, f.scope, pp.RParen)}
-			}
-			if before == pp.LBracket {
-				return Attribute{Pos: t.Pos}
-			}
+		if attribute := p.attributeIn(f.attributes, f.scope, name); attribute.Pos != 0 {
+			return attribute
 		}
 	}
 	return Attribute{}

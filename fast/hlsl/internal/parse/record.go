@@ -19,7 +19,7 @@ func (p *Parser) newRecord(in *scope, name string, pos pp.Pos) *types.Type {
 func (p *Parser) record() *types.Type {
 	keyword, pos := p.sym, p.pos()
 	p.next()
-	p.skipAttributes()
+	attributes := p.skipAttributes()
 	var t *types.Type
 	switch next := p.peek(); {
 	case p.tok != pp.Ident:
@@ -34,6 +34,7 @@ func (p *Parser) record() *types.Type {
 	p.acceptWord(kwFinal)
 	if p.tok != pp.Semicolon {
 		t.Record.Interface, t.Record.Class = keyword == kwInterface, keyword == kwClass
+		p.noteRecordAttributes(t.Record, attributes)
 		p.define(t)
 	}
 	return t

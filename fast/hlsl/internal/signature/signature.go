@@ -177,7 +177,7 @@ func (b *builder) list(elements []*element) []abi.SignatureElement {
 		for i, index := range e.indexes {
 			row := abi.SignatureElement{
 				Semantic: e.name, Index: index, Register: abi.NoRegister, Mask: (1<<e.value.Columns - 1) << e.col,
-				Type: e.value.Scalar, SystemValue: b.systemValue(e, i), Stream: e.stream, Pos: e.value.Pos,
+				Type: e.value.Scalar, SystemValue: b.systemValue(e, i), Stream: e.stream, Interpolation: abi.Interpolation(e.mode), Pos: e.value.Pos,
 			}
 			if e.row >= 0 {
 				row.Register = abi.Register(e.row + i)

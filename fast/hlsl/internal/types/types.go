@@ -128,10 +128,12 @@ type Record struct {
 	Args     []*Type // of that template
 	Fault    source.Fault
 
-	Complete  bool
-	Interface bool
-	Class     bool // it was defined with the keyword class
-	Unsigned  bool // an enum that is an int in expressions, but is stored as a uint
+	Complete     bool
+	Interface    bool
+	RayPayload   bool // it has [raypayload]
+	TrackSharing bool // it has [NodeTrackRWInputSharing]
+	Class        bool // it was defined with the keyword class
+	Unsigned     bool // an enum that is an int in expressions, but is stored as a uint
 
 	hasObjects bool
 	depth      int
