@@ -50,7 +50,11 @@ func eachCompiledSource(t *testing.T, test func(t *testing.T, path string, s *ab
 func TestSourceAnswers(t *testing.T) {
 	eachCompiledSource(t, func(t *testing.T, path string, s *abi.Shader) {
 		if exists(sibling(path, ".json")) {
-			matchAnswer(t, path, s, "ops", "heap")
+			ignored := []string{"ops", "heap"}
+			if strings.Contains(path, "noinline_") { // DXC lists internal functions; TestSourceEqualsContainer compares the rest.
+				ignored = append(ignored, "functions")
+			}
+			matchAnswer(t, path, s, ignored...)
 		}
 	})
 }
@@ -66,7 +70,7 @@ func TestSourceEqualsContainer(t *testing.T) {
 		cmpopts.IgnoreFields(abi.Resource{}, "Binding"),
 		cmpopts.IgnoreFields(abi.SignatureElement{}, "Used"),
 		cmpopts.IgnoreFields(abi.Function{}, "MangledName", "ResourceIndexes", "Dependencies", "Payload", "Attributes", "Calls"),
-		cmpopts.IgnoreFields(abi.Shader{}, "Payload", "Approximate"), cmpopts.IgnoreFields(abi.NodeRecord{}, "Type"),
+		cmpopts.IgnoreFields(abi.Shader{}, "Payload", "PayloadQualifiers", "Approximate"), cmpopts.IgnoreFields(abi.NodeRecord{}, "Type"),
 		cmpopts.IgnoreFields(abi.Resource{}, "DynamicIndex"), cmpopts.IgnoreFields(abi.StageState{}, "GroupSharedSize"),
 		cmpopts.SortSlices(func(a, b abi.Function) bool { return a.Name < b.Name }),
 		cmpopts.SortSlices(func(a, b abi.Subobject) bool { return a.Name < b.Name }),

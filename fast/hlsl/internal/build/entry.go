@@ -212,6 +212,9 @@ func (b *Builder) structOf(f types.Field) *abi.Type {
 	if !ok {
 		return nil
 	}
+	if f.Kind == types.KindStruct && f.Record.RayPayload && b.opts.PayloadQualifiers {
+		b.shader.PayloadQualifiers = true
+	}
 	return b.elements.New(t)
 }
 

@@ -57,6 +57,5 @@ func (b *Builder) rayStruct(param types.Field, stage abi.Stage) *abi.Type {
 	if param.Components() == 0 {
 		b.text.Error(param.Pos, source.CodeEntryPoint, "a parameter of a %s shader cannot be an empty struct", stage).Fix = "give it a member"
 	}
-	b.shader.PayloadQualifiers = b.shader.PayloadQualifiers || b.opts.PayloadQualifiers && param.Record.RayPayload
 	return b.structOf(param)
 }
