@@ -6,9 +6,10 @@ import (
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/build"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/syntax"
 )
 
 // A Reflector reads the interfaces of shaders from their source, reusing its
@@ -18,7 +19,7 @@ type Reflector struct {
 	_ [0]sync.Mutex // takes no room, and makes go vet's copylocks check apply
 
 	text    source.Text
-	parser  parse.Parser
+	unit    sema.Unit
 	builder build.Builder
 }
 
@@ -51,7 +52,7 @@ func (r *Reflector) Includes() []string {
 
 func (r *Reflector) reflect(fsys fs.FS, name string, opts Options) (*abi.Shader, abi.Diagnostics) {
 	if r.text.Preprocessor == nil {
-		r.text.Preprocessor = pp.New(parse.Words())
+		r.text.Preprocessor = pp.New(syntax.Words())
 	}
 	tokens, found := r.text.Run(fsys, name, opts.preprocessing())
 	if found.Err() != nil {
@@ -61,10 +62,10 @@ func (r *Reflector) reflect(fsys fs.FS, name string, opts Options) (*abi.Shader,
 	if opts.isRootSignatureOnly() { // DXC reads no declarations then
 		tokens = tokens[len(tokens)-1:]
 	}
-	r.parser.Parse(&r.text, tokens, opts.parsing())
+	r.unit.Check(&r.text, tokens, opts.checking())
 	var shader *abi.Shader
 	if !r.text.Failed() {
-		shader = r.builder.Build(&r.text, &r.parser, opts.building(fsys, name))
+		shader = r.builder.Build(&r.text, &r.unit, opts.building(fsys, name))
 	}
 	if found = append(found, r.text.Diagnostics()...); r.text.Failed() {
 		return nil, found
@@ -76,14 +77,12 @@ func (o *Options) isRootSignatureOnly() bool {
 	return o.Stage == abi.StageNone && o.Entry == "" && o.RootSignatureDefine != "" && o.RootSignatureVersion != 0 && len(o.Types) == 0
 }
 
-func (o *Options) parsing() parse.Options {
-	return parse.Options{
-		Version:      int(o.language()),
-		Native16Bit:  o.Enable16BitTypes,
-		RowMajor:     o.RowMajor,
-		LongVectors:  o.Model == abi.Model{} || o.Model.AtLeast(6, 9),
-		Library:      o.Stage == abi.StageLibrary,
-		StrictFloats: o.StrictFloats || len(o.PreciseOutputs) > 0,
+func (o *Options) checking() sema.Options {
+	return sema.Options{
+		Version:     int(o.language()),
+		Native16Bit: o.Enable16BitTypes,
+		RowMajor:    o.RowMajor,
+		LongVectors: o.Model == abi.Model{} || o.Model.AtLeast(6, 9),
 	}
 }
 
@@ -92,6 +91,7 @@ func (o *Options) building(fsys fs.FS, name string) build.Options {
 		Files: fsys, File: name, Stage: o.Stage, Model: o.Model, Entry: o.Entry,
 		BackwardCompatible: o.BackwardCompatible, SkipValidation: o.SkipValidation, PackOptimized: o.PackOptimized,
 		BindingTable: o.BindingTable, BindingTableDefine: o.BindingTableDefine, ParsedBindingTable: o.ParsedBindingTable,
+		StrictFloats: o.StrictFloats, PreciseOutputs: o.PreciseOutputs, Declarations: o.Declarations,
 		RootSignatureDefine: o.RootSignatureDefine, RootSignatureVersion: o.RootSignatureVersion,
 		StripRootSignature: o.StripRootSignature, PayloadQualifiers: (o.EnablePayloadQualifiers || o.Model.AtLeast(6, 7)) && !o.DisablePayloadQualifiers,
 		ExportShadersOnly: o.ExportShadersOnly, AllowUnassigned: o.AllowUnassigned,

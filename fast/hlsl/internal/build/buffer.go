@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 	"github.com/dxabi/dxabi/fast/layout"
@@ -13,7 +13,7 @@ import (
 
 // describeBuffer lays out a constant or texture buffer. DXC lets through many
 // offsets that the engine would refuse, so its own checks are made here.
-func (b *Builder) describeBuffer(out *abi.Resource, r *parse.Resource) {
+func (b *Builder) describeBuffer(out *abi.Resource, r *sema.Resource) {
 	layouts := &b.unit.Layouts
 	b.members = b.members[:0]
 	placed := 0
@@ -36,7 +36,7 @@ func (b *Builder) describeBuffer(out *abi.Resource, r *parse.Resource) {
 
 // checkComponent refuses a packoffset as DXC's DiagnosePackingOffset does, which
 // counts a vector's components whatever their size, and overlooks a class.
-func (b *Builder) checkComponent(m *parse.Member) {
+func (b *Builder) checkComponent(m *sema.Member) {
 	left := 4 - m.Offset%16/4
 	switch {
 	case left == 4:
@@ -50,17 +50,17 @@ func (b *Builder) checkComponent(m *parse.Member) {
 // checkOverlap reports two members that overlap. DXC looks only at a named buffer
 // whose variables all have a packoffset, for one that starts after another does
 // and before its sizeof is over. What it misses is a warning.
-func (b *Builder) checkOverlap(r *parse.Resource, fields []abi.Field, allPlaced bool) {
-	var placed []*parse.Member
+func (b *Builder) checkOverlap(r *sema.Resource, fields []abi.Field, allPlaced bool) {
+	var placed []*sema.Member
 	for i := range r.Members {
 		if m := &r.Members[i]; m.PlacedAt != 0 {
 			placed = append(placed, m)
 		}
 	}
-	slices.SortStableFunc(placed, func(x, y *parse.Member) int { return cmp.Compare(x.Offset, y.Offset) })
+	slices.SortStableFunc(placed, func(x, y *sema.Member) int { return cmp.Compare(x.Offset, y.Offset) })
 	const overlaps, note = "%q overlaps %q", "%q is placed here"
 	if allPlaced && !r.HasStatic && r != b.unit.Resources[0] {
-		sizeOf := func(m *parse.Member) uint32 { size, _ := b.unit.Layouts.SizeOf(m.Type); return size }
+		sizeOf := func(m *sema.Member) uint32 { size, _ := b.unit.Layouts.SizeOf(m.Type); return size }
 		if low, high := firstOverlap(placed, sizeOf, false); low != nil {
 			b.text.Also(b.text.Error(high.Pos, layout.CodeOverlap, overlaps, high.FullName, low.FullName), low.Pos, note, low.FullName)
 			return
@@ -70,14 +70,14 @@ func (b *Builder) checkOverlap(r *parse.Resource, fields []abi.Field, allPlaced 
 	for i := range fields {
 		sizes[fields[i].Name] = fields[i].Type.Size
 	}
-	if low, high := firstOverlap(placed, func(m *parse.Member) uint32 { return sizes[m.FullName] }, true); low != nil {
+	if low, high := firstOverlap(placed, func(m *sema.Member) uint32 { return sizes[m.FullName] }, true); low != nil {
 		b.text.Also(b.text.Warn(high.Pos, source.CodeMembersOverlap, overlaps, high.FullName, low.FullName), low.Pos, note, low.FullName)
 	}
 }
 
 // firstOverlap finds, among members in the order of their offsets, the first that
 // starts within another. Two that start together count only if together is set.
-func firstOverlap(members []*parse.Member, sizeOf func(*parse.Member) uint32, together bool) (low, high *parse.Member) {
+func firstOverlap(members []*sema.Member, sizeOf func(*sema.Member) uint32, together bool) (low, high *sema.Member) {
 	var end uint64 // of low, which ends highest
 	for _, m := range members {
 		start, size := uint64(m.Offset), uint64(sizeOf(m))

@@ -11,8 +11,8 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/bindtable"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/arena"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/layout"
 	"github.com/dxabi/dxabi/fast/resource"
@@ -27,6 +27,10 @@ type Options struct {
 	Entry string
 
 	BackwardCompatible, SkipValidation, PackOptimized bool
+
+	StrictFloats   bool
+	PreciseOutputs []string
+	Declarations   bool
 
 	Registers                        resource.Options
 	BindingTable, BindingTableDefine string
@@ -59,12 +63,12 @@ type TypeRequest struct {
 type Builder struct {
 	opts   Options
 	text   *source.Text
-	unit   *parse.Parser
+	unit   *sema.Unit
 	shader abi.Shader
 
-	declared []*parse.Resource // in the order of the shader's resources
-	reach    parse.Reach
-	uses     []parse.Use
+	declared []*sema.Resource // in the order of the shader's resources
+	reach    reach
+	uses     []sema.Use
 	isHeader bool // there is no entry point, so all that is declared is listed
 
 	members    []layout.Member
@@ -80,9 +84,10 @@ type Builder struct {
 const unknownFromBodies = abi.MissingUsage | abi.MissingNestedUsage | abi.MissingGroupShared | abi.MissingCalls
 
 // Build gives the shader, which is of no use if it reports an error to text.
-func (b *Builder) Build(text *source.Text, unit *parse.Parser, opts Options) *abi.Shader {
+func (b *Builder) Build(text *source.Text, unit *sema.Unit, opts Options) *abi.Shader {
 	b.text, b.unit, b.opts, b.uses, b.isHeader = text, unit, opts, b.uses[:0], false
 	b.elements.Reset()
+	scratchText = text
 	b.shader = abi.Shader{
 		File: opts.File, Origin: abi.OriginSource, Missing: abi.MissingOps | abi.MissingHeap | unknownFromBodies,
 		Stage: opts.Stage, Model: opts.Model, Resources: b.shader.Resources[:0],
@@ -122,8 +127,8 @@ func (b *Builder) header() {
 }
 
 // run marks what a function reaches, and leaves that in b.reach.
-func (b *Builder) run(fn *parse.Function) {
-	b.unit.Reach(&b.reach, fn)
+func (b *Builder) run(fn *sema.Function) {
+	b.reach.run(b.unit, fn)
 	for _, r := range b.reach.Resources {
 		b.shader.Resources[r.Index].Unused = false
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
@@ -46,7 +46,7 @@ func (b *Builder) dataTypes() {
 		}
 		say(0, code, "no type is named %q", request.Name).Fix = didYouMean(request.Name, b.unit.TypeNames())
 	}
-	slices.SortStableFunc(b.uses, func(x, y parse.Use) int {
+	slices.SortStableFunc(b.uses, func(x, y sema.Use) int {
 		return cmp.Or(strings.Compare(x.Type.Record.Name, y.Type.Record.Name), cmp.Compare(x.Rules, y.Rules), cmp.Compare(x.Pos, y.Pos))
 	})
 	for _, use := range b.uses {

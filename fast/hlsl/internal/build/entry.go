@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
@@ -19,7 +19,7 @@ func (b *Builder) lacksEntry() bool {
 }
 
 // functionsNamed gives the definitions with a full name.
-func (b *Builder) functionsNamed(name string) (list []*parse.Function) {
+func (b *Builder) functionsNamed(name string) (list []*sema.Function) {
 	if own := name[strings.LastIndexByte(name, ':')+1:]; own != "" {
 		for fn := range b.unit.Definitions(b.text.Intern(own)) {
 			if b.unit.FullName(fn) == name {
@@ -49,7 +49,7 @@ func (b *Builder) entryPoint() {
 	b.run(fn)
 	s.Threads, s.StageState, s.Payload = b.threads(fn, s.Stage), b.stageState(fn, s.Stage), b.meshPayload(fn, s.Stage)
 	s.PayloadSize = sizeOf(s.Payload)
-	var patch *parse.Function
+	var patch *sema.Function
 	if s.Stage == abi.StageHull {
 		if patch = b.patchFunction(fn); patch != nil {
 			b.run(patch)
@@ -74,7 +74,7 @@ func (b *Builder) functionNames(yield func(string) bool) {
 }
 
 // threads gives the size of a function's thread group.
-func (b *Builder) threads(fn *parse.Function, stage abi.Stage) (size [3]uint32) {
+func (b *Builder) threads(fn *sema.Function, stage abi.Stage) (size [3]uint32) {
 	needed := stage == abi.StageCompute || stage == abi.StageMesh || stage == abi.StageAmplification
 	if !needed && stage != abi.StageNode && stage != abi.StageNone {
 		return size
@@ -96,14 +96,14 @@ func (b *Builder) threads(fn *parse.Function, stage abi.Stage) (size [3]uint32) 
 }
 
 // number gives an argument that has to be a constant unsigned number.
-func (b *Builder) number(arg parse.Argument) uint32 {
+func (b *Builder) number(arg sema.Argument) uint32 {
 	if !arg.IsInt {
 		b.notConstant(arg, "a constant number")
 	}
 	return uint32(min(arg.Number, math.MaxUint32))
 }
 
-func (b *Builder) notConstant(arg parse.Argument, what string) {
+func (b *Builder) notConstant(arg sema.Argument, what string) {
 	if arg.Undeclared != 0 {
 		b.text.Error(arg.Pos, source.CodeNotConstant, "this must be %s, but %q is not declared: is a -D missing?", what, b.text.Bytes(arg.Undeclared))
 	} else {
@@ -112,7 +112,7 @@ func (b *Builder) notConstant(arg parse.Argument, what string) {
 }
 
 // string gives an argument that has to be a string.
-func (b *Builder) string(arg parse.Argument) string {
+func (b *Builder) string(arg sema.Argument) string {
 	if arg.Text == nil {
 		b.notConstant(arg, "a string")
 	}
@@ -121,7 +121,7 @@ func (b *Builder) string(arg parse.Argument) string {
 }
 
 // word gives the string of an attribute such as [domain("tri")], and where that attribute is.
-func (b *Builder) word(fn *parse.Function, name string) (string, pp.Pos) {
+func (b *Builder) word(fn *sema.Function, name string) (string, pp.Pos) {
 	attribute := b.unit.Attribute(fn, name)
 	if len(attribute.Args) == 1 {
 		return b.string(attribute.Args[0]), attribute.Pos
@@ -133,7 +133,7 @@ func (b *Builder) word(fn *parse.Function, name string) (string, pp.Pos) {
 }
 
 // patchFunction gives a hull shader's patch-constant function, or reports that it has none.
-func (b *Builder) patchFunction(hull *parse.Function) *parse.Function {
+func (b *Builder) patchFunction(hull *sema.Function) *sema.Function {
 	name, pos := b.word(hull, "patchconstantfunc")
 	if pos == 0 {
 		b.text.Error(hull.Result.Pos, source.CodeAttribute, "a hull shader needs the attribute [patchconstantfunc(name)]")
@@ -153,7 +153,7 @@ func (b *Builder) patchFunction(hull *parse.Function) *parse.Function {
 }
 
 // checkPatches reports the patches of a patch-constant function whose sizes are not the hull shader's.
-func (b *Builder) checkPatches(hull, patch *parse.Function) {
+func (b *Builder) checkPatches(hull, patch *sema.Function) {
 	var inputs, outputs int64
 	for param := range hull.Parameters() {
 		if param.Object == types.InputPatch {
@@ -174,7 +174,7 @@ func (b *Builder) checkPatches(hull, patch *parse.Function) {
 	}
 }
 
-func (b *Builder) givesTessellationFactors(fn *parse.Function) bool {
+func (b *Builder) givesTessellationFactors(fn *sema.Function) bool {
 	holds := func(f types.Field) bool {
 		isFactor := func(f types.Field) bool { return strings.EqualFold(b.text.Name(f.Semantic), "SV_TessFactor") }
 		for i := 0; f.Kind == types.KindStruct && i < len(f.Record.Fields); i++ {
@@ -194,7 +194,7 @@ func (b *Builder) givesTessellationFactors(fn *parse.Function) bool {
 
 // meshPayload gives the struct that a mesh shader receives, or that the
 // amplification shader that has just been run sends.
-func (b *Builder) meshPayload(fn *parse.Function, stage abi.Stage) *abi.Type {
+func (b *Builder) meshPayload(fn *sema.Function, stage abi.Stage) *abi.Type {
 	if stage == abi.StageAmplification && b.reach.Payload != nil {
 		return b.structOf(types.Field{Declared: types.Declared{Type: b.reach.Payload}, Pos: fn.Result.Pos})
 	}

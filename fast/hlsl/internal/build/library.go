@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
@@ -17,8 +17,8 @@ func (b *Builder) library() {
 			asked[function] = append(asked[function], e.Name)
 		}
 	}
-	found, exported := map[string]bool{}, map[*parse.Function]bool{}
-	var patches []*parse.Function
+	found, exported := map[string]bool{}, map[*sema.Function]bool{}
+	var patches []*sema.Function
 	for fn := range b.unit.Definitions(0) {
 		stage, name := b.stageOf(fn), b.text.Name(fn.Result.Name)
 		if b.unit.Modifiers(fn)&types.Static != 0 && stage == abi.StageLibrary {
@@ -52,13 +52,13 @@ func (b *Builder) library() {
 	}
 }
 
-func (b *Builder) isExported(fn *parse.Function) bool {
+func (b *Builder) isExported(fn *sema.Function) bool {
 	mods := b.unit.Modifiers(fn)
 	return mods&types.Export != 0 || b.opts.ExportByDefault && mods&types.Inline == 0
 }
 
 // stageOf gives the stage that a function's [shader] attribute names, or StageLibrary.
-func (b *Builder) stageOf(fn *parse.Function) abi.Stage {
+func (b *Builder) stageOf(fn *sema.Function) abi.Stage {
 	name, pos := b.word(fn, "shader")
 	if pos == 0 {
 		return abi.StageLibrary
@@ -84,7 +84,7 @@ var stageAttributes = [...]struct {
 	{"domain", abi.StageDomain},
 }
 
-func (b *Builder) impliedStage(fn *parse.Function) abi.Stage {
+func (b *Builder) impliedStage(fn *sema.Function) abi.Stage {
 	for _, a := range stageAttributes {
 		if b.unit.Attribute(fn, a.name).Pos != 0 {
 			return a.stage
@@ -93,7 +93,7 @@ func (b *Builder) impliedStage(fn *parse.Function) abi.Stage {
 	return abi.StageLibrary
 }
 
-func (b *Builder) export(fn *parse.Function, stage abi.Stage, names []string) {
+func (b *Builder) export(fn *sema.Function, stage abi.Stage, names []string) {
 	b.run(fn)
 	f := abi.Function{Stage: stage, Threads: b.threads(fn, stage), Features: b.reach.Features, Pos: b.text.Position(fn.Result.Pos)}
 	for _, r := range b.reach.Resources {

@@ -5,15 +5,15 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
 
 // node gives a node shader's place in a work graph, as DXC's CGHLSLMS.cpp reads it from the
 // attributes of the function and of its parameters.
-func (b *Builder) node(fn *parse.Function) *abi.Node {
-	attribute := func(name string) parse.Attribute { return b.unit.Attribute(fn, name) }
+func (b *Builder) node(fn *sema.Function) *abi.Node {
+	attribute := func(name string) sema.Attribute { return b.unit.Attribute(fn, name) }
 	n := &abi.Node{
 		ID:                b.nodeID(attribute("NodeID"), b.text.Name(fn.Result.Name)),
 		Launch:            max(choice(b, fn, "NodeLaunch", abi.LaunchBroadcasting, abi.LaunchCoalescing, abi.LaunchThread, abi.LaunchMesh), abi.LaunchBroadcasting),
@@ -54,7 +54,7 @@ func (b *Builder) node(fn *parse.Function) *abi.Node {
 }
 
 // nodeID reads ("name") or ("name", index). Without the attribute, the ID is a default name.
-func (b *Builder) nodeID(attribute parse.Attribute, name string) abi.NodeID {
+func (b *Builder) nodeID(attribute sema.Attribute, name string) abi.NodeID {
 	id := abi.NodeID{Name: name}
 	if len(attribute.Args) > 0 {
 		id.Name = b.string(attribute.Args[0])
@@ -65,8 +65,8 @@ func (b *Builder) nodeID(attribute parse.Attribute, name string) abi.NodeID {
 	return id
 }
 
-func (b *Builder) nodeOutput(fn *parse.Function, index int, param types.Field) abi.NodeOutput {
-	attribute := func(name string) parse.Attribute { return b.unit.ParameterAttribute(fn, index, name) }
+func (b *Builder) nodeOutput(fn *sema.Function, index int, param types.Field) abi.NodeOutput {
+	attribute := func(name string) sema.Attribute { return b.unit.ParameterAttribute(fn, index, name) }
 	out := abi.NodeOutput{
 		To:          b.nodeID(attribute("NodeID"), b.text.Name(param.Name)),
 		NodeRecord:  b.nodeRecord(fn, index, param),
@@ -80,7 +80,7 @@ func (b *Builder) nodeOutput(fn *parse.Function, index int, param types.Field) a
 }
 
 // nodeRecord describes the records of an input or output. An empty one has no struct.
-func (b *Builder) nodeRecord(fn *parse.Function, index int, param types.Field) abi.NodeRecord {
+func (b *Builder) nodeRecord(fn *sema.Function, index int, param types.Field) abi.NodeRecord {
 	record := abi.NodeRecord{MaxRecords: b.numbers(b.unit.ParameterAttribute(fn, index, "MaxRecords"))[0], Pos: b.text.Position(param.Pos)}
 	if param.Elem == nil {
 		return record

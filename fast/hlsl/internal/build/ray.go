@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
 
 // rayStructs checks a ray-tracing shader's signature, and gives its payload and attributes.
-func (b *Builder) rayStructs(fn *parse.Function, stage abi.Stage) (payload, attributes *abi.Type) {
+func (b *Builder) rayStructs(fn *sema.Function, stage abi.Stage) (payload, attributes *abi.Type) {
 	var wanted int
 	switch stage {
 	case abi.StageRayGeneration, abi.StageIntersection:

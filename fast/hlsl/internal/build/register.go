@@ -6,7 +6,7 @@ import (
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/bindtable"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/resource"
 )
@@ -15,8 +15,8 @@ import (
 // buffer. It files that under the buffer's number, and renumbers the buffers on
 // dropping the unused ones: an empty $Globals is the first to go.
 func (b *Builder) loseRegisters() {
-	isUsed := func(r *parse.Resource) bool { return r.Index >= 0 && !b.shader.Resources[r.Index].Unused }
-	holdsUsed := map[*parse.Resource]bool{}
+	isUsed := func(r *sema.Resource) bool { return r.Index >= 0 && !b.shader.Resources[r.Index].Unused }
+	holdsUsed := map[*sema.Resource]bool{}
 	for _, r := range b.declared {
 		if r.Buffer != nil && isUsed(r) {
 			holdsUsed[r.Buffer] = true
@@ -25,7 +25,7 @@ func (b *Builder) loseRegisters() {
 	if len(holdsUsed) == 0 {
 		return
 	}
-	renumbered, dropped := map[*parse.Resource]bool{}, false
+	renumbered, dropped := map[*sema.Resource]bool{}, false
 	for _, r := range b.unit.Resources {
 		if kind := kindOf(r); r.Buffer == nil && (kind == abi.KindCBuffer || kind == abi.KindTBuffer) {
 			renumbered[r], dropped = dropped, dropped || !isUsed(r) && !holdsUsed[r]

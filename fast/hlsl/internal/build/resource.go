@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 	"github.com/dxabi/dxabi/fast/internal/bufferlimit"
 )
 
-func kindOf(r *parse.Resource) abi.Kind {
+func kindOf(r *sema.Resource) abi.Kind {
 	switch {
 	case r.Type != nil:
 		return r.Type.Object.Traits().Kind
@@ -23,7 +23,7 @@ func kindOf(r *parse.Resource) abi.Kind {
 
 // rank orders resources as a container does: by class, and within a class those
 // split off from structs after the others, and texture buffers last.
-func rank(r *parse.Resource) int {
+func rank(r *sema.Resource) int {
 	n := 3 * [...]int{abi.ClassCBV: 0, abi.ClassSampler: 1, abi.ClassSRV: 2, abi.ClassUAV: 3}[r.Class]
 	switch {
 	case kindOf(r) == abi.KindTBuffer:
@@ -36,7 +36,7 @@ func rank(r *parse.Resource) int {
 
 // compareResources predicts the order in which DXC splits off resources: buffer
 // by buffer, those in structs and arrays, and then the others from last to first.
-func compareResources(a, b *parse.Resource) int {
+func compareResources(a, b *sema.Resource) int {
 	switch order := cmp.Compare(rank(a), rank(b)); {
 	case order != 0 || a.Buffer == nil || b.Buffer == nil:
 		return order
@@ -92,7 +92,7 @@ func (b *Builder) describeResources() {
 	}
 }
 
-func (b *Builder) describeStructured(out *abi.Resource, r *parse.Resource) {
+func (b *Builder) describeStructured(out *abi.Resource, r *sema.Resource) {
 	out.RasterizerOrdered = r.Type.Object.Traits().Ordered
 	if r.Type.Elem.Kind == types.KindObject && (out.Unused || b.isHeader) { // DXC drops it before it finds fault
 		return
@@ -102,7 +102,7 @@ func (b *Builder) describeStructured(out *abi.Resource, r *parse.Resource) {
 	}
 }
 
-func (b *Builder) validateBuffer(out *abi.Resource, r *parse.Resource) {
+func (b *Builder) validateBuffer(out *abi.Resource, r *sema.Resource) {
 	for _, fault := range bufferlimit.Check(out) {
 		b.text.Error(r.Pos, fault.Code, "%q %s", r.Name, fault.Problem).Fix = fault.Fix
 	}
@@ -110,7 +110,7 @@ func (b *Builder) validateBuffer(out *abi.Resource, r *parse.Resource) {
 
 // validateTyped only warns, since DXC's validators before 1.8 let a read pass. It leaves
 // a library alone, since DXC holds only its entry points to its model.
-func (b *Builder) validateTyped(out *abi.Resource, r *parse.Resource) {
+func (b *Builder) validateTyped(out *abi.Resource, r *sema.Resource) {
 	multisampled := out.Kind == abi.KindTexture2DMS || out.Kind == abi.KindTexture2DMSArray
 	if stage := b.opts.Stage; multisampled && out.Class == abi.ClassUAV && stage != abi.StageNone && stage != abi.StageLibrary && !b.opts.Model.AtLeast(6, 7) {
 		b.text.Warn(r.Pos, source.CodeInvalidType, "using the %s %q needs shader model 6.7", r.Type.Object.Traits().Name, r.Name)

@@ -4,14 +4,14 @@ import (
 	"errors"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/rootsig"
 )
 
 // rootSignatureOf gives the root signature in a function's attribute, or nil.
-func (b *Builder) rootSignatureOf(fn *parse.Function) *abi.RootSignature {
+func (b *Builder) rootSignatureOf(fn *sema.Function) *abi.RootSignature {
 	attribute := b.unit.Attribute(fn, "RootSignature")
 	switch {
 	case attribute.Pos == 0:

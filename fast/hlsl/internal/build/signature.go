@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/signature"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
@@ -22,7 +22,7 @@ type describer struct {
 
 // signatures works out the inputs and outputs of an entry point. patch is a hull
 // shader's patch-constant function.
-func (b *Builder) signatures(fn, patch *parse.Function) {
+func (b *Builder) signatures(fn, patch *sema.Function) {
 	entry := signature.Entry{
 		Stage: b.opts.Stage, Model: b.opts.Model, PackOptimized: b.opts.PackOptimized, BackwardCompatible: b.opts.BackwardCompatible,
 		ClipPlanes: len(b.unit.Attribute(fn, "clipplanes").Args),

@@ -5,14 +5,14 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
 
 // stageState gives what a function's attributes and parameters fix about its stage. The
 // groupshared size depends on its body, and is left at zero.
-func (b *Builder) stageState(fn *parse.Function, stage abi.Stage) (state abi.StageState) {
+func (b *Builder) stageState(fn *sema.Function, stage abi.Stage) (state abi.StageState) {
 	switch stage {
 	case abi.StagePixel:
 		state.EarlyDepthStencil = b.unit.Attribute(fn, "earlydepthstencil").Pos != 0
@@ -40,7 +40,7 @@ var primitiveOfStream = map[string]abi.Primitive{
 	"PointStream": abi.PrimitivePoint, "LineStream": abi.PrimitiveLine, "TriangleStream": abi.PrimitiveTriangle,
 }
 
-func (b *Builder) geometry(fn *parse.Function) abi.Geometry {
+func (b *Builder) geometry(fn *sema.Function) abi.Geometry {
 	g := abi.Geometry{MaxVertices: b.numbers(b.unit.Attribute(fn, "maxvertexcount"))[0], Instances: max(b.numbers(b.unit.Attribute(fn, "instance"))[0], 1)}
 	for param := range fn.Parameters() {
 		switch {
@@ -53,7 +53,7 @@ func (b *Builder) geometry(fn *parse.Function) abi.Geometry {
 	return g
 }
 
-func (b *Builder) tessellation(fn *parse.Function, stage abi.Stage) (t abi.Tessellation) {
+func (b *Builder) tessellation(fn *sema.Function, stage abi.Stage) (t abi.Tessellation) {
 	t.Domain = choice(b, fn, "domain", abi.DomainIsoline, abi.DomainTriangle, abi.DomainQuad)
 	patch := types.OutputPatch
 	if stage == abi.StageHull {
@@ -70,7 +70,7 @@ func (b *Builder) tessellation(fn *parse.Function, stage abi.Stage) (t abi.Tesse
 	return t
 }
 
-func (b *Builder) mesh(fn *parse.Function) abi.Mesh {
+func (b *Builder) mesh(fn *sema.Function) abi.Mesh {
 	m := abi.Mesh{Topology: choice(b, fn, "outputtopology", abi.PrimitiveLine, abi.PrimitiveTriangle)}
 	for param := range fn.Parameters() {
 		switch {
@@ -84,7 +84,7 @@ func (b *Builder) mesh(fn *parse.Function) abi.Mesh {
 }
 
 // waveSize gives a range of one size as that size alone, as DXC does.
-func (b *Builder) waveSize(fn *parse.Function) abi.WaveSize {
+func (b *Builder) waveSize(fn *sema.Function) abi.WaveSize {
 	sizes := b.numbers(b.unit.Attribute(fn, "WaveSize"))
 	if sizes[1] == sizes[0] {
 		return abi.WaveSize{Min: sizes[0]}
@@ -93,7 +93,7 @@ func (b *Builder) waveSize(fn *parse.Function) abi.WaveSize {
 }
 
 // numbers gives the first three arguments of an attribute, and zero for those that it lacks.
-func (b *Builder) numbers(attribute parse.Attribute) (list [3]uint32) {
+func (b *Builder) numbers(attribute sema.Attribute) (list [3]uint32) {
 	for i := range min(len(list), len(attribute.Args)) {
 		list[i] = b.number(attribute.Args[i])
 	}
@@ -107,7 +107,7 @@ type keyword interface {
 }
 
 // choice gives the one of some values that an attribute names, or zero if there is no such attribute.
-func choice[K keyword](b *Builder, fn *parse.Function, attribute string, values ...K) K {
+func choice[K keyword](b *Builder, fn *sema.Function, attribute string, values ...K) K {
 	word, pos := b.word(fn, attribute)
 	var names []string
 	for _, value := range values {
@@ -131,7 +131,7 @@ func (b *Builder) isPerSample(f types.Field) bool {
 }
 
 // hasInput reports whether an input of a function, or a member of one, matches.
-func (b *Builder) hasInput(fn *parse.Function, matches func(types.Field) bool) bool {
+func (b *Builder) hasInput(fn *sema.Function, matches func(types.Field) bool) bool {
 	seen := map[*types.Record]bool{}
 	var search func(f types.Field) bool
 	search = func(f types.Field) bool {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/parse"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/rootsig"
 )
@@ -45,7 +45,7 @@ func subobjectForm(typeName string) (abi.SubobjectKind, abi.HitGroupType, int) {
 	return abi.SubobjectHitGroup, abi.HitGroupProcedural, 3
 }
 
-func (b *Builder) fillSubobject(out *abi.Subobject, items []parse.Argument) {
+func (b *Builder) fillSubobject(out *abi.Subobject, items []sema.Argument) {
 	switch out.Kind {
 	case abi.SubobjectStateObjectConfig:
 		out.Flags = abi.SubobjectFlags(b.number(items[0]))
@@ -74,7 +74,7 @@ func (b *Builder) fillSubobject(out *abi.Subobject, items []parse.Argument) {
 }
 
 // filledString gives an argument that has to be a string that is not empty.
-func (b *Builder) filledString(arg parse.Argument, what string) string {
+func (b *Builder) filledString(arg sema.Argument, what string) string {
 	text := b.string(arg)
 	if text == "" && arg.Text != nil {
 		b.text.Error(arg.Pos, source.CodeSubobject, "this string is empty, and must be %s", what)

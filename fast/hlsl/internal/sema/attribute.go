@@ -38,6 +38,23 @@ func (u *Unit) Attribute(fn *Function, name string) Attribute {
 	return Attribute{}
 }
 
+// ParameterAttribute is [Unit.Attribute] for a parameter of a function that is not a method.
+func (u *Unit) ParameterAttribute(fn *Function, index int, name string) Attribute {
+	if a, ok := u.attributeNamed(fn.written[index].Attributes, name); ok {
+		return u.attribute(a, fn.scope)
+	}
+	return Attribute{}
+}
+
+// ParameterAttributeName gives the bare name that an attribute of a parameter takes, as in
+// [MaxRecordsSharedWith(other)], and where that attribute is.
+func (u *Unit) ParameterAttributeName(fn *Function, index int, attribute string) (pp.Symbol, pp.Pos) {
+	if a, ok := u.attributeNamed(fn.written[index].Attributes, attribute); ok && a.Args != 0 {
+		return u.parser.Tokens[a.Args+1].Sym, u.pos(a.At)
+	}
+	return 0, 0
+}
+
 func (u *Unit) attributeNamed(list []syntax.Attribute, name string) (syntax.Attribute, bool) {
 	for _, a := range slices.Backward(list) {
 		if word := u.text.Bytes(a.Name); len(word) == len(name) && a.Namespace == 0 && bytes.EqualFold(word, []byte(name)) {

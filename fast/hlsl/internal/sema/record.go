@@ -62,6 +62,8 @@ func (u *Unit) define(t *types.Type, r *syntax.Record) {
 	}
 	defer u.text.Leave()
 	t.Record.Interface, t.Record.Class, s.defining = r.Interface, r.Class, true
+	_, t.Record.RayPayload = u.attributeNamed(r.Attributes, "raypayload")
+	_, t.Record.TrackSharing = u.attributeNamed(r.Attributes, "NodeTrackRWInputSharing")
 	outer, buffer, first := u.scope, u.buffer, u.firstField
 	u.scope, u.buffer, u.firstField = s, nil, u.fields.Mark()
 	for _, base := range r.Bases {
