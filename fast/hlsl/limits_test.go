@@ -66,7 +66,7 @@ func TestLargeGraphsAreRead(t *testing.T) {
 		"the most resources":     numbered(abi.MaxSourceResources, "Texture2D t%d; // %d") + pixel,
 		"many stores to members": "struct S { int a[63]; int b; }; float4 main() : SV_Target { S s = (S)0;" + numbered(50_000, "s.b = %d - %d;") + "return s.b; }",
 		"recursion":              "float f(); float g() { return f(); } float f() { return g(); } static float s = s;" + returning("f() + s"),
-		"using cycle":            "namespace A {} namespace B { using namespace A; float x; } namespace A { using namespace B; } namespace C { float y; } using namespace A;" + returning("y()"),
+		"using cycle":            "namespace A {} namespace B { using namespace A; float x; } namespace A { using namespace B; } namespace C { float y; } using namespace A;" + returning("x + __y()"),
 	} {
 		if s, diags := reflectText(t, text, "-T ps_6_6"); s == nil {
 			t.Errorf("%s: got %.300v", name, diags.Error())

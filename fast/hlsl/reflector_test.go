@@ -68,9 +68,9 @@ func TestUnsureCodeReachesAllThatItMight(t *testing.T) {
 		template <int A, int B> float pick() { return 1; }
 		float4 main() : SV_Target {`
 	for name, body := range map[string]string{
-		"unknown types":    "return f(FutureIntrinsic()) + FutureIntrinsic().m();",
+		"unknown types":    "return f(__future()) + __future().m();",
 		"unknown syntax":   "future f(1) -> m(); return 0;",
-		"unknown template": "return f(FutureIntrinsic().pick<1, 2>()) + FutureIntrinsic().m();",
+		"unknown template": "return f(__future().pick<1, 2>()) + __future().m();",
 		"nothing matches":  "S s; return f(s) + s.m();",
 	} {
 		s, diags := reflectText(t, head+body+"}", "-T ps_6_6")
