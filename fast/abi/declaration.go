@@ -2,7 +2,7 @@ package abi
 
 // A FieldSource is what only the source says of a [Field].
 type FieldSource struct {
-	// Comment is the comment on the lines just before the member, or else the one
+	// Comment is the comment on the lines just before the member, and then the one
 	// that ends its line. It has no comment marks, and may have several lines.
 	Comment string `json:"comment,omitzero"`
 	// Enum is the [Enum.Name] of its type, or of its elements' type.

@@ -25,7 +25,8 @@ type Shader struct {
 	Stage    Stage     `json:"stage,omitzero"`
 	Model    Model     `json:"model,omitzero"`
 	Entry    string    `json:"entry,omitzero"`
-	Threads  [3]uint32 `json:"threads,omitzero"` // thread group size; zero for a stage without one
+	Pos      Position  `json:"position,omitzero"` // of the entry point, from source, if declarations were asked for
+	Threads  [3]uint32 `json:"threads,omitzero"`  // thread group size; zero for a stage without one
 	Features Features  `json:"features,omitzero"`
 	StageState
 

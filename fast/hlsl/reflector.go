@@ -51,26 +51,36 @@ func (r *Reflector) Includes() []string {
 }
 
 func (r *Reflector) reflect(fsys fs.FS, name string, opts Options) (*abi.Shader, abi.Diagnostics) {
-	if r.text.Preprocessor == nil {
-		r.text.Preprocessor = pp.New(syntax.Words())
-	}
-	tokens, found := r.text.Run(fsys, name, opts.preprocessing())
+	tokens, found := r.preprocess(fsys, name, opts.preprocessing())
 	if found.Err() != nil {
 		return nil, found
 	}
+	r.check(name, tokens, &opts)
+	var shader *abi.Shader
+	if !r.text.Failed() {
+		shader = r.builder.Build(&r.text, &r.unit, opts.building(fsys, name))
+	}
+	found = append(found, r.text.Diagnostics()...)
+	if r.text.Failed() {
+		return nil, found
+	}
+	return shader, found
+}
+
+func (r *Reflector) preprocess(fsys fs.FS, name string, config pp.Config) ([]pp.Token, abi.Diagnostics) {
+	if r.text.Preprocessor == nil {
+		r.text.Preprocessor = pp.New(syntax.Words())
+	}
+	return r.text.Run(fsys, name, config)
+}
+
+// check parses and checks the declarations.
+func (r *Reflector) check(name string, tokens []pp.Token, opts *Options) {
 	r.text.Reset(name)
 	if opts.isRootSignatureOnly() { // DXC reads no declarations then
 		tokens = tokens[len(tokens)-1:]
 	}
 	r.unit.Check(&r.text, tokens, opts.checking())
-	var shader *abi.Shader
-	if !r.text.Failed() {
-		shader = r.builder.Build(&r.text, &r.unit, opts.building(fsys, name))
-	}
-	if found = append(found, r.text.Diagnostics()...); r.text.Failed() {
-		return nil, found
-	}
-	return shader, found
 }
 
 func (o *Options) isRootSignatureOnly() bool {
@@ -82,6 +92,7 @@ func (o *Options) checking() sema.Options {
 		Version:     int(o.language()),
 		Native16Bit: o.Enable16BitTypes,
 		RowMajor:    o.RowMajor,
+		KeepSources: o.Declarations,
 		LongVectors: o.Model == abi.Model{} || o.Model.AtLeast(6, 9),
 	}
 }

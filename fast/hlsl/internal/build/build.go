@@ -80,19 +80,9 @@ type Builder struct {
 	table      bindtable.Table
 }
 
-// unknownFromBodies is what the analysis of function bodies does not yet find.
-const unknownFromBodies = abi.MissingUsage | abi.MissingNestedUsage | abi.MissingGroupShared | abi.MissingCalls
-
 // Build gives the shader, which is of no use if it reports an error to text.
 func (b *Builder) Build(text *source.Text, unit *sema.Unit, opts Options) *abi.Shader {
-	b.text, b.unit, b.opts, b.uses, b.isHeader = text, unit, opts, b.uses[:0], false
-	b.elements.Reset()
-	scratchText = text
-	b.shader = abi.Shader{
-		File: opts.File, Origin: abi.OriginSource, Missing: abi.MissingOps | abi.MissingHeap | unknownFromBodies,
-		Stage: opts.Stage, Model: opts.Model, Resources: b.shader.Resources[:0],
-	}
-	b.listResources()
+	b.start(text, unit, opts)
 	switch {
 	case opts.Stage == abi.StageLibrary:
 		b.library()
@@ -112,8 +102,21 @@ func (b *Builder) Build(text *source.Text, unit *sema.Unit, opts Options) *abi.S
 		b.describeResources()
 		b.assignRegisters()
 		b.dataTypes()
+		b.declarations()
 	}
 	return &b.shader
+}
+
+// start lists the resources of a shader of which nothing else is known yet.
+func (b *Builder) start(text *source.Text, unit *sema.Unit, opts Options) {
+	b.text, b.unit, b.opts, b.uses, b.isHeader = text, unit, opts, b.uses[:0], false
+	b.elements.Reset()
+	scratchText = text
+	b.shader = abi.Shader{
+		File: opts.File, Origin: abi.OriginSource, Missing: abi.MissingOps | abi.MissingHeap,
+		Stage: opts.Stage, Model: opts.Model, Resources: b.shader.Resources[:0],
+	}
+	b.listResources()
 }
 
 // header lists all that is declared, since nothing says what is used.

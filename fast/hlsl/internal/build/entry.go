@@ -42,6 +42,9 @@ func (b *Builder) entryPoint() {
 		return
 	}
 	fn := list[0]
+	if b.opts.Declarations {
+		s.Pos = b.text.Position(fn.Result.Pos)
+	}
 	if len(list) > 1 {
 		e := b.text.Error(list[1].Result.Pos, source.CodeEntryPoint, "the entry point %q is defined more than once", s.Entry)
 		b.text.Also(e, fn.Result.Pos, "the other definition is here")

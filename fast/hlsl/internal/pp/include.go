@@ -31,6 +31,8 @@ func (p *Preprocessor) reportUnreadable(pos Pos, name string, err error) *abi.Di
 		err = pathErr.Err
 	}
 	switch {
+	case errors.Is(err, fs.ErrNotExist) && p.config.SkipMissingIncludes:
+		return p.errorf(pos, CodeFileNotFound, "'%s' file not found", name)
 	case errors.Is(err, fs.ErrNotExist):
 		return p.fatalf(pos, CodeFileNotFound, "'%s' file not found", name)
 	case errors.Is(err, errTooLarge), errors.Is(err, errTooManyIncludes):

@@ -18,6 +18,7 @@ type Config struct {
 	IncludeDirs          []string
 	LegacyMacroExpansion bool // expand the operands of ## first, as FXC did
 	IgnoreLineDirectives bool
+	SkipMissingIncludes  bool   // report a file that is not found, and go on
 	Cache                *Cache // may be nil
 }
 

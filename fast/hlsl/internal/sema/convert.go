@@ -38,7 +38,7 @@ func (u *Unit) convert(x *Expr, t *types.Type) *Expr {
 		return u.unknown(t, x.Pos, x)
 	case t == types.Void:
 		return u.newExpr(OpComma, t, x.Pos, x, u.unknown(t, x.Pos))
-	case isUnsized(t) && from.Kind == types.KindArray && from.Elem == t.Elem:
+	case t.Kind == types.KindArray && from.Kind == types.KindArray && from.Elem == t.Elem && (isUnsized(t) || isUnsized(from)):
 		return x
 	case from.IsBufferView() && t.Kind != types.KindObject:
 		return u.convert(u.contents(x), t)

@@ -65,6 +65,7 @@ func (u *Unit) badDeclaration(d *syntax.Decl) {
 		record.Record.Fault = cmp.Or(record.Record.Fault, d.Fault)
 	default:
 		u.text.Raise(d.Fault)
+		u.leaveGap()
 	}
 }
 

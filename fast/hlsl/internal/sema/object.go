@@ -80,6 +80,10 @@ type Resource struct {
 	Nested    bool      // it was in a struct or array there
 	Index     int       // for the caller's use
 
+	// Gap is one more than the number of Members that come before the first declaration
+	// in it that was refused, or zero if none was. The offsets of the others are not known.
+	Gap int
+
 	firstMember int // where its Members start in their list, while it is being declared
 }
 

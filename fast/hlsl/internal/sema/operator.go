@@ -57,6 +57,9 @@ func (u *Unit) binary(e *syntax.Expr) *Expr {
 }
 
 func (u *Unit) assign(place, value *Expr, pos pp.Pos) *Expr {
+	if inner := assigned(place); inner != nil {
+		return u.unknown(place.Type, pos, inner, place, value)
+	}
 	if !isKnown(place.Type) || !isPlace(place) {
 		return u.unknown(place.Type, pos, place, value)
 	}
@@ -66,11 +69,29 @@ func (u *Unit) assign(place, value *Expr, pos pp.Pos) *Expr {
 	return u.newExpr(OpAssign, place.Type, pos, place, u.convert(value, place.Type))
 }
 
-// isPlace reports whether x can be written.
-func isPlace(x *Expr) bool {
+// root gives what x is a part of, or x.
+func root(x *Expr) *Expr {
 	for x.Op == OpField || x.Op == OpIndex || x.Op == OpSwizzle || x.Op == OpConvert {
 		x = x.Args[0]
 	}
+	return x
+}
+
+// assigned gives the variable that writing to the result of an assignment, as in ++(++i), would change, or nil.
+func assigned(x *Expr) *Expr {
+	x = root(x)
+	if x.Op != OpAssign && x.Op != OpUpdate && (x.Op != OpUnknown || len(x.Args) != 3) {
+		return nil
+	}
+	if v := root(x.Args[0]); v.Op == OpVariable {
+		return v
+	}
+	return nil
+}
+
+// isPlace reports whether x can be written.
+func isPlace(x *Expr) bool {
+	x = root(x)
 	return x.Op == OpVariable || x.Op == OpSubscript || x.Op == OpMethod && x.Builtin.result == recordResult
 }
 
@@ -124,6 +145,9 @@ func (u *Unit) arithmetic(op pp.Kind, x, y *Expr, pos pp.Pos) *Expr {
 
 // update checks a compound assignment of numbers.
 func (u *Unit) update(op pp.Kind, place, y *Expr, at syntax.Index) *Expr {
+	if inner := assigned(place); inner != nil {
+		return u.unknown(place.Type, u.pos(at), inner, place, y)
+	}
 	t := u.operandType(op, place.Type, y.Type)
 	if t.Kind == types.KindUnknown || !isPlace(place) {
 		return u.unknown(place.Type, u.pos(at), place, y)

@@ -162,8 +162,21 @@ func (u *Unit) passingCost(arg *Expr, param *Variable) (types.Cost, bool) {
 	if fitsIn {
 		return in, true
 	}
+	if u.sameLayout(arg.Type, param.Type) {
+		return userCost, true
+	}
 	base := len(u.candidates)
 	converts := u.conversions(arg.Type)
 	u.candidates = u.candidates[:base]
 	return userCost, converts
+}
+
+// sameLayout reports whether two structs have the same scalars in the same order, so that DXC passes one for the other.
+func (u *Unit) sameLayout(a, b *types.Type) bool {
+	n := a.Components()
+	if a.Kind != types.KindStruct || b.Kind != types.KindStruct || n != b.Components() || n > maxConstant || !u.text.Spend(a.Record.Pos, int(n)) {
+		return false
+	}
+	u.scalars = b.AppendScalars(a.AppendScalars(u.scalars[:0]))
+	return slices.Equal(u.scalars[:len(u.scalars)/2], u.scalars[len(u.scalars)/2:])
 }

@@ -105,8 +105,20 @@ func (u *Unit) uniform(d *declarator) {
 		u.bufferMember(d, u.newGlobal(d, Uniform))
 		return
 	}
+	if inner.Kind != types.KindObject || u.buffer != nil {
+		u.leaveGap()
+	}
 	d.Type = types.Unknown // it is refused, and only its name is declared
 	u.newGlobal(d, Static)
+}
+
+// leaveGap notes that what may have been a member of the current buffer, or of $Globals, is refused.
+func (u *Unit) leaveGap() {
+	r, before := u.globals, len(u.globals.Members)
+	if u.buffer != nil {
+		r, before = u.buffer, u.bufferMembers.Mark()-u.buffer.firstMember
+	}
+	r.Gap = cmp.Or(r.Gap, before+1)
 }
 
 // resource declares a resource, or an array of them, outside any buffer.

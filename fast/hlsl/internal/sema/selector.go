@@ -30,7 +30,7 @@ func (u *Unit) selector(e *syntax.Expr) *Expr {
 		level := u.newExpr(OpUnknown, t, pos, x) // until it has been indexed twice
 		level.Index = pendingLevel
 		return level
-	case t.Kind == types.KindArray && t.Length > 0 && string(u.text.Bytes(e.Sym)) == "Length":
+	case (t.Kind == types.KindArray || t.Role() == types.RolePatch) && t.Length > 0 && string(u.text.Bytes(e.Sym)) == "Length":
 		return u.constant(types.Integer(types.Uint, t.Length), pos)
 	}
 	return u.unknown(types.Unknown, pos, x)

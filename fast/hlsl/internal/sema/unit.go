@@ -17,6 +17,7 @@ type Options struct {
 	Native16Bit bool
 	RowMajor    bool
 	LongVectors bool // vectors may have more than four components
+	KeepSources bool // layouts have the Source of their structs and fields
 }
 
 // A Unit is a translation unit whose declarations have been checked. The zero
@@ -46,6 +47,7 @@ type Unit struct {
 	opts   Options
 	text   *source.Text
 	parser syntax.Parser
+	file   []*syntax.Decl
 
 	names     []binding // by symbol
 	members   map[memberKey]*symbol
@@ -134,13 +136,17 @@ func (m *memory) reset() {
 // Check parses tokens, which end in EOF, and checks their declarations. Problems go to text.
 func (u *Unit) Check(text *source.Text, tokens []pp.Token, opts Options) {
 	u.reset(text, opts)
-	u.declarationList(u.parser.Parse(text, tokens, syntax.Options{Operators: opts.Version >= 2021}))
+	u.file = u.parser.Parse(text, tokens, syntax.Options{Operators: opts.Version >= 2021})
+	u.declarationList(u.file)
 }
 
 func (u *Unit) reset(text *source.Text, opts Options) {
 	u.memory.reset()
 	u.Types.Reset()
 	u.Layouts.Reset(text, opts.Native16Bit, opts.RowMajor)
+	if opts.KeepSources {
+		u.Layouts.KeepSources()
+	}
 	if u.members == nil {
 		u.members, u.instances, u.warnedHidden = map[memberKey]*symbol{}, map[instanceKey]*instance{}, map[syntax.Index]bool{}
 	}

@@ -36,7 +36,7 @@ func ConversionCost(from, to *Type) (cost Cost, ok bool) {
 		return cost + costSplat, ok
 	case from.Kind == KindArray && to.Kind == KindArray:
 		cost, ok = ConversionCost(from.Elem, to.Elem)
-		return cost, ok && (from.Length == to.Length || to.Length == Unsized)
+		return cost, ok && (from.Length == to.Length || to.Length == Unsized || from.Length == Unsized)
 	case from.Kind == KindObject && to.Kind == KindObject:
 		return costWideningCast, from.Object == to.Object && !from.IsBufferView() && !from.IsStructuredBuffer()
 	case from.Kind == KindStruct && to.Kind == KindStruct:
@@ -94,6 +94,9 @@ func scalarCost(from, to Scalar) (cost Cost) {
 	case combined == from:
 	case from.IsFloat() == combined.IsFloat() && from != Bool && (from.IsFloat() || scalars[from].bits < scalars[combined].bits):
 		cost += costPromotion
+		if to == Double && from != Float { // a half goes to float rather than to double
+			cost += costDemotion
+		}
 	default:
 		cost += costWideningCast
 	}

@@ -30,12 +30,14 @@ type Layouts struct {
 	cbuffer    layout.Layouter
 	structured layout.Layouter
 	members    []layout.Member // a stack
-	places     []pp.Pos        // of all members, to find the one that an error is about
+	sources    sources
+	places     []pp.Pos // of all members, to find the one that an error is about
 }
 
 // Reset starts on a translation unit.
 func (l *Layouts) Reset(text *source.Text, native16Bit, rowMajor bool) {
 	l.text, l.native16Bit, l.rowMajor, l.places = text, native16Bit, rowMajor, l.places[:0]
+	l.sources = sources{}
 	l.types.Reset()
 	l.cbuffer.Reset(&l.types, layout.Options{Rules: layout.CBuffer, Enable16BitTypes: native16Bit, RowMajor: rowMajor, TrustOffsets: true})
 	l.structured.Reset(&l.types, layout.Options{Rules: layout.Structured, Enable16BitTypes: native16Bit})
@@ -82,7 +84,10 @@ func ownName(name string) (start int) {
 }
 
 // Member gives a field in the engine's terms.
-func (l *Layouts) Member(f Field, name string) layout.Member { return l.member(f, name, asStored) }
+func (l *Layouts) Member(f Field, name string) layout.Member {
+	l.noteField("", name, f)
+	return l.member(f, name, asStored)
+}
 
 func (l *Layouts) member(f Field, name string, w width) layout.Member {
 	l.places = append(l.places, f.Pos)
@@ -123,6 +128,7 @@ func (l *Layouts) convert(d Declared, w width) layout.Type {
 
 func (l *Layouts) convertStruct(r *Record, w width) layout.Type {
 	if r.laidOut[w] == 0 {
+		l.noteStruct(r)
 		base := len(l.members)
 		for _, f := range r.Fields {
 			m := l.member(f, l.FieldName(f), w)
@@ -154,12 +160,15 @@ func (l *Layouts) Describe(t *Type, rules abi.Rules, pos pp.Pos) (abi.Type, bool
 	if err != nil {
 		l.text.Add(l.Explain(err, pos))
 	}
+	l.annotateStruct(described.Struct)
 	return described, err == nil
 }
 
 // Buffer lays out the members of a constant or texture buffer, at whatever offsets they are given.
 func (l *Layouts) Buffer(members []layout.Member) (fields []abi.Field, size uint32, err error) {
-	return l.cbuffer.Fields(members)
+	fields, size, err = l.cbuffer.Fields(members)
+	l.annotateFields("", fields)
+	return fields, size, err
 }
 
 // Explain turns an error of the engine into a diagnostic, at pos unless a member is at fault.
