@@ -1,0 +1,60 @@
+package ssa
+
+// A mark says which searches have come to a node.
+type mark uint8
+
+const (
+	markPrecise mark = 1 << iota
+	markLive
+	markOrigin
+)
+
+// Live appends the leaves that any of needed depends on. This is the marking phase
+// of dead-code removal: what it does not reach is dead. What any of precise depends
+// on is computed without floating-point algebra.
+func (g *Graph) Live(leaves []Leaf, needed, precise []Value) []Leaf {
+	g.marks = append(g.marks[:0], make([]mark, len(g.nodes))...)
+	if g.floats == FloatsPrecise {
+		leaves = g.search(leaves, precise, markPrecise)[:len(leaves)]
+	}
+	return g.search(leaves, needed, markLive)
+}
+
+// Origins appends the leaves that any of values may be, as opposed to those that only
+// choose among them. It must follow Live.
+func (g *Graph) Origins(leaves []Leaf, values []Value) []Leaf {
+	if len(values) == 0 {
+		return leaves
+	}
+	for i := range g.marks {
+		g.marks[i] &^= markOrigin
+	}
+	return g.search(leaves, values, markOrigin)
+}
+
+func (g *Graph) search(leaves []Leaf, from []Value, m mark) []Leaf {
+	stack := append(g.stack[:0], from...)
+	for len(stack) > 0 {
+		v := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if v < numFixed || g.marks[v]&m != 0 {
+			continue
+		}
+		g.marks[v] |= m
+		switch n := &g.nodes[v]; {
+		case n.op == opLeaf:
+			leaves = append(leaves, n.leaf())
+		case n.op == opConstant, n.op == opVanished && g.marks[v]&markPrecise == 0:
+		case m != markOrigin:
+			stack = append(stack, n.c, n.b, n.a)
+		case n.op == opSelect:
+			stack = append(stack, n.c, n.b)
+		case n.op == opEither || n.op == opPhi:
+			stack = append(stack, n.b, n.a)
+		case n.op == opWith:
+			stack = append(stack, n.a)
+		}
+	}
+	g.stack = stack
+	return leaves
+}
