@@ -1,6 +1,8 @@
 package hlsl_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -33,5 +35,17 @@ func TestBufferSeesItsNamespaceAfterTheGlobalScope(t *testing.T) {
 	}
 	if s, _ := reflectText(t, "static const int n = 5;"+text, ""); s.Resources[0].Size != 80 {
 		t.Errorf("with a global of that name: got %d bytes, want 80", s.Resources[0].Size)
+	}
+}
+
+func TestLibraryOfManyExports(t *testing.T) {
+	const n = 20000
+	var text strings.Builder
+	text.WriteString("struct P { float4 c; }; struct A { float2 b; };\n")
+	for i := range n {
+		fmt.Fprintf(&text, "[shader(\"closesthit\")] void hit%d(inout P p, A a) { p.c = 1; }\n", i)
+	}
+	if got := len(mustReflect(t, text.String(), library).Functions); got != n {
+		t.Errorf("got %d functions, want %d", got, n)
 	}
 }

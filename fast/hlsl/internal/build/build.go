@@ -11,6 +11,7 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/bindtable"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/arena"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/flow"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
@@ -29,6 +30,7 @@ type Options struct {
 	BackwardCompatible, SkipValidation, PackOptimized bool
 
 	StrictFloats   bool
+	Unoptimized    bool
 	PreciseOutputs []string
 	Declarations   bool
 
@@ -67,9 +69,14 @@ type Builder struct {
 	shader abi.Shader
 
 	declared []*sema.Resource // in the order of the shader's resources
-	reach    reach
 	uses     []sema.Use
 	isHeader bool // there is no entry point, so all that is declared is listed
+
+	analyzer     flow.Analyzer
+	reach        flow.Reach
+	usages       []usage // of each of declared
+	usageArena   arena.Arena[usage]
+	markedFields arena.Arena[abi.Field]
 
 	members    []layout.Member
 	elements   arena.Arena[abi.Type]
@@ -100,6 +107,7 @@ func (b *Builder) Build(text *source.Text, unit *sema.Unit, opts Options) *abi.S
 	}
 	if !text.Failed() {
 		b.describeResources()
+		b.markMembers()
 		b.assignRegisters()
 		b.dataTypes()
 		b.declarations()
@@ -111,7 +119,7 @@ func (b *Builder) Build(text *source.Text, unit *sema.Unit, opts Options) *abi.S
 func (b *Builder) start(text *source.Text, unit *sema.Unit, opts Options) {
 	b.text, b.unit, b.opts, b.uses, b.isHeader = text, unit, opts, b.uses[:0], false
 	b.elements.Reset()
-	scratchText = text
+	b.markedFields.Reset()
 	b.shader = abi.Shader{
 		File: opts.File, Origin: abi.OriginSource, Missing: abi.MissingOps | abi.MissingHeap,
 		Stage: opts.Stage, Model: opts.Model, Resources: b.shader.Resources[:0],
@@ -122,24 +130,9 @@ func (b *Builder) start(text *source.Text, unit *sema.Unit, opts Options) {
 // header lists all that is declared, since nothing says what is used.
 func (b *Builder) header() {
 	b.isHeader = true
-	b.shader.Missing |= abi.MissingSignatures
+	b.shader.Missing |= abi.MissingSignatures | missingWithoutCode
 	for i := range b.shader.Resources {
 		b.shader.Resources[i].Unused = false
 	}
 	b.subobjects()
-}
-
-// run marks what a function reaches, and leaves that in b.reach.
-func (b *Builder) run(fn *sema.Function) {
-	b.reach.run(b.unit, fn)
-	for _, r := range b.reach.Resources {
-		b.shader.Resources[r.Index].Unused = false
-	}
-	for _, r := range b.reach.Counters {
-		if out := &b.shader.Resources[r.Index]; out.Kind == abi.KindStructuredBuffer && out.Class == abi.ClassUAV {
-			out.Counter = true
-		}
-	}
-	b.shader.Features |= b.reach.Features
-	b.uses = append(b.uses, b.reach.Uses...)
 }

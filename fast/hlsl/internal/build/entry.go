@@ -49,13 +49,18 @@ func (b *Builder) entryPoint() {
 		e := b.text.Error(list[1].Result.Pos, source.CodeEntryPoint, "the entry point %q is defined more than once", s.Entry)
 		b.text.Also(e, fn.Result.Pos, "the other definition is here")
 	}
+	b.analyze(nil)
 	b.run(fn)
 	s.Threads, s.StageState, s.Payload = b.threads(fn, s.Stage), b.stageState(fn, s.Stage), b.meshPayload(fn, s.Stage)
 	s.PayloadSize = sizeOf(s.Payload)
+	b.noteState(&s.StageState, fn)
+	own, ofPatch := b.traffic(), traffic{}
 	var patch *sema.Function
 	if s.Stage == abi.StageHull {
 		if patch = b.patchFunction(fn); patch != nil {
 			b.run(patch)
+			b.noteState(&s.StageState, patch)
+			ofPatch = b.traffic()
 		}
 	}
 	if !b.text.IsMacro(b.opts.RootSignatureDefine) {
@@ -64,7 +69,7 @@ func (b *Builder) entryPoint() {
 	if s.Stage == abi.StageNone {
 		s.Missing |= abi.MissingSignatures
 	} else if !b.text.Failed() {
-		b.signatures(fn, patch)
+		b.signatures(fn, patch, own, ofPatch)
 	}
 }
 

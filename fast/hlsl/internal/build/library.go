@@ -9,6 +9,13 @@ import (
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
 
+// An export is a function that a library exports, under one or more names.
+type export struct {
+	function *sema.Function
+	stage    abi.Stage
+	names    []string
+}
+
 // library lists the exported functions, and marks what they reach.
 func (b *Builder) library() {
 	asked := map[string][]string{} // the names to export each function by
@@ -19,6 +26,7 @@ func (b *Builder) library() {
 	}
 	found, exported := map[string]bool{}, map[*sema.Function]bool{}
 	var patches []*sema.Function
+	var exports []export
 	for fn := range b.unit.Definitions(0) {
 		stage, name := b.stageOf(fn), b.text.Name(fn.Result.Name)
 		if b.unit.Modifiers(fn)&types.Static != 0 && stage == abi.StageLibrary {
@@ -35,15 +43,24 @@ func (b *Builder) library() {
 			continue
 		}
 		exported[fn] = true
-		if b.export(fn, stage, names); stage == abi.StageHull {
+		exports = append(exports, export{fn, stage, names})
+		if stage == abi.StageHull {
 			patches = append(patches, b.patchFunction(fn))
 		}
 	}
 	for _, fn := range patches {
 		if fn != nil && !exported[fn] {
 			exported[fn] = true
-			b.export(fn, abi.StageLibrary, []string{b.text.Name(fn.Result.Name)})
+			exports = append(exports, export{fn, abi.StageLibrary, []string{b.text.Name(fn.Result.Name)}})
 		}
+	}
+	functions := make([]*sema.Function, len(exports))
+	for i, e := range exports {
+		functions[i] = e.function
+	}
+	b.analyze(functions)
+	for i := 0; i < len(exports) && !b.text.Full(); i++ {
+		b.export(exports[i].function, exports[i].stage, exports[i].names)
 	}
 	for _, e := range b.opts.Exports {
 		if !found[abi.PlainName(e.Function)] {
@@ -112,6 +129,10 @@ func (b *Builder) export(fn *sema.Function, stage abi.Stage, names []string) {
 	f.PayloadSize, f.AttributeSize, f.StageState = sizeOf(f.Payload), sizeOf(f.Attributes), b.stageState(fn, stage)
 	if stage == abi.StageNode {
 		f.Node = b.node(fn)
+	}
+	f.Calls = b.rayCalls()
+	if stage != abi.StageLibrary {
+		b.noteState(&f.StageState, fn)
 	}
 	// DXC checks a function's root signature, and then leaves it out.
 	if rs := b.rootSignatureOf(fn); rs != nil && stage >= abi.StageRayGeneration && stage <= abi.StageCallable {

@@ -2,9 +2,11 @@ package build
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/flow"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/signature"
@@ -18,11 +20,14 @@ type describer struct {
 	params  []signature.Parameter
 	structs map[*types.Record][]signature.Value
 	streams uint32
+	// The components of the parameter at hand that are used.
+	read, written []uint32
+	allUsed       bool
 }
 
 // signatures works out the inputs and outputs of an entry point. patch is a hull
-// shader's patch-constant function.
-func (b *Builder) signatures(fn, patch *sema.Function) {
+// shader's patch-constant function. own and ofPatch are what the two use.
+func (b *Builder) signatures(fn, patch *sema.Function, own, ofPatch traffic) {
 	entry := signature.Entry{
 		Stage: b.opts.Stage, Model: b.opts.Model, PackOptimized: b.opts.PackOptimized, BackwardCompatible: b.opts.BackwardCompatible,
 		ClipPlanes: len(b.unit.Attribute(fn, "clipplanes").Args),
@@ -31,15 +36,24 @@ func (b *Builder) signatures(fn, patch *sema.Function) {
 	entry.Domain = strings.ToLower(domain)
 
 	d := describer{Builder: b, structs: map[*types.Record][]signature.Value{}}
+	d.allUsed = own.unknown || ofPatch.unknown
+	d.turnTo(own, flow.Result)
 	d.add(signature.Output, fn.Result)
-	for param := range fn.Parameters() {
-		d.parameter(param)
+	for i, param := range fn.Params {
+		d.turnTo(own, i)
+		if param.Object == types.InputPatch && patch != nil {
+			same := slices.IndexFunc(patch.Params, func(v *sema.Variable) bool { return v.Object == types.InputPatch })
+			d.read = append(d.read, componentsOf(ofPatch.read, same)...)
+		}
+		d.parameter(param.Field)
 	}
 	if patch != nil {
+		d.turnTo(ofPatch, flow.Result)
 		d.add(signature.PatchConstant, patch.Result)
-		for param := range patch.Parameters() {
+		for i, param := range patch.Params {
 			if param.Role() != types.RolePatch {
-				d.plain(param, signature.PatchInput, signature.PatchConstant)
+				d.turnTo(ofPatch, i)
+				d.plain(param.Field, signature.PatchInput, signature.PatchConstant)
 			}
 		}
 	}
@@ -51,6 +65,11 @@ func (b *Builder) signatures(fn, patch *sema.Function) {
 		b.text.Error(pp.Pos(problem.Token), source.CodeSignature, "%s", problem.Message)
 	}
 	b.shader.Inputs, b.shader.Outputs, b.shader.PatchConstants = built.Inputs, built.Outputs, built.PatchConstants
+}
+
+// turnTo makes a parameter the one at hand.
+func (d *describer) turnTo(t traffic, parameter int) {
+	d.read, d.written = componentsOf(t.read, parameter), componentsOf(t.written, parameter)
 }
 
 func (d *describer) parameter(f types.Field) {
@@ -84,7 +103,10 @@ func (d *describer) plain(f types.Field, in, out signature.Role) {
 
 func (d *describer) add(role signature.Role, f types.Field) {
 	if f.Kind != types.KindVoid && d.unit.Complete(f) {
-		param := signature.Parameter{Role: role, Value: d.value(f)}
+		param := signature.Parameter{Role: role, Value: d.value(f), Used: d.written, AllUsed: d.allUsed}
+		if role == signature.Input || role == signature.Vertices || role == signature.PatchInput {
+			param.Used = d.read
+		}
 		if role == signature.Output {
 			param.Stream = d.streams
 		}
@@ -101,6 +123,7 @@ func (d *describer) value(f types.Field) signature.Value {
 	for ; t.Kind == types.KindArray; t = t.Elem {
 		v.Count = uint32(min(int64(max(v.Count, 1))*min(max(t.Length, 1), math.MaxInt32), math.MaxUint32))
 	}
+	v.Components = uint32(t.Components())
 	switch {
 	case t.Kind == types.KindStruct:
 		v.Members = d.members(t.Record)
@@ -108,6 +131,7 @@ func (d *describer) value(f types.Field) signature.Value {
 		d.text.Error(f.Pos, source.CodeSignature, "%q cannot be an input or output, since it is a %s", v.Name, t.AppendName(nil))
 	case t.Kind == types.KindMatrix && d.unit.Layouts.Major(f.Declared) == abi.MajorColumn:
 		v.Scalar, v.Rows, v.Columns = d.unit.Layouts.Stored(t.Scalar), uint8(t.Columns), uint8(t.Rows)
+		v.Transposed = true
 	default:
 		v.Scalar, v.Rows, v.Columns = d.unit.Layouts.Stored(t.Scalar), uint8(t.Rows), uint8(t.Columns)
 	}
@@ -118,6 +142,7 @@ func (d *describer) members(r *types.Record) []signature.Value {
 	list, ok := d.structs[r]
 	if !ok {
 		var unit, free uint32 // bits: bitfields that share an integer are one value
+		var start uint32
 		for _, f := range r.Fields {
 			bits := 8 * d.unit.Layouts.Stored(f.Scalar).Size()
 			switch {
@@ -125,11 +150,14 @@ func (d *describer) members(r *types.Record) []signature.Value {
 				free = 0
 			case f.Bitfield && bits == unit && f.Bits <= free:
 				free -= f.Bits
+				list[len(list)-1].Components++
 			default:
 				if list, unit, free = append(list, d.value(f)), bits, 0; f.Bitfield {
 					free = bits - min(f.Bits, bits)
 				}
+				list[len(list)-1].Start = start
 			}
+			start += uint32(f.Components())
 		}
 		d.structs[r] = list
 	}

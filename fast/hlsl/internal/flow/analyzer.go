@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/arena"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/flow/ssa"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
@@ -29,6 +28,8 @@ const (
 	stepsPerExport = 1 << 11
 	// mostSteps is where a unit is refused, since even listing what is named takes too long.
 	mostSteps = 1 << 27
+	// deepest is how deeply expressions, statements and calls nest before calls stop being inlined.
+	deepest = 1 << 14
 )
 
 // An Analyzer finds what the functions of a unit use. Call Reset before use.
@@ -179,7 +180,7 @@ func (a *Analyzer) lower(fn *sema.Function, floats ssa.Floats) {
 }
 
 // thrifty reports whether work is to be saved at the cost of precision.
-func (a *Analyzer) thrifty() bool { return a.steps > a.budget || a.depth > abi.MaxSourceNesting }
+func (a *Analyzer) thrifty() bool { return a.steps > a.budget || a.depth > deepest }
 
 // exhausted reports whether lowering has been given up.
 func (a *Analyzer) exhausted() bool { return a.steps > 2*a.budget }

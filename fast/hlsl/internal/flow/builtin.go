@@ -26,7 +26,6 @@ func (a *Analyzer) intrinsic(e *sema.Expr) {
 
 func (a *Analyzer) method(e *sema.Expr) {
 	name := e.Name()
-	name = name[strings.LastIndexByte(name, ':')+1:]
 	switch object := e.Args[0].Type; {
 	case name == "Get":
 		var p place
@@ -85,7 +84,7 @@ func (a *Analyzer) builtin(e *sema.Expr, hasEffects bool) {
 		var p place
 		a.target(&p, arg)
 		a.locals = append(a.locals, p)
-		if hasEffects && (i < len(e.Args)-1 || !strings.HasPrefix(e.Name(), "Interlocked")) && e.Name() != "dx::HitObject::GetAttributes" {
+		if hasEffects && (i < len(e.Args)-1 || !strings.HasPrefix(e.Name(), "Interlocked")) && e.Name() != "GetAttributes" {
 			a.load(&p) // it is inout
 		}
 	}

@@ -15,8 +15,8 @@ type frame struct {
 	returns, breaks, continues *join
 }
 
-// resultParameter stands for an entry point's result where a parameter's index is asked for.
-const resultParameter = -1
+// Result stands for an entry point's result where a parameter's index is asked for.
+const Result = -1
 
 // reserve makes room for n places, and gives where they start.
 func (a *Analyzer) reserve(n int) int {
@@ -46,7 +46,7 @@ func (a *Analyzer) enter(fn *sema.Function) {
 	a.inline(s, first, result)
 
 	a.path = ssa.True
-	a.send(&result, resultParameter)
+	a.send(&result, Result)
 	for i, param := range fn.Params {
 		if p := a.locals[first+i]; param.Has(types.Out) && p.space == inSlots && param.Kind != types.KindObject {
 			a.send(&p, int32(i))

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -15,21 +14,26 @@ import (
 // Built-in functions that only compute are expanded as DXC expands them, where that
 // lets a constant argument make another unneeded, as in lerp(a, b, 0).
 
-// The functions that lowering itself applies. Those of the language follow.
+// The functions that lowering itself applies. Each is an index into functionNames.
 const (
 	functionIndex ssa.Function = iota
-	functionMin
-	functionMax
 	functionMad
 	functionDot
+	functionMin
+	functionMax
 	functionSqrt
 	functionRsqrt
-	functionAbs
 	functionSaturate
 	functionLog2
 	functionExp2
-	numOwnFunctions
 )
+
+// functionNames are those of the functions that work on each component, and are one
+// operation in the graph. They start with those that have constants.
+var functionNames = strings.Fields(`[] mad dot min max sqrt rsqrt saturate log2 exp2
+	abs sign floor ceil trunc round frac rcp exp log log10 sin cos tan asin acos atan atan2 sinh cosh tanh radians degrees fmod fma
+	countbits reversebits firstbithigh firstbitlow asuint asint asfloat asdouble asfloat16 asint16 asuint16 f16tof32 f32tof16
+	ddx ddy ddx_coarse ddy_coarse ddx_fine ddy_fine fwidth isfinite isinf isnan isnormal`)
 
 // A mathFunction is a built-in function without side effects. Without lower, each
 // component of its result depends on all of its arguments.
@@ -38,41 +42,23 @@ type mathFunction struct {
 	function ssa.Function
 }
 
-var (
-	mathFunctions map[string]mathFunction
-	// folds work out a function of constants. Their results are converted.
-	folds []func(x, y types.Constant) types.Constant
-)
+var mathFunctions = map[string]mathFunction{}
 
 func init() {
-	mathFunctions, folds = map[string]mathFunction{}, make([]func(x, y types.Constant) types.Constant, numOwnFunctions)
-	own := map[string]ssa.Function{
-		"min": functionMin, "max": functionMax, "sqrt": functionSqrt, "rsqrt": functionRsqrt, "abs": functionAbs,
-		"saturate": functionSaturate, "log2": functionLog2, "exp2": functionExp2,
+	for f := functionMin; int(f) < len(functionNames); f++ {
+		mathFunctions[functionNames[f]] = mathFunction{(*Analyzer).eachComponent, f}
 	}
-	add := func(names string, lower func(*Analyzer, *sema.Expr, ssa.Function), fold func(x, y types.Constant) types.Constant) {
+	add := func(names string, lower func(*Analyzer, *sema.Expr, ssa.Function)) {
 		for name := range strings.FieldsSeq(names) {
-			f, ok := own[name]
-			if !ok {
-				f, folds = ssa.Function(len(folds)), append(folds, nil)
-			}
-			mathFunctions[name], folds[f] = mathFunction{lower, f}, fold
+			mathFunctions[name] = mathFunction{lower: lower}
 		}
 	}
-	for name, f := range realFunctions {
-		add(name, (*Analyzer).eachComponent, func(x, _ types.Constant) types.Constant { return types.Real(types.Double, f(x.Float())) })
-	}
-	for name, fold := range exactFunctions {
-		add(name, (*Analyzer).eachComponent, fold)
-	}
 	for name, expand := range expansions {
-		add(name, func(a *Analyzer, e *sema.Expr, _ ssa.Function) { a.expand(e, expand) }, nil)
+		add(name, func(a *Analyzer, e *sema.Expr, _ ssa.Function) { a.expand(e, expand) })
 	}
-	add(`atan2 fmod fma ddx ddy ddx_coarse ddy_coarse ddx_fine ddy_fine fwidth isfinite isinf isnan isnormal f16tof32 f32tof16
-		asdouble asfloat16 asint16 asuint16 firstbithigh firstbitlow`, (*Analyzer).eachComponent, nil)
-	add("dot length distance normalize reflect cross any all", (*Analyzer).geometry, nil)
-	add("mul", (*Analyzer).product, nil)
-	add("transpose", (*Analyzer).transpose, nil)
+	add("dot length distance normalize reflect cross any all", (*Analyzer).geometry)
+	add("mul", (*Analyzer).product)
+	add("transpose", (*Analyzer).transpose)
 	add(`determinant dst lit refract faceforward msad4 AddUint64 D3DCOLORtoUBYTE4 sincos modf frexp
 		dot2add dot4add_i8packed dot4add_u8packed pack_s8 pack_u8 pack_clamp_s8 pack_clamp_u8
 		unpack_s8s16 unpack_u8u16 unpack_s8s32 unpack_u8u32 CheckAccessFullyMapped IsHelperLane
@@ -83,62 +69,8 @@ func init() {
 		ProcessIsolineTessFactors ProcessTriTessFactorsAvg ProcessTriTessFactorsMax ProcessTriTessFactorsMin
 		ProcessQuadTessFactorsAvg ProcessQuadTessFactorsMax ProcessQuadTessFactorsMin
 		Process2DQuadTessFactorsAvg Process2DQuadTessFactorsMax Process2DQuadTessFactorsMin
-		dx::HitObject::MakeNop dx::HitObject::MakeMiss vk::RawBufferLoad`, nil, nil)
-	add("EvaluateAttributeAtSample EvaluateAttributeCentroid EvaluateAttributeSnapped GetAttributeAtVertex NonUniformResourceIndex", (*Analyzer).eachOfFirst, nil)
-}
-
-var realFunctions = map[string]func(float64) float64{
-	"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
-	"sinh": math.Sinh, "cosh": math.Cosh, "tanh": math.Tanh, "exp": math.Exp, "exp2": math.Exp2,
-	"log": math.Log, "log2": math.Log2, "log10": math.Log10, "sqrt": math.Sqrt,
-	"floor": math.Floor, "ceil": math.Ceil, "trunc": math.Trunc, "round": math.RoundToEven,
-	"rsqrt":    func(x float64) float64 { return 1 / math.Sqrt(x) },
-	"rcp":      func(x float64) float64 { return 1 / x },
-	"frac":     func(x float64) float64 { return x - math.Floor(x) },
-	"saturate": func(x float64) float64 { return min(max(x, 0), 1) },
-	"radians":  func(x float64) float64 { return x * math.Pi / 180 },
-	"degrees":  func(x float64) float64 { return x * 180 / math.Pi },
-}
-
-var exactFunctions = map[string]func(x, y types.Constant) types.Constant{
-	"min": func(x, y types.Constant) types.Constant {
-		return slices.MinFunc([]types.Constant{x, y}, types.Constant.Compare)
-	},
-	"max": func(x, y types.Constant) types.Constant {
-		return slices.MaxFunc([]types.Constant{x, y}, types.Constant.Compare)
-	},
-	"abs": func(x, _ types.Constant) types.Constant {
-		if x.Float() < 0 {
-			return x.Unary(pp.Minus)
-		}
-		return x
-	},
-	"sign": func(x, _ types.Constant) types.Constant {
-		return types.Integer(types.Int, int64(x.Compare(types.Truth(false).To(x.Scalar))))
-	},
-	"countbits": func(x, _ types.Constant) types.Constant {
-		return of32Bits(x, func(n uint32) uint32 { return uint32(bits.OnesCount32(n)) })
-	},
-	"reversebits": func(x, _ types.Constant) types.Constant { return of32Bits(x, bits.Reverse32) },
-	"asuint":      bitsOf,
-	"asint":       bitsOf,
-	"asfloat": func(x, _ types.Constant) types.Constant {
-		return types.Real(types.Float, float64(math.Float32frombits(uint32(bitsOf(x, x).Int()))))
-	},
-}
-
-func bitsOf(x, _ types.Constant) types.Constant {
-	if x.Scalar.IsFloat() {
-		return types.Integer(types.Uint, int64(math.Float32bits(float32(x.Float()))))
-	}
-	return x.To(types.Uint)
-}
-
-func of32Bits(x types.Constant, f func(uint32) uint32) types.Constant {
-	if x.Scalar != types.Int && x.Scalar != types.Uint && x != x.To(types.Uint).To(types.LiteralInt) {
-		return types.Constant{}
-	}
-	return types.Integer(types.Uint, int64(f(uint32(x.Int()))))
+		dx::HitObject::MakeNop dx::HitObject::MakeMiss vk::RawBufferLoad`, nil)
+	add("EvaluateAttributeAtSample EvaluateAttributeCentroid EvaluateAttributeSnapped GetAttributeAtVertex NonUniformResourceIndex", (*Analyzer).eachOfFirst)
 }
 
 // An algebra does arithmetic on values of one scalar type.
@@ -162,10 +94,13 @@ func (g algebra) mad(x, y, z ssa.Value) ssa.Value {
 
 // apply gives a function of x, or of x and y, as a value of g's type.
 func (g algebra) apply(f ssa.Function, x, y ssa.Value) ssa.Value {
-	if fold := folds[f]; fold != nil && g.IsConstant(x) && (y == ssa.None || g.IsConstant(y)) {
-		first, _ := g.Constant(x)
-		second, _ := g.Constant(y)
-		if c := fold(first, second); !math.IsInf(c.Float(), 0) {
+	if g.IsConstant(x) && (y == ssa.None || g.IsConstant(y)) {
+		args := make([]types.Constant, 1, 2)
+		args[0], _ = g.Constant(x)
+		if second, ok := g.Constant(y); ok {
+			args = append(args, second)
+		}
+		if c := sema.Fold(functionNames[f], args); c.Scalar != types.NoScalar && !math.IsInf(c.Float(), 0) {
 			return g.Const(c.To(g.scalar))
 		}
 	}

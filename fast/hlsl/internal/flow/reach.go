@@ -48,7 +48,7 @@ type Member struct {
 }
 
 // A Component is one scalar of an entry point's parameter, or of one element if that is a
-// patch or a stream. They count as in an initializer list. Parameter is -1 for the result.
+// patch or a stream. They count as in an initializer list. Parameter may be [Result].
 type Component struct{ Parameter, Index int32 }
 
 // A Call passes a struct to other ray-tracing shaders, or takes one from them.

@@ -5,6 +5,7 @@
 //
 //	flatten.go    structs and arrays become elements, each with a semantic and its indexes
 //	semantic.go   a semantic and its place in the pipeline say how an element is treated
+//	used.go       elements learn which of their components are used
 //	pack.go       elements get registers and components
 //
 // [Build] only reads its arguments, its results belong to the caller, and

@@ -28,6 +28,7 @@ func (b *builder) flatten(v *Value, outer element, copies uint64, depth int) {
 		outer.name, index = splitSemantic(v.Semantic)
 	}
 	total := min(copies*uint64(max(v.Count, 1)), maxVisits)
+	outer.touched = within(outer.touched, v)
 	if v.Scalar != abi.ScalarNone {
 		b.addElement(v, outer, total)
 	}
@@ -110,6 +111,7 @@ func (b *builder) splitTargets(first int) {
 		for i := range slices.Backward(e.indexes) {
 			target := *e
 			target.indexes = e.indexes[i : i+1]
+			target.touched = slices.DeleteFunc(slices.Clone(e.touched), func(t touch) bool { return e.value.register(t) != uint32(i) })
 			targets = append(targets, &target)
 		}
 	}

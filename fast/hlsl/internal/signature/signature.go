@@ -35,6 +35,10 @@ const (
 type Parameter struct {
 	Role   Role
 	Stream uint32 // which of a geometry shader's streams it is, from 0
+	// Used are the components of Value that are read, or written, counted as in an
+	// initializer list. Those of further vertices follow. AllUsed stands for all.
+	Used    []uint32
+	AllUsed bool
 	Value
 }
 
@@ -48,6 +52,10 @@ type Value struct {
 	Scalar        abi.Scalar // ScalarNone for a struct
 	Rows, Columns uint8      // registers and components; a column-major float4x3 has 3 and 4
 	Members       []Value    // of a struct, with a base as the first; values may share them
+	Transposed    bool       // it is a column-major matrix
+
+	// Components is the number of those in one element, and Start that of its first in the struct that holds it.
+	Components, Start uint32
 
 	Pos   abi.Position
 	Token uint32 // the caller's own handle, given back in a Problem
@@ -82,6 +90,8 @@ type element struct {
 	modifiers Interpolation
 	point     point
 	stream    uint32
+	touched   []touch // its components that are used
+	allUsed   bool
 
 	system    *systemValue
 	treatment treatment
@@ -105,7 +115,7 @@ func Build(entry Entry, params []Parameter) (Signatures, []Problem) {
 	for i := range params {
 		p := &params[i]
 		if at, ok := pointOf(entry.Stage, p.Role); ok && p.Stream < maxStreams {
-			b.flatten(&p.Value, element{point: at, stream: p.Stream}, 1, 0)
+			b.flatten(&p.Value, element{point: at, stream: p.Stream, touched: touches(p), allUsed: p.AllUsed}, 1, 0)
 		} else {
 			b.fail(&p.Value, "a %v shader cannot have a parameter such as '%s'", entry.Stage, p.Name)
 		}
@@ -138,7 +148,7 @@ func (b *builder) fail(v *Value, format string, args ...any) {
 func (b *builder) addClipPlanes() {
 	for i := range uint32(min(b.ClipPlanes, maxClipPlanes)) {
 		distance := &Value{Scalar: abi.ScalarFloat32, Rows: 1, Columns: 1}
-		b.elements = append(b.elements, &element{value: distance, name: "SV_ClipDistance", indexes: []uint32{i}, point: vertexOut})
+		b.elements = append(b.elements, &element{value: distance, name: "SV_ClipDistance", indexes: []uint32{i}, point: vertexOut, allUsed: true})
 	}
 }
 
@@ -179,6 +189,7 @@ func (b *builder) list(elements []*element) []abi.SignatureElement {
 				Semantic: e.name, Index: index, Register: abi.NoRegister, Mask: (1<<e.value.Columns - 1) << e.col,
 				Type: e.value.Scalar, SystemValue: b.systemValue(e, i), Stream: e.stream, Interpolation: abi.Interpolation(e.mode), Pos: e.value.Pos,
 			}
+			row.Used = e.used() << e.col
 			if e.row >= 0 {
 				row.Register = abi.Register(e.row + i)
 			}
