@@ -157,7 +157,8 @@ func TestHeaderListsEverythingAndPredictsNothing(t *testing.T) {
 			t.Errorf("%s: unused %v, binding %v", r.Name, r.Unused, r.Binding)
 		}
 	}
-	if len(s.Subobjects) != 1 || s.Missing != abi.MissingOps|abi.MissingHeap|abi.MissingSignatures {
+	const withoutCode = abi.MissingUsage | abi.MissingNestedUsage | abi.MissingGroupShared | abi.MissingCalls
+	if len(s.Subobjects) != 1 || s.Missing != abi.MissingOps|abi.MissingHeap|abi.MissingSignatures|withoutCode {
 		t.Errorf("subobjects %v, missing %v", s.Subobjects, s.Missing)
 	}
 }
