@@ -34,6 +34,7 @@ type carried struct {
 	slot   slot
 	before cell
 	head   ssa.Value // its phi, or the value that it is taken to keep
+	next   ssa.Value // what it is at the end of the body
 	varies bool
 }
 
@@ -196,10 +197,10 @@ func (a *Analyzer) lowerPass(s *sema.Stmt, l *loop, varying []slot) (returns, br
 	}
 	for i := range l.carried {
 		c := &l.carried[i]
-		next := a.cell(c.slot).value
-		c.varies = a.path != ssa.False && next != c.head && next != c.before.value
+		c.next = a.cell(c.slot).value
+		c.varies = a.path != ssa.False && c.next != c.head && c.next != c.before.value
 		if c.varies && c.head != c.before.value {
-			a.graph.SetNext(c.head, next, l.value)
+			a.graph.SetNext(c.head, c.next, l.value)
 		}
 	}
 	a.undo(returns)
@@ -211,14 +212,15 @@ func (a *Analyzer) lowerPass(s *sema.Stmt, l *loop, varying []slot) (returns, br
 	return returns, breaks, again
 }
 
-// carryIn tells the loops that have started since a slot was last written that it is being touched.
-func (a *Analyzer) carryIn(s slot, c *cell, writing bool) {
+// carryIn tells the loops that have started since a slot was last written that it is
+// being touched. varying says that it is being given a value that is not constant.
+func (a *Analyzer) carryIn(s slot, c *cell, varying bool) {
 	first := len(a.loops) - 1
 	for first > 0 && c.time < a.loops[first-1].start {
 		first--
 	}
 	for _, l := range a.loops[first:] {
-		a.carry(l, s, c, l.pessimistic || !a.isStable(c.value) || writing && c.value == ssa.Undefined)
+		a.carry(l, s, c, l.pessimistic || !a.isStable(c.value) || varying && c.value == ssa.Undefined)
 	}
 }
 
@@ -253,7 +255,10 @@ func (a *Analyzer) revise(l *loop, old []slot, wasGuess bool) (varying []slot, s
 		return old, true
 	}
 	for _, c := range l.carried {
-		if a.isStable(c.before.value) && (c.varies || !wasGuess && c.head != c.before.value) {
+		switch {
+		case c.varies && c.head == ssa.Undefined && a.graph.IsConstant(c.next): // it may as well start as that
+			a.write(c.slot, c.next)
+		case a.isStable(c.before.value) && (c.varies || !wasGuess && c.head != c.before.value):
 			varying = append(varying, c.slot)
 		}
 	}

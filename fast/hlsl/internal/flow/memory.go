@@ -91,16 +91,16 @@ func (a *Analyzer) read(s slot) ssa.Value {
 }
 
 // current gives the cell of a slot, once the loops around the code at hand know of it.
-func (a *Analyzer) current(s slot, writing bool) *cell {
+func (a *Analyzer) current(s slot, varying bool) *cell {
 	c := a.cell(s)
 	if n := len(a.loops); n > 0 && c.time < a.loops[n-1].start {
-		a.carryIn(s, c, writing)
+		a.carryIn(s, c, varying)
 	}
 	return c
 }
 
 func (a *Analyzer) write(s slot, v ssa.Value) {
-	c := a.current(s, true)
+	c := a.current(s, !a.graph.IsConstant(v))
 	if c.value == v {
 		return
 	}
