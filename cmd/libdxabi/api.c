@@ -19,7 +19,11 @@ dxabi_result *dxabi_diff(const dxabi_input *before, const dxabi_input *after) {
 
 void dxabi_free(dxabi_result *result) { free(result); }
 
-const char *dxabi_version(void) { return dxabiGoVersion(); }
+const char *dxabi_version(void) {
+  static char text[128];
+  dxabiGoVersion(text, sizeof text);
+  return text;
+}
 
 const dxabi_shader *dxabi_lib_open(const void *bytes, size_t size) { return dxabi_open(bytes, size); }
 

@@ -23,16 +23,20 @@ import (
 // version is set by scripts/release. Other builds take theirs from the module.
 var version string
 
-var versionText = sync.OnceValue(func() *C.char {
-	info, found := debug.ReadBuildInfo()
-	if found && version == "" {
-		return C.CString(info.Main.Version)
-	}
-	return C.CString(version)
-})
+var writeVersion sync.Once
 
+// dxabiGoVersion fills a static buffer, which a leak checker does not report.
+//
 //export dxabiGoVersion
-func dxabiGoVersion() *C.char { return versionText() }
+func dxabiGoVersion(zeroed unsafe.Pointer, size C.size_t) {
+	writeVersion.Do(func() {
+		info, found := debug.ReadBuildInfo()
+		if found && version == "" {
+			version = info.Main.Version
+		}
+		copy(view(zeroed, size-1), version)
+	})
+}
 
 //export dxabiGoReflect
 func dxabiGoReflect(in *C.dxabi_input) *C.dxabi_result {

@@ -98,6 +98,7 @@ func Names(s *abi.Shader) []string {
 // A figure is a subject ready for either medium. Its text is safe to print.
 type figure struct {
 	title, totals string
+	spans         []span // what the rows' cells point to
 	rows          []row
 	orders        []order
 	overlaps      []string // a sentence for each member that starts within another
@@ -143,7 +144,8 @@ func (d *drawing) sheet(s *abi.Shader) (sheet, error) {
 				f.totals = totals(uint64(sub.size), used.ofFields(sub.fields))
 			}
 			colours := coloursOf(sub.fields)
-			f.rows = d.spans(sub.fields, colours).rows(sub.size)
+			values := d.spans(sub.fields, colours)
+			f.spans, f.rows = values.spans, values.rows(sub.size)
 			if s.Target == abi.TargetDirect3D { // The adviser knows only Direct3D's rules.
 				f.orders = advice.orders(sub)
 			}

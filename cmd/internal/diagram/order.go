@@ -13,6 +13,7 @@ import (
 type order struct {
 	summary string // such as: In this order it would take 64 bytes, not 96
 	names   []string
+	members []abi.Field // in the order in which they are declared
 
 	// The subject so arranged; unset for a struct within it.
 	fields []abi.Field
@@ -71,7 +72,7 @@ func (a *adviser) within(found []order, fields []abi.Field, rules abi.Rules, lev
 		size := allocatedSize(s.Size, rules)
 		if o, ok := a.improve(s.Fields, size, rules, false); ok {
 			name := cmp.Or(s.Name, "of "+fields[i].Name)
-			found = append(found, order{summary: fmt.Sprintf("In this order struct %s would take %d bytes, not %d", clean(name), o.size, size), names: o.names})
+			found = append(found, order{summary: fmt.Sprintf("In this order struct %s would take %d bytes, not %d", clean(name), o.size, size), names: o.names, members: o.members})
 		}
 		found = a.within(found, s.Fields, rules, levels-1)
 	}
@@ -130,7 +131,7 @@ func (a *adviser) improve(fields []abi.Field, size uint32, rules abi.Rules, dire
 			continue
 		}
 		if arranged, err := worst.describe(candidate); err == nil {
-			best, ok = order{fields: arranged, size: cost}, true
+			best, ok = order{members: fields, fields: arranged, size: cost}, true
 		}
 	}
 	for i := range best.fields {

@@ -15,9 +15,12 @@ type span struct {
 	parent     string // the path of the struct that has it, such as lights[0]
 	name, typ  string
 	colour     int
-	unused     bool // the shader never reads it
-	marked     bool // in a comparison, it differs from the other side
+	declared   []abi.Position // of its member, and of the first few that it lies in
+	unused     bool           // the shader never reads it
+	marked     bool           // in a comparison, it differs from the other side
 }
+
+const maxDeclared = 8
 
 type spanKind uint8
 
@@ -93,6 +96,10 @@ func place(outer span, m *abi.Member, colours map[string]int) span {
 		at.unused = at.unused || outermost.Parent.Unused
 	}
 	at.parent = tail(strings.Trim(outer.path()+"."+at.parent, "."), maxLabel)
+	for inner := m; inner != nil && len(at.declared) < maxDeclared; inner = inner.Parent {
+		at.declared = append(at.declared, inner.Pos)
+	}
+	at.declared = append(at.declared, outer.declared[:min(len(outer.declared), maxDeclared-len(at.declared))]...)
 	if colours != nil {
 		at.colour = colours[outermost.Name]
 	}

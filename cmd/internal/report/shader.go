@@ -14,10 +14,30 @@ import (
 
 // Shader gives the report of s. paint is a [display.Writer]'s Paint method.
 func Shader(s *abi.Shader, paint func(display.Style, string) string) ([]byte, error) {
-	if err := s.Printable(); err != nil {
-		return nil, err
-	}
 	p := page{paint: paint}
+	err := p.shader(s)
+	return p.text.Bytes(), err
+}
+
+// A Section is one titled table of a report. Its text is safe to print.
+type Section struct {
+	Title    string     `json:"title"`
+	Details  string     `json:"details"`
+	Headings []string   `json:"headings"` // One that starts with ">" is over a column of numbers.
+	Rows     [][]string `json:"rows"`
+}
+
+// Sections gives the tables of the report of s, and the rest of it as plain text.
+func Sections(s *abi.Shader) (sections []Section, rest string, err error) {
+	p := page{paint: display.Plain, collect: func(t Section) { sections = append(sections, t) }}
+	err = p.shader(s)
+	return sections, p.text.String(), err
+}
+
+func (p *page) shader(s *abi.Shader) error {
+	if err := s.Printable(); err != nil {
+		return err
+	}
 	p.title(s)
 	resources := slices.Clone(s.Resources)
 	slices.SortStableFunc(resources, func(a, b abi.Resource) int {
@@ -51,13 +71,14 @@ func Shader(s *abi.Shader, paint func(display.Style, string) string) ([]byte, er
 	p.subobjects(s.Subobjects)
 	p.ops(s.Ops)
 	p.notes(s)
-	return p.text.Bytes(), nil
+	return nil
 }
 
 // A page is a report being written.
 type page struct {
-	text  bytes.Buffer
-	paint func(display.Style, string) string
+	text    bytes.Buffer
+	paint   func(display.Style, string) string
+	collect func(Section) // if set, it takes the tables instead of text
 }
 
 func (p *page) title(s *abi.Shader) {

@@ -37,6 +37,10 @@ func (p *page) section(title, details string, t table) {
 	if len(t.rows) == 0 && details == "" {
 		return
 	}
+	if p.collect != nil {
+		p.collect(Section{display.Safe(title), display.Safe(details), t.headings, t.rows})
+		return
+	}
 	if details != "" {
 		details = ": " + display.Safe(details)
 	}
