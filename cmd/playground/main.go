@@ -114,7 +114,7 @@ func compress(path string) error {
 		return err
 	}
 	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
+	w, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // It fails only for an unknown level.
 	_, err = w.Write(data)
 	return errors.Join(err, w.Close(), os.WriteFile(path, packed.Bytes(), 0o666), os.Chmod(path, 0o644))
 }

@@ -25,7 +25,7 @@ func TestReorder(t *testing.T) {
 		},
 		"a list of names is split": {
 			"cbuffer C {\r\n\tfloat a, b[2] = {1, 2};\r\n\tfloat4 v; float c;\r\n};",
-			"cbuffer C {\n\tfloat4 v;\n\tfloat b[2] = {1, 2};\n\tfloat a; float c;\n};",
+			"cbuffer C {\n\tfloat b[2] = {1, 2};\n\tfloat a;\n\tfloat c; float4 v;\n};",
 		},
 		"a struct with a base and a method": {
 			"struct B { float4 x; };\nstruct S : B { float a; float f() { return a; } float4 b; float c; };\nConstantBuffer<S> s;",

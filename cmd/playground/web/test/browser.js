@@ -34,7 +34,7 @@ export async function start() {
     problems,
     async open(options = {}, address = url) {
       const context = await browser.newContext({ viewport: { width: 1400, height: 860 }, permissions: ["clipboard-read", "clipboard-write"], ...options });
-      context.setDefaultTimeout(120_000);
+      context.setDefaultTimeout(Number(process.env.PAGE_TIMEOUT ?? 60_000));
       context.on("request", (request) => request.url().startsWith(url) || problems.push(request.url()));
       const page = await context.newPage();
       page.on("pageerror", (error) => problems.push(error.stack));
