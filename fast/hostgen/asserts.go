@@ -22,7 +22,7 @@ type assertsPrinter struct {
 }
 
 func printAsserts(p *plan) ([]byte, error) {
-	c := assertsPrinter{cppPrinter{code: code{plan: p}}, map[*record]string{}, maps.Clone(p.Names)}
+	c := assertsPrinter{cppPrinter{code: code{plan: p, sheet: sheet{helpers: true}}}, map[*record]string{}, maps.Clone(p.Names)}
 	for _, name := range slices.Sorted(maps.Keys(p.Names)) {
 		if !isOneLine(p.Names[name]) {
 			return nil, fmt.Errorf("%w: %q cannot be the host's name for %q", ErrOptions, p.Names[name], name)
@@ -36,7 +36,8 @@ func printAsserts(p *plan) ([]byte, error) {
 		p.fail(CodeNothing, abi.Position{}, "nothing to assert: the input has no struct that is not left out")
 		return nil, p.diagnostics
 	}
-	c.preamble("cstddef", "type_traits")
+	c.preamble("array", "cstddef", "cstdint", "type_traits")
+	c.paragraph("%s", cppHolds)
 	c.paragraph("#ifdef __GNUC__ // offsetof is right for derived structs too\n#pragma GCC diagnostic push\n" +
 		"#pragma GCC diagnostic ignored \"-Winvalid-offsetof\"\n#endif")
 	c.inNamespace(func() {
@@ -64,6 +65,10 @@ func (c *assertsPrinter) given(r *record, suffix string) (host string, ok bool) 
 }
 
 func (c *assertsPrinter) hostType(r *record) string {
+	if c.unasserted[r] {
+		maps.DeleteFunc(c.unused, func(name, _ string) bool { return r.isNamedBy(name) })
+		return leftOut
+	}
 	if r.variant { // one host struct cannot have two layouts
 		delete(c.unused, r.typ.name)
 		return cmp.Or(c.Names[r.typ.name], r.typ.name)
@@ -93,6 +98,9 @@ func isQualifiedName(name string) bool {
 func (c *assertsPrinter) hostMember(r *record, name string) string {
 	if host, ok := c.given(r, "."+name); ok {
 		return host
+	}
+	if c.Naming != "" {
+		return namingRule(c.Naming)(name)
 	}
 	return c.dialect.memberName(name)
 }
@@ -153,4 +161,51 @@ func (c *assertsPrinter) assertMember(r *record, host string, f *field) {
 		test = fmt.Sprintf("%s >= %d && %[1]s <= %[3]d", size, t.extent, padded)
 	}
 	c.line(`static_assert(%s, "%s is %s");`, test, title, m.describe())
+	if trait, scalar := scalarTest(m); trait != "" {
+		c.line(`static_assert(dxabi::%s<decltype(%s), %s>::value, "%s is %s");`, trait, member, scalar, title, m.describe())
+	}
 }
+
+// scalarTest gives the trait of cppHolds that the host's type for m must pass, and
+// the scalar to test for. A struct has no test, nor has a 16-bit float, which hosts
+// keep in integers as often as not.
+func scalarTest(m member) (trait, scalar string) {
+	s := storedAs(m.Type.Scalar)
+	switch {
+	case m.record != nil || s == abi.ScalarFloat16:
+		return "", ""
+	case s == abi.ScalarBool || m.Source != nil && m.Source.Enum != "" || m.Type.Scalar == abi.ScalarPackedInt8 || m.Type.Scalar == abi.ScalarPackedUint8:
+		return "HoldsInteger", cppScalars.of(s)
+	case m.Type.Columns != 0: // a host may well keep a uint2 in one 64-bit integer
+		return "HoldsKindOf", cppScalars.of(s)
+	}
+	return "Holds", cppScalars.of(s)
+}
+
+const cppHolds = `#ifndef DXABI_HOLDS
+#define DXABI_HOLDS
+namespace dxabi {
+
+// The type of a member, or of its innermost elements.
+template <class T> struct ScalarOf { using type = T; };
+template <class T> struct ScalarOf<T&> : ScalarOf<T> {};
+template <class T, std::size_t N> struct ScalarOf<T[N]> : ScalarOf<T> {};
+template <class T, std::size_t N> struct ScalarOf<std::array<T, N>> : ScalarOf<T> {};
+
+// The tests of a member against the shader's scalar, Want. A class passes them all,
+// since only its size can be known, and an enum passes for any integer.
+template <class Member, class Want, class T = typename ScalarOf<Member>::type>
+struct HoldsInteger : std::integral_constant<bool, !std::is_floating_point<T>::value> {};
+
+template <class Member, class Want, class T = typename ScalarOf<Member>::type>
+struct HoldsKindOf : std::integral_constant<bool,
+    std::is_floating_point<Want>::value ? !std::is_integral<T>::value && !std::is_enum<T>::value
+                                        : HoldsInteger<Member, Want>::value &&
+        (!std::is_integral<T>::value || std::is_signed<T>::value == std::is_signed<Want>::value)> {};
+
+template <class Member, class Want, class T = typename ScalarOf<Member>::type>
+struct Holds : std::integral_constant<bool,
+    HoldsKindOf<Member, Want>::value && (!std::is_scalar<T>::value || sizeof(T) == sizeof(Want))> {};
+
+} // namespace dxabi
+#endif`

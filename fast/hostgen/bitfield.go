@@ -26,6 +26,8 @@ func (b bitfield) scalar() abi.Scalar {
 
 func unsigned(s abi.Scalar) abi.Scalar {
 	switch s.Size() {
+	case 1:
+		return abi.ScalarUint8
 	case 2:
 		return abi.ScalarUint16
 	case 8:
@@ -47,13 +49,21 @@ func (f *field) bitfieldNames() string {
 	return "the bits of " + strings.Join(names, ", ")
 }
 
+// bitfieldProse gives the source's comment on b, which only the compact form keeps.
+func (p *plan) bitfieldProse(b bitfield) []string {
+	if !p.Compact {
+		return nil
+	}
+	return b.prose()
+}
+
 // A bitSyntax is how a language writes what the accessors do.
 type bitSyntax struct {
 	scalars scalarNames
 	cast    string // formats a type and an operand
 	not     string // between the two operands of "and not"
 	// The suffixes of unsigned literals. A language that needs them also widens
-	// 16-bit operands, so that results need a cast.
+	// narrower operands, so that results need a cast.
 	suffix32, suffix64 string
 }
 
@@ -81,7 +91,7 @@ func (s bitSyntax) expressions(b bitfield, unit, value string) (read, write stri
 	}
 	place := literal(b.mask() << offset)
 	write = fmt.Sprintf("(%s%s%s) | (%s & %[3]s)", unit, s.not, place, shifted(value, "<<", offset))
-	if storage == abi.ScalarUint16 && s.suffix32 != "" {
+	if storage.Size() < 4 && s.suffix32 != "" {
 		return cast(b.scalar(), "("+read+")"), cast(storage, "("+write+")")
 	}
 	return read, write

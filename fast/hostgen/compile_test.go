@@ -18,13 +18,15 @@ import (
 // A toolchain builds and runs a copy of testdata/LANGUAGE, to which the units'
 // files and the probes are added.
 type toolchain struct {
+	name     string
 	language Language
 	tools    []string
 	file     string // of a unit
 	use      string // makes a unit visible to the probes
+	useSplit string
 	main     string // of what is used, the probes and the calls to them
 	mappings []Mapping
-	commands func(files []string) [][]string // the last one prints the results
+	commands func(t *testing.T, dir string, files []string) [][]string // the last one prints the results
 }
 
 func preset(name string, more ...Mapping) []Mapping {
@@ -34,33 +36,34 @@ func preset(name string, more ...Mapping) []Mapping {
 
 var toolchains = []toolchain{
 	{
-		language: Go, tools: []string{"go", "gofmt"}, file: "%s/%[1]s.go", use: "import \"probe/%s\"\n",
+		name: "go", language: Go, tools: []string{"go", "gofmt"}, file: "%s/%[1]s.go", use: "import \"probe/%s\"\n",
 		main: "package main\n%s%s\nfunc probes() {\n%s}\n",
 		mappings: []Mapping{
 			{HLSL: "float3", Host: "probe/linear.Vec3"}, {HLSL: "float4x4", Host: "probe/linear.Mat4"},
 			{HLSL: "uint2", Host: "uint64", Align: 8}, {HLSL: "float3x3", Host: "[12]float32", Size: 48},
 		},
-		commands: func(files []string) [][]string {
+		commands: func(_ *testing.T, _ string, files []string) [][]string {
 			vet := []string{"go", "vet", "-trimpath"} // which lets the build cache serve other runs
 			for _, file := range files {
 				vet = append(vet, "./"+filepath.Dir(file))
 			}
+			vet = slices.Compact(vet)
 			return [][]string{append([]string{"gofmt", "-l"}, files...), vet, {"go", "run", "-trimpath", "-gcflags=-N -l", "."}}
 		},
 	},
 	{
-		language: CPP, tools: []string{"g++"}, file: "%s.h", use: "#include \"%s.h\"\n",
+		name: "cpp", language: CPP, useSplit: "#include \"%s/dxabi_all.h\"\n", tools: []string{"g++"}, file: "%s.h", use: "#include \"%s.h\"\n",
 		main:     "%s%s\nvoid probes() {\n%s}\n",
 		mappings: preset("directxmath"),
-		commands: func([]string) [][]string {
+		commands: func(*testing.T, string, []string) [][]string {
 			return [][]string{{"g++", "-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-I.", "-o", "probe", "main.cpp"}, {"./probe"}}
 		},
 	},
 	{
-		language: Rust, tools: []string{"rustc", "rustfmt"}, file: "%s.rs", use: "include!(\"%s.rs\");\n",
+		name: "rust", language: Rust, useSplit: "include!(\"%s/mod.rs\");\n", tools: []string{"rustc", "rustfmt"}, file: "%s.rs", use: "include!(\"%s.rs\");\n",
 		main:     "%s%s\nfn probes() {\n%s}\n",
 		mappings: preset("glam"),
-		commands: func(files []string) [][]string {
+		commands: func(_ *testing.T, _ string, files []string) [][]string {
 			return [][]string{
 				append([]string{"rustfmt", "--check"}, files...),
 				{"rustc", "--edition=2021", "--crate-type=rlib", "glam.rs"},
@@ -69,12 +72,21 @@ var toolchains = []toolchain{
 		},
 	},
 	{
-		language: CSharp, tools: []string{"mcs", "mono"}, file: "%s.cs", use: "// %s\n",
+		name: "mono", language: CSharp, useSplit: "// %s\n", tools: []string{"mcs", "mono"}, file: "%s.cs", use: "// %s\n",
 		main:     "%sstatic unsafe partial class Program {\n%s\nstatic void Probes() {\n%s}\n}\n",
 		mappings: preset("numerics"),
-		commands: func(files []string) [][]string {
+		commands: func(_ *testing.T, _ string, files []string) [][]string {
 			mcs := []string{"mcs", "-unsafe", "-checked", "-warn:4", "-warnaserror", "-r:System.Numerics", "-out:probe.exe", "main.cs", "probes.cs"}
 			return [][]string{append(mcs, files...), {"mono", "probe.exe"}}
+		},
+	},
+	{
+		name: "dotnet", language: CSharp, tools: []string{"dotnet"}, file: "%s.cs", use: "// %s\n", useSplit: "// %s\n",
+		main:     "%sstatic unsafe partial class Program {\n%s\nstatic void Probes() {\n%s}\n}\n",
+		mappings: preset("numerics"),
+		commands: func(t *testing.T, dir string, files []string) [][]string {
+			csc := append(roslyn(t, dir), "-checked", "-warnaserror", "-out:probe.dll", "main.cs", "probes.cs")
+			return [][]string{append(csc, files...), {"dotnet", "probe.dll"}}
 		},
 	},
 }
@@ -88,7 +100,7 @@ func (c toolchain) require(t *testing.T) {
 		if _, err := exec.LookPath(tool); err != nil && os.Getenv("DXABI_REQUIRE_COMPILERS") != "" {
 			t.Fatalf("%s is required: %v", tool, err)
 		} else if err != nil {
-			fmt.Printf("skipping the generated %s, since %s is not installed\n", c.language, tool)
+			fmt.Printf("skipping the generated %s, since %s is not installed\n", c.name, tool)
 			t.Skipf("%s is not installed", tool)
 		}
 	}
@@ -97,7 +109,7 @@ func (c toolchain) require(t *testing.T) {
 func run(t *testing.T, dir string, command ...string) ([]byte, error) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), command[0], command[1:]...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOFLAGS=", "GOWORK=off")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GOFLAGS=", "GOWORK=off", "DOTNET_CLI_TELEMETRY_OPTOUT=1", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", "DOTNET_TieredPGO=0", "DOTNET_gcServer=0")
 	out, err := cmd.CombinedOutput()
 	if cmd.ProcessState != nil {
 		t.Logf("%s: %v of CPU", command[0], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
@@ -112,59 +124,88 @@ func writeFile(t *testing.T, path string, data []byte) {
 	}
 }
 
-// A unit is one generated file.
-type unit struct {
-	name    string
-	shaders []*abi.Shader
-	mapped  bool
+// An output is one generated file, or with split one folder.
+type output struct {
+	name           string
+	shaders        []*abi.Shader
+	mapped         bool
+	compact, split bool
 }
 
 // A buffer is the probes of one buffer's struct.
 type buffer struct {
 	shader *abi.Shader
-	group  group
+	binding
 	probes []probe
 }
 
 // TestCompiledOutput compiles the output in each language, without a warning, and
 // compares where the program finds each member with where DXC has it.
 func TestCompiledOutput(t *testing.T) {
-	units := []unit{
-		{"corpus", corpusShaders(t, "*/*.dxil"), false},
-		{"mapped", append(corpusShaders(t, "layout/*.dxil"), awkwardShader()), true},
-		{"awkward", []*abi.Shader{awkwardShader()}, false},
-		{"conflicting", conflictingShaders(), false},
-		{"hostile", hostileShaders(), false},
-		{"bare", []*abi.Shader{{Stage: abi.StageCompute, Threads: [3]uint32{8, 8, 1}}}, false},
-		{"blank", []*abi.Shader{{Stage: abi.StagePixel}}, false},
-		{"usage", []*abi.Shader{usageShader()}, false},
+	t.Parallel()
+	outputs := []output{
+		{name: "awkward", shaders: one(awkwardShader())},
+		{name: "conflicting", shaders: conflictingShaders()},
+		{name: "hostile", shaders: hostileShaders()},
+		{name: "bare", shaders: one(&abi.Shader{Stage: abi.StageCompute, Threads: [3]uint32{8, 8, 1}})},
+		{name: "blank", shaders: one(&abi.Shader{Stage: abi.StagePixel})},
+		{name: "usage", shaders: one(usageShader())},
+		{name: "kit", shaders: kitShaders(t), compact: true},
+		{name: "split", shaders: append(kitShaders(t), awkwardShader()), compact: true, split: true, mapped: true},
+		{name: "hostile2", shaders: hostileDeclarations(), compact: true},
 	}
 	for _, c := range toolchains {
-		t.Run(string(c.language), func(t *testing.T) {
+		t.Run(c.name, func(t *testing.T) {
 			c.require(t)
+			t.Parallel()
+			plain, mapped := c.share(t)
+			outputs := append(slices.Clone(outputs), output{name: "corpus", shaders: plain}, output{name: "mapped", shaders: append(mapped, awkwardShader()), mapped: true})
 			dir := t.TempDir()
 			if err := os.CopyFS(dir, os.DirFS(filepath.Join("testdata", string(c.language)))); err != nil {
 				t.Fatal(err)
 			}
-			files, buffers := c.write(t, dir, units)
+			files, buffers := c.write(t, dir, outputs)
 			var out []byte
-			commands := c.commands(files)
+			commands := c.commands(t, dir, files)
 			for i, command := range commands {
 				var err error
-				if out, err = run(t, dir, command...); err != nil || len(out) > 0 && i < len(commands)-1 {
+				out, err = run(t, dir, command...)
+				if err != nil || len(out) > 0 && i < len(commands)-1 {
 					t.Fatalf("%s: %v\n%.4000s", command[0], err, out)
 				}
 			}
 			lines := strings.Split(strings.TrimSpace(string(out)), "\n")
-			if lines[0] != usageOutput {
-				t.Errorf("filling a struct as a user would gave\n%s, want\n%s", lines[0], usageOutput)
+			if want := []string{usageOutput, kitOutput}; !slices.Equal(lines[:2], want) {
+				t.Errorf("using the output as a user would gave\n%q, want\n%q", lines[:2], want)
 			}
-			checkProbes(t, buffers, lines[1:])
+			checkProbes(t, buffers, lines[2:], (len(plain)+len(mapped))*3/4)
 		})
 	}
 }
 
+// share gives the shaders of the corpus that c compiles without and with mapped types.
+// Where a member goes is decided before any language is printed. So C++ takes the whole
+// corpus, the other languages the cases of each kind of member, and the second C#
+// compiler a part of those.
+func (c toolchain) share(t *testing.T) (plain, mapped []*abi.Shader) {
+	for i, s := range corpusShaders(t, "layout/*.dxil") {
+		if c.name == "dotnet" && i%8 > 1 {
+			continue
+		}
+		if i%2 == 0 {
+			plain = append(plain, s)
+		} else {
+			mapped = append(mapped, s)
+		}
+	}
+	if c.language == CPP {
+		plain = slices.DeleteFunc(corpusShaders(t, "*/*.dxil"), func(s *abi.Shader) bool { return len(s.Resources) == 0 })
+	}
+	return plain, mapped
+}
+
 func TestFilesWithPrefixesShareANamespace(t *testing.T) {
+	t.Parallel()
 	// With the prefix, this struct would have the name of its member.
 	inner := &abi.Struct{Name: "Tint", Size: 4, Fields: []abi.Field{{Name: "SkyTint", Type: abi.Type{Scalar: abi.ScalarFloat32, Size: 4}}}}
 	shaders := append(hostileShaders(), awkwardShader(), usageShader(),
@@ -186,7 +227,7 @@ func TestFilesWithPrefixesShareANamespace(t *testing.T) {
 			dir := t.TempDir()
 			writeFile(t, filepath.Join(dir, "go.mod"), []byte("module probe\n\ngo 1.26\n"))
 			for _, prefix := range []string{"", "sky", "Water"} {
-				source, _, err := Generate(shaders, Options{Language: c.language, Namespace: "render", Prefix: prefix})
+				source, _, err := Generate(shaders, Options{Language: c.language, Namespace: "render", Prefix: prefix, Compact: prefix == "Water"})
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -200,30 +241,45 @@ func TestFilesWithPrefixesShareANamespace(t *testing.T) {
 	}
 }
 
-// write generates the units and their probes into dir.
-func (c toolchain) write(t *testing.T, dir string, units []unit) (files []string, buffers []buffer) {
+// write generates the outputs and their probes into dir.
+func (c toolchain) write(t *testing.T, dir string, outputs []output) (files []string, buffers []buffer) {
 	var uses, functions, calls strings.Builder
 	s := syntaxes[c.language]
-	for _, u := range units {
-		opts := Options{Language: c.language, Namespace: u.name, QualifyConflicts: u.name == "conflicting"}
+	for _, u := range outputs {
+		opts := Options{Language: c.language, Namespace: u.name, QualifyConflicts: u.name == "conflicting", Compact: u.compact, SDL: u.compact}
 		if u.mapped {
 			opts.Mappings = c.mappings
 		}
-		p, err := newPlan(u.shaders, opts)
-		if err != nil {
-			t.Fatal(err)
+		if u.name == "kit" {
+			opts.Pipelines = kitPipelines(u.shaders)
 		}
-		source, _, err := Generate(u.shaders, opts)
+		p, err := newPlan(u.shaders, opts)
 		if err != nil {
 			t.Fatal(err)
 		}
 		if u.mapped && !p.uses(kindMapped) {
 			t.Error("no mapping was applied")
 		}
-		files = append(files, fmt.Sprintf(c.file, u.name))
-		writeFile(t, filepath.Join(dir, files[len(files)-1]), source)
-		if len(p.records) > 0 || c.language != Go {
-			fmt.Fprintf(&uses, c.use, u.name)
+		sheets, use := []sheet{{parts: p.parts, helpers: true, index: true}}, c.use
+		if u.split {
+			sheets, use = p.sheets(), c.useSplit
+		}
+		for _, sheet := range sheets {
+			source, err := p.dialect.print(p, sheet)
+			if err != nil {
+				t.Fatal(err)
+			}
+			name := fmt.Sprintf(c.file, u.name)
+			if u.split {
+				name = u.name + "/" + sheet.name
+			}
+			writeFile(t, filepath.Join(dir, name), source)
+			if !u.split || c.language != Rust { // whose included files rustfmt does not see
+				files = append(files, name)
+			}
+		}
+		if len(p.records) > 0 && !u.compact || c.language != Go {
+			fmt.Fprintf(&uses, use, u.name)
 		}
 		if len(p.records) > 0 && c.language == CSharp {
 			fmt.Fprintf(&calls, "%s.Layouts.Verify();\n", u.name)
@@ -234,7 +290,7 @@ func (c toolchain) write(t *testing.T, dir string, units []unit) (files []string
 				fmt.Fprintln(&body, probe.statement, s.report)
 			}
 			name := fmt.Sprint("probe", len(buffers))
-			fmt.Fprintf(&functions, s.function, name, u.name, b.group.data.typ.name, &body)
+			fmt.Fprintf(&functions, s.function, name, u.name, b.data.typ.name, &body)
 			fmt.Fprintf(&calls, s.call, name)
 			buffers = append(buffers, b)
 		}
@@ -243,11 +299,12 @@ func (c toolchain) write(t *testing.T, dir string, units []unit) (files []string
 	return files, buffers
 }
 
+// buffers lists those of the plain form. The compact form has the same fields.
 func (p *plan) buffers() (buffers []buffer) {
 	for _, s := range p.scopes {
-		for _, g := range s.groups {
-			if g.data != nil {
-				buffers = append(buffers, buffer{s.Shader, g, p.probes(g.data)})
+		for _, b := range s.bindings {
+			if b.data != nil && !p.Compact {
+				buffers = append(buffers, buffer{s.Shader, b, p.probes(b.data)})
 			}
 		}
 	}
@@ -255,10 +312,10 @@ func (p *plan) buffers() (buffers []buffer) {
 }
 
 // checkProbes reads a line for each probe: its first bit, their number, and the struct's size.
-func checkProbes(t *testing.T, buffers []buffer, lines []string) {
+func checkProbes(t *testing.T, buffers []buffer, lines []string, leastAnswered int) {
 	found, probed := map[*abi.Shader][]string{}, 0
 	for _, b := range buffers {
-		name, r := strings.TrimSuffix(b.group.subject, uniqueSuffix(b.shader)), b.group.data
+		name, r := strings.TrimSuffix(b.Name, uniqueSuffix(b.shader)), b.data
 		for i, p := range b.probes {
 			var first, bits, size int64
 			if probed == len(lines) {
@@ -268,7 +325,7 @@ func checkProbes(t *testing.T, buffers []buffer, lines []string) {
 				t.Errorf("%s: %s set bits %q, want %d from %d", b.shader.File, p.statement, lines[probed], p.bits, p.first)
 			}
 			probed++
-			if r.role == roleStruct && !strings.Contains(b.group.comment, "Structured") {
+			if r.role == roleStruct && b.uniform {
 				size = roundUp(size, 16) // the T of ConstantBuffer<T> is not padded where it has other uses
 			}
 			if r.role == roleElement {
@@ -277,7 +334,7 @@ func checkProbes(t *testing.T, buffers []buffer, lines []string) {
 			if !p.last {
 				found[b.shader] = append(found[b.shader], fmt.Sprintf("%s.%s at bit %d", name, p.leaf, first))
 			}
-			if i == 0 && !strings.HasPrefix(b.group.comment, "tbuffer") { // whose size DXC does not give
+			if i == 0 && b.Kind != abi.KindTBuffer { // whose size DXC does not give
 				found[b.shader] = append(found[b.shader], fmt.Sprintf("%s takes %d", name, size))
 			}
 		}
@@ -292,7 +349,8 @@ func checkProbes(t *testing.T, buffers []buffer, lines []string) {
 			}
 		}
 	}
-	if t.Logf("%d probes; %d shaders compared with DXC", probed, answered); answered < 300 {
+	t.Logf("%d probes; %d shaders compared with DXC", probed, answered)
+	if answered < leastAnswered {
 		t.Errorf("only %d shaders were compared with DXC", answered)
 	}
 }

@@ -2,12 +2,15 @@ package hostgen
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/dxabi/dxabi/fast/abi"
 )
 
-// cppKeywords also has the macros of the C library, of compilers and of
-// windows.h that are likely as a member's name.
+// cppKeywords also has some macros, which gain an underscore in both forms. The
+// rest of the macros are in macros.txt.
 const cppKeywords = `alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t
 	class co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype
 	default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long
@@ -19,21 +22,32 @@ const cppKeywords = `alignas alignof and and_eq asm auto bitand bitor bool break
 	TRANSPARENT ABSOLUTE RELATIVE INFINITE PURE THIS`
 
 func cppDialect() *dialect {
+	constantName := func(name string) string { return "k" + name }
 	return &dialect{
-		namespace:    "shaders",
-		separator:    "::",
-		keywords:     cppKeywords,
-		helpers:      "Bool32 Float16",
-		typeName:     func(hlsl string) string { return cppName(hlsl, pascal) },
-		memberName:   func(hlsl string) string { return cppName(hlsl, snake) },
-		accessors:    cppAccessors,
-		scopeName:    snake,
-		constantName: func(name string) string { return "k" + name },
-		print:        printCPP,
+		namespace:          "shaders",
+		separator:          "::",
+		keywords:           cppKeywords,
+		helpers:            "Bool32 Float16",
+		helperNamespace:    "dxabi",
+		typeName:           func(hlsl string) string { return cppName(hlsl, pascal) },
+		memberName:         func(hlsl string) string { return cppName(hlsl, snake) },
+		accessors:          cppAccessors,
+		scopeName:          func(stem string, _ bool) string { return snake(stem) },
+		constantName:       constantName,
+		bindingName:        constantName,
+		sourceConstantName: func(hlsl string) string { return cppName(hlsl, shout) },
+		enumeratorName:     func(_ *enum, hlsl string) string { return cppName(hlsl, shout) },
+		enumeratorsOutside: func(e *enum) bool { return !e.scoped },
+		inputsHeading:      func(*scope) string { return "Semantic, index, format and offset of each vertex input" },
+		declareBeforeUse:   true,
+		macros:             true,
+		fileName:           func(stem string) string { return stem + ".h" },
+		indexStem:          "dxabi_all",
+		print:              printCPP,
 	}
 }
 
-// cppName keeps HLSL's name if C++ allows it, and otherwise has respell mend it.
+// cppName keeps HLSL's name if C++ allows it, and otherwise has respell change it.
 func cppName(hlsl string, respell func(string) string) string {
 	if isIdentifier(hlsl) && len(hlsl) <= maxName && !strings.HasPrefix(hlsl, "__") {
 		return hlsl
@@ -48,43 +62,146 @@ func cppAccessors(name string) (getter, setter string) {
 	return name, "set_" + name
 }
 
-var cppScalars = scalarNames{"std::int16_t", "std::uint16_t", "std::int32_t", "std::uint32_t", "std::int64_t", "std::uint64_t", "float", "double"}
+var cppScalars = scalarNames{
+	"std::int8_t", "std::uint8_t", "std::int16_t", "std::uint16_t", "std::int32_t", "std::uint32_t", "std::int64_t", "std::uint64_t", "float", "double",
+}
 
 type cppPrinter struct {
 	code
 	members map[string]bool // of the struct being written; they hide types of their names
 }
 
-func printCPP(p *plan) ([]byte, error) {
-	c := cppPrinter{code: code{plan: p}}
-	c.preamble("array", "cassert", "cstddef", "cstdint", "cstring", "initializer_list", "iterator")
-	for _, helper := range []struct {
-		used        bool
-		macro, text string
-	}{
-		{p.uses(kindHalf), "FLOAT16", cppHalf},
-		{p.uses(kindPadded), "PADDED_ARRAY", cppPadded},
-		{p.uses(kindUnaligned), "UNALIGNED", cppUnaligned},
-		{p.hasInputs(), "INPUT_ELEMENT", cppInputElement},
-	} {
-		if helper.used {
-			c.paragraph("#ifndef DXABI_%s\n#define DXABI_%[1]s\nnamespace dxabi {\n\n%s\n\n} // namespace dxabi\n#endif", helper.macro, helper.text)
-		}
+func printCPP(p *plan, s sheet) ([]byte, error) {
+	c := &cppPrinter{code: code{plan: p, sheet: s}}
+	if s.helpers {
+		c.preamble("array", "cassert", "cstddef", "cstdint", "cstring", "initializer_list", "iterator")
+		c.helperDefinitions()
+	} else {
+		c.includeSheets()
 	}
+	macros := c.macrosUsedAsNames()
+	c.aroundMacros(macros, "// These names may be macros. Each can also be written with an underscore after it.", "#pragma push_macro(\"%s\")\n#undef %[1]s")
 	c.inNamespace(func() {
-		c.aliases()
-		for _, r := range p.records {
-			c.structure(r)
+		if s.helpers {
+			c.aliases()
 		}
-		for _, s := range p.scopes {
-			c.scope(s)
+		c.parts(c)
+		if s.index {
+			c.exposeNamespaces()
 		}
 	})
+	c.aroundMacros(macros, "", `#pragma pop_macro("%s")`)
 	return c.text.Bytes(), nil
 }
 
+// macrosUsedAsNames lists the names in the plain form that a header may define.
+// That form keeps them, since programs that do not meet the macro use them.
+func (c *cppPrinter) macrosUsedAsNames() []string {
+	names := nameSet{}
+	for _, part := range c.sheet.parts {
+		for _, b := range part.blocks {
+			if b.home != nil && isMacro(b.home.name) {
+				names[b.home.name] = true
+			}
+		}
+	}
+	for _, r := range c.records {
+		if r.alias != "" {
+			names[r.typ.name] = true
+		}
+		for _, f := range r.fields {
+			if f.alias != "" {
+				names[f.name] = true
+			}
+			for _, b := range f.bitfields {
+				if isMacroCall(b.getter) {
+					names[b.getter] = true
+				}
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+func (c *cppPrinter) aroundMacros(names []string, comment, format string) {
+	c.gap = true
+	if len(names) > 0 && comment != "" {
+		c.line("%s", comment)
+	}
+	for _, name := range names {
+		c.line(format, name)
+	}
+}
+
+const cppMark = "// Code generated by dxabi gen. DO NOT EDIT."
+
+// includeSheets starts a file of several with the others that it needs.
+func (c *cppPrinter) includeSheets() {
+	c.header(cppMark)
+	c.paragraph("#pragma once")
+	c.paragraph(`#include "%s"`, c.dialect.fileName(helpersStem))
+	needs := c.plan.parts
+	if !c.sheet.index {
+		needs = c.sheet.parts[0].needs
+	}
+	for _, part := range needs {
+		c.line(`#include "%s"`, part.fileName)
+	}
+}
+
+func (c *cppPrinter) helperDefinitions() {
+	guarded := func(used bool, macro string, body func()) {
+		if used {
+			c.paragraph("#ifndef DXABI_%s\n#define DXABI_%[1]s\nnamespace dxabi {", macro)
+			c.gap = true
+			body()
+			c.paragraph("} // namespace dxabi\n#endif")
+		}
+	}
+	c.here = c.helperHome
+	guarded(c.uses(kindHalf), "FLOAT16", func() { c.line("%s", cppHalf) })
+	guarded(c.uses(kindPadded), "PADDED_ARRAY", func() { c.line("%s", cppPadded) })
+	guarded(c.uses(kindUnaligned), "UNALIGNED", func() { c.line("%s", cppUnaligned) })
+	for _, t := range c.helperTuples {
+		guarded(true, t.guard, func() { c.tuple(t) })
+	}
+	c.here = nil
+}
+
+func (c *cppPrinter) tuple(t *tuple) {
+	var fields []row
+	var parameters, initializers []string
+	for _, f := range t.fields {
+		if f.initial.enum != nil {
+			c.enumeration(f.initial.enum)
+		}
+		fields = append(fields, row{c.typeOf(f.initial) + " " + f.name + ";", lineOf(f.comment)})
+		parameter := c.typeOf(f.initial) + " " + f.name + "_"
+		if f.optional {
+			parameter += " = " + c.literal(f.initial)
+		}
+		parameters, initializers = append(parameters, parameter+","), append(initializers, fmt.Sprintf("%s(%[1]s_),", f.name))
+	}
+	c.paragraph("// %s.", capitalized(t.summary))
+	c.open("struct %s {", t.name)
+	c.rows(fields)
+	if last := len(t.fields) - 1; t.fields[last].optional {
+		parameters[0], parameters[last] = "constexpr "+t.name+"("+parameters[0], strings.TrimSuffix(parameters[last], ",")+")"
+		initializers[0], initializers[last] = indentation+": "+initializers[0], strings.TrimSuffix(initializers[last], ",")+" {}"
+		c.gap = true
+		c.wrapped(parameters, indentation+indentation)
+		c.wrapped(initializers, indentation+"  ")
+	}
+	c.close("};")
+	if t.vertexInput && c.Compact {
+		c.paragraph("%s", cppVertexLayout)
+	} else if t.vertexInput {
+		c.paragraph("%s", cppInputLayout)
+	}
+}
+
 func (c *cppPrinter) preamble(standard ...string) {
-	c.header("// Code generated by dxabi gen. DO NOT EDIT.")
+	c.header(cppMark)
 	c.paragraph("#pragma once")
 	c.gap = true
 	for _, header := range standard {
@@ -125,21 +242,56 @@ func (c *cppPrinter) aliases() {
 	var rows []row
 	for _, t := range c.types {
 		if hasAlias(t) {
-			rows = append(rows, row{fmt.Sprintf("using %s = %s;", t.name, c.define(t)), t.summary()})
+			rows = append(rows, row{fmt.Sprintf("using %s = %s;", t.name, c.define(t)), lineOf(t.summary())})
 		}
+	}
+	if c.Compact && len(c.records) > 0 {
+		c.paragraph("// %s", sizeProvesOffsets)
 	}
 	c.gap = true
 	c.rows(rows)
+	asserted := nameSet{}
+	for _, t := range c.types {
+		if c.Compact && t.kind == kindMapped && !asserted[t.host] {
+			asserted[t.host] = true
+			c.line(`static_assert(sizeof(%s) == %d, "size of the type for %s");`, t.host, t.size, t.hlsl)
+		}
+	}
+}
+
+func (c *cppPrinter) exposeNamespaces() {
+	exposed := map[*namespace]bool{}
+	for _, part := range c.plan.parts {
+		for _, b := range part.blocks {
+			if b.home == nil || !b.home.exposed || exposed[b.home] {
+				continue
+			}
+			if len(exposed) == 0 {
+				c.paragraph("// What these shaders declare can also be named without their namespace, while that is unambiguous.")
+			}
+			exposed[b.home] = true
+			c.line("using namespace %s;", b.home.name)
+		}
+	}
+}
+
+func (c *cppPrinter) name(s symbol) string {
+	root := "::" + c.Namespace + "::"
+	name := c.refer(s, root)
+	switch {
+	case !c.members[name]:
+		return name
+	case s.home != nil:
+		return root + s.home.name + "::" + name
+	}
+	return root + name
 }
 
 func (c *cppPrinter) spell(t *hostType) string {
-	switch {
-	case t.kind != kindStruct && !hasAlias(t):
-		return c.define(t)
-	case c.members[t.name]:
-		return "::" + c.Namespace + "::" + t.name
+	if t.kind == kindStruct || t.kind == kindEnum || hasAlias(t) {
+		return c.name(t.symbol)
 	}
-	return t.name
+	return c.define(t)
 }
 
 func (c *cppPrinter) define(t *hostType) string {
@@ -161,26 +313,58 @@ func (c *cppPrinter) define(t *hostType) string {
 	return cppScalars.of(t.scalar)
 }
 
+func (c *cppPrinter) inside(home *namespace, body func()) {
+	if c.Compact {
+		c.paragraph("namespace %s { // %s", home.name, home.summary)
+		c.opened = true
+		body()
+		c.gap = false
+		c.line("}")
+		return
+	}
+	c.paragraph("// The interface of %s.\nnamespace %s {", home.summary, home.name)
+	body()
+	c.paragraph("} // namespace %s", home.name)
+}
+
+func (c *cppPrinter) enumeration(e *enum) {
+	keyword := "enum"
+	if e.scoped {
+		keyword = "enum class"
+	}
+	var rows []row
+	for _, v := range e.enumerators {
+		rows = append(rows, row{v.name + " = " + c.literal(value{scalar: e.scalar, text: v.number}) + ",", v.comment})
+	}
+	c.gap = true
+	c.comments("//", e.comment...)
+	c.open("%s %s : %s {", keyword, e.name, cppScalars.of(e.scalar))
+	c.rows(rows)
+	c.close("};")
+}
+
 func (c *cppPrinter) structure(r *record) {
-	name := r.typ.name
 	c.members = map[string]bool{}
 	for _, f := range r.fields {
-		c.members[f.name] = true
+		c.members[f.name], c.members[f.alias] = true, true
 		for _, b := range f.bitfields {
 			c.members[b.getter], c.members[b.setter] = true, true
 		}
 	}
 	var rows []row
 	for i := range r.fields {
-		if f := &r.fields[i]; f.typ == nil {
+		switch f := &r.fields[i]; {
+		case f.typ == nil:
 			rows = append(rows, row{code: fmt.Sprintf("std::uint8_t %s[%d];", f.name, f.size)})
-		} else {
+		case f.alias != "":
+			rows = append(rows, row{fmt.Sprintf("union { %s %s, %s; };", c.spell(f.typ), f.name, f.alias), c.comment(f)})
+		default:
 			rows = append(rows, row{c.spell(f.typ) + " " + f.name + ";", c.comment(f)})
 		}
 	}
 	c.paragraph("// Matches %s.", r.summary())
-	c.emptiesNote("//", r)
-	c.open("struct %s {", name)
+	c.comments("//", append(r.prose, r.notes()...)...)
+	c.open("struct %s {", r.typ.name)
 	c.rows(rows)
 	for i := range r.fields {
 		for _, b := range r.fields[i].bitfields {
@@ -188,6 +372,19 @@ func (c *cppPrinter) structure(r *record) {
 		}
 	}
 	c.close("};")
+	c.members = nil
+	if r.alias != "" {
+		c.line("using %s = %s;", r.alias, r.typ.name)
+	}
+	if c.Compact {
+		c.line(`static_assert(sizeof(%s) == %d, "layout of %[1]s");`, r.typ.name, r.typ.size)
+	} else {
+		c.assertFields(r)
+	}
+}
+
+func (c *cppPrinter) assertFields(r *record) {
+	name := r.typ.name
 	c.line(`static_assert(sizeof(%s) == %d, "size of %[1]s");`, name, r.typ.size)
 	for i := range r.fields {
 		if f := &r.fields[i]; f.typ != nil {
@@ -200,134 +397,62 @@ func (c *cppPrinter) accessors(f *field, b bitfield) {
 	typ := cppScalars.of(b.scalar())
 	read, write := bitSyntax{cppScalars, "%s(%s)", " & ~", "u", "ull"}.expressions(b, f.name, "value")
 	c.paragraph("// %s", b.describe())
+	c.comments("//", c.bitfieldProse(b)...)
 	c.line("%s %s() const { return %s; }", typ, b.getter, read)
 	c.line("void %s(%s value) { %s = %s; }", b.setter, typ, f.name, write)
 }
 
-func (c *cppPrinter) scope(s *scope) {
-	if s.empty() {
-		return
+func (c *cppPrinter) groups(groups []*group) {
+	for _, g := range groups {
+		c.constants(g, "//", c)
 	}
-	c.paragraph("// The interface of %s.\nnamespace %s {", s.summary(), s.name)
-	c.constants(s, "constexpr %[2]s %[1]s = %[3]s;", cppScalars)
-	if len(s.inputs) > 0 {
-		c.paragraph("// Semantic, index, format and offset of each vertex input")
-		c.open("constexpr dxabi::InputElement %s[] = {", s.inputsName)
-		c.inputs(s, "{%s, %d, %d, %d},", func(text string) string { return quote(text, `\%03o`) })
-		c.close("};")
-	}
-	c.paragraph("} // namespace %s", s.name)
 }
 
-const cppHalf = `// A 16-bit float. One made from a float is rounded to the nearest.
-struct Float16 {
-    std::uint16_t bits;
+func (c *cppPrinter) declaration(k *constant) (before, after string) {
+	switch v := k.value; v.kind {
+	case valueReference: // to an array, which cannot be copied
+		return "static constexpr auto& " + k.name + " = ", ";"
+	case valueList:
+		return "constexpr " + c.typeOf(v.items[0]) + " " + k.name + "[] = {", "};"
+	}
+	return "constexpr " + c.typeOf(k.value) + " " + k.name + " = ", ";"
+}
 
-    Float16() = default;
-    Float16(float value) {
-        std::uint32_t u;
-        std::memcpy(&u, &value, sizeof u);
-        const std::uint32_t sign = (u >> 16) & 0x8000u;
-        u &= 0x7fffffffu;
-        if (u >= 0x47800000u) { // infinite or NaN
-            u = u > 0x7f800000u ? 0x7e00u : 0x7c00u;
-        } else if (u < 0x38800000u) { // subnormal
-            value = (sign ? -value : value) + 0.5f;
-            std::memcpy(&u, &value, sizeof u);
-        } else {
-            u = (u - 0x38000000u + 0xfffu + ((u >> 13) & 1u)) >> 13;
-        }
-        bits = std::uint16_t(sign | u);
-    }
-};`
+func (c *cppPrinter) typeOf(v value) string {
+	v = v.resolved()
+	switch {
+	case v.kind == valueTuple:
+		return c.name(v.tuple.symbol)
+	case v.kind == valueWideText:
+		return "const wchar_t*"
+	case v.kind != valueNumber:
+		return "const char*"
+	case v.enum != nil:
+		return c.name(v.enum.symbol)
+	}
+	return cppScalars.ofValue(v.scalar)
+}
 
-const cppPadded = `// N values that lie Stride bytes apart. Nothing follows the last, since the next member may be there.
-template <class T, std::size_t N, std::size_t Stride>
-class PaddedArray {
-    template <class Array, class Value>
-    struct Iterator {
-        using iterator_category = std::forward_iterator_tag;
-        using value_type = T;
-        using difference_type = std::ptrdiff_t;
-        using pointer = Value*;
-        using reference = Value&;
-
-        Array* array;
-        std::size_t index;
-
-        Value& operator*() const { return (*array)[index]; }
-        Value* operator->() const { return &(*array)[index]; }
-        Iterator& operator++() { ++index; return *this; }
-        Iterator operator++(int) { return {array, index++}; }
-        bool operator==(const Iterator& other) const { return index == other.index; }
-        bool operator!=(const Iterator& other) const { return index != other.index; }
-    };
-
-public:
-    using value_type = T;
-    using iterator = Iterator<PaddedArray, T>;
-    using const_iterator = Iterator<const PaddedArray, const T>;
-
-    PaddedArray() = default;
-    PaddedArray(std::initializer_list<T> values) : head_(), last_() {
-        assert(values.size() <= N);
-        for (std::size_t i = 0; i < N && i < values.size(); ++i) {
-            (*this)[i] = values.begin()[i];
-        }
-    }
-
-    static constexpr std::size_t size() { return N; }
-    T& operator[](std::size_t i) { return i == N - 1 ? last_ : head_[i].value; }
-    const T& operator[](std::size_t i) const { return i == N - 1 ? last_ : head_[i].value; }
-    iterator begin() { return {this, 0}; }
-    iterator end() { return {this, N}; }
-    const_iterator begin() const { return {this, 0}; }
-    const_iterator end() const { return {this, N}; }
-
-private:
-    struct Slot {
-        T value;
-        std::uint8_t pad[Stride - sizeof(T)];
-    };
-    Slot head_[N - 1];
-    T last_;
-};`
-
-const cppUnaligned = `// A T where it lacks its usual alignment or tail padding. It converts to and from a T.
-template <class T, std::size_t Size>
-class Unaligned {
-public:
-    Unaligned() = default;
-    Unaligned(const T& value) { std::memcpy(bytes_, &value, Size); }
-
-    operator T() const { return get(); }
-    T get() const {
-        T value = T();
-        std::memcpy(static_cast<void*>(&value), bytes_, Size);
-        return value;
-    }
-
-private:
-    std::uint8_t bytes_[Size];
-};`
-
-const cppInputElement = `// The part of a D3D12_INPUT_ELEMENT_DESC that follows from the shader.
-struct InputElement {
-    const char* semantic;
-    std::uint32_t index;
-    std::uint32_t format; // a DXGI_FORMAT
-    std::uint32_t offset;
-};
-
-// inputLayout<D3D12_INPUT_ELEMENT_DESC>(kInputElements) describes per-vertex data in slot 0.
-template <class Desc, std::size_t N>
-std::array<Desc, N> inputLayout(const InputElement (&elements)[N]) {
-    std::array<Desc, N> descs{};
-    for (std::size_t i = 0; i < N; ++i) {
-        descs[i].SemanticName = elements[i].semantic;
-        descs[i].SemanticIndex = elements[i].index;
-        descs[i].Format = static_cast<decltype(descs[i].Format)>(elements[i].format);
-        descs[i].AlignedByteOffset = elements[i].offset;
-    }
-    return descs;
-}`
+func (c *cppPrinter) literal(v value) string {
+	switch {
+	case v.kind == valueReference:
+		return c.name(v.target.symbol)
+	case v.kind == valueTuple:
+		return "{" + v.arguments(c) + "}"
+	case v.kind == valueWideText:
+		return "L" + quote(v.text, `\%03o`)
+	case v.kind != valueNumber:
+		return quote(v.text, `\%03o`)
+	case v.enum != nil && v.enumerator() != "":
+		return c.name(v.enum.symbol) + "::" + v.enumerator()
+	case v.enum != nil:
+		return fmt.Sprintf("static_cast<%s>(%s)", c.name(v.enum.symbol), c.literal(value{scalar: v.scalar, text: v.text}))
+	case v.scalar == abi.ScalarFloat32:
+		return v.text + "f"
+	case v.text == "-9223372036854775808": // whose digits alone are too large for a signed literal
+		return "INT64_MIN"
+	case v.scalar == abi.ScalarUint64 && len(v.text) >= len("9223372036854775808"):
+		return v.text + "u"
+	}
+	return v.text
+}

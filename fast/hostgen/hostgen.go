@@ -2,59 +2,12 @@ package hostgen
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/dxabi/dxabi/fast/abi"
 )
-
-// A Language is a language that [Generate] writes.
-type Language string
-
-// The languages.
-const (
-	Go     Language = "go"
-	CPP    Language = "cpp"
-	Rust   Language = "rust"
-	CSharp Language = "csharp"
-)
-
-// Options say what to generate. Only Language is required. The others are the
-// caller's own code and go into the output as they are.
-type Options struct {
-	Language Language
-	// Namespace is where the output lives: the Go package or C++ namespace, by
-	// default shaders but none with AssertsOnly; the C# namespace, by default
-	// Shaders; or a Rust module around everything, by default none.
-	Namespace string
-	// Prefix starts every top-level name, which lets several files share a Go
-	// package or a C# namespace.
-	Prefix string
-	// Mappings put the host's own types in the place of scalars, vectors and
-	// matrices. The first that fits a member is used.
-	Mappings []Mapping
-	// Includes are the C++ headers to include, with or without <> or quotes.
-	Includes []string
-	// QualifyConflicts lets shaders mean different types by one name. Each such
-	// type then starts with the name of the first shader that has it.
-	QualifyConflicts bool
-	// RootSignature is the host's, which must be valid. Root parameter indices
-	// then come from it, and not from a shader's own.
-	RootSignature *abi.RootSignature
-
-	// AssertsOnly writes nothing but assertions about C++ structs that the host
-	// already has.
-	AssertsOnly bool
-	// Names gives, with AssertsOnly, the host's name for "Type" or "Type.member"
-	// where that differs from HLSL's. The name "-" leaves it out.
-	Names map[string]string
-}
-
-// ErrOptions is wrapped by the errors that are about [Options].
-var ErrOptions = errors.New("invalid options")
 
 // The codes of the diagnostics from [Generate].
 const (
@@ -64,6 +17,7 @@ const (
 	CodeBadLayout     abi.Code = "bad-layout"          // members overlap or do not fit
 	CodeTooLarge      abi.Code = "output-too-large"    // a limit is passed
 	CodeUnseenMembers abi.Code = "unseen-members"      // a warning: only source shows some of the data
+	CodeLeftOut       abi.Code = "not-generated"       // a warning: shader records or a root signature could not be written
 )
 
 // Generate returns one source file for all of shaders, and its warnings. The
@@ -77,24 +31,62 @@ func Generate(shaders []*abi.Shader, opts Options) (source []byte, warnings abi.
 	if opts.AssertsOnly {
 		source, err = printAsserts(p)
 	} else {
-		source, err = p.dialect.print(p)
+		source, err = p.dialect.print(p, sheet{parts: p.parts, helpers: true, index: true})
 	}
 	return source, p.diagnostics, err
 }
 
-// A plan is everything that a printer writes.
-type plan struct {
-	Options
-	dialect     *dialect
-	records     []*record   // each after those that it contains
-	types       []*hostType // likewise; all but the scalars and structs
-	scopes      []*scope
-	contested   map[typeName]bool // the names, without rules, that QualifyConflicts applies to
-	diagnostics abi.Diagnostics
+// A File is one of the files that [GenerateFiles] returns.
+type File struct {
+	Name   string // without a folder; all the files belong in one
+	Source []byte
 }
 
+// SplitMark is in the opening comment of every [File], and of no other output.
+// It tells a file that is left over from an earlier run from the user's own.
+const SplitMark = "One of the files that dxabi gen --split keeps in this folder."
+
+// GenerateFiles is like [Generate] for the compact form, but returns one file for
+// each source file, and one with the helper types. C++ also gets dxabi_all.h, which
+// includes the others, and Rust gets mod.rs.
+func GenerateFiles(shaders []*abi.Shader, opts Options) (files []File, warnings abi.Diagnostics, err error) {
+	if !opts.Compact {
+		return nil, nil, fmt.Errorf("%w: only the compact form can be split into files", ErrOptions)
+	}
+	p, err := newPlan(shaders, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, s := range p.sheets() {
+		source, err := p.dialect.print(p, s)
+		if err != nil {
+			return nil, nil, err
+		}
+		files = append(files, File{s.name, source})
+	}
+	return files, p.diagnostics, nil
+}
+
+// sheets distributes the model over files, and names them.
+func (p *plan) sheets() []sheet {
+	d := p.dialect
+	names := newTable(nil, helpersStem, d.indexStem)
+	sheets := []sheet{{name: d.fileName(helpersStem), helpers: true}}
+	for _, part := range p.parts {
+		part.fileName = d.fileName(names.claim(snake(part.stem)))
+		sheets = append(sheets, sheet{name: part.fileName, parts: []*sourcePart{part}})
+	}
+	if d.indexStem != "" {
+		sheets = append(sheets, sheet{name: d.fileName(d.indexStem), index: true})
+	}
+	return sheets
+}
+
+// helpersStem names the file with the helper types.
+const helpersStem = "dxabi_helpers"
+
 func newPlan(shaders []*abi.Shader, opts Options) (*plan, error) {
-	p := &plan{Options: opts, dialect: dialectOf(opts.Language), contested: map[typeName]bool{}}
+	p := &plan{Options: opts, dialect: dialectOf(opts.Language)}
 	if err := p.checkOptions(); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrOptions, err)
 	}
@@ -103,16 +95,23 @@ func newPlan(shaders []*abi.Shader, opts Options) (*plan, error) {
 		return cmp.Or(strings.Compare(baseName(a.File), baseName(b.File)), strings.Compare(a.Entry, b.Entry),
 			cmp.Compare(a.Stage, b.Stage), strings.Compare(a.File, b.File), strings.Compare(a.Arguments, b.Arguments))
 	})
-	p.collect(shaders)
-	if p.diagnostics.Err() == nil {
-		p.place()
+	for _, s := range shaders {
+		if s.Origin != abi.OriginRootSignature && p.usable(s) {
+			p.scopes = append(p.scopes, &scope{Shader: s})
+		}
 	}
-	if err := p.diagnostics.Err(); err != nil {
+	p.loneRoot = loneRootSignature(shaders)
+	arrange := p.arrangePlain
+	if p.Compact {
+		arrange = p.arrangeCompact
+	}
+	if err := cmp.Or(arrange(), p.diagnostics.Err()); err != nil {
 		return nil, err
 	}
-	p.countRootConstants()
-	p.name()
-	return p, nil
+	if p.empty() {
+		p.reportNothing()
+	}
+	return p, p.diagnostics.Err()
 }
 
 func (p *plan) fail(code abi.Code, pos abi.Position, format string, args ...any) *abi.Diagnostic {
@@ -120,59 +119,24 @@ func (p *plan) fail(code abi.Code, pos abi.Position, format string, args ...any)
 	return &p.diagnostics[len(p.diagnostics)-1]
 }
 
-func (p *plan) checkOptions() error {
-	switch {
-	case p.dialect == nil:
-		return fmt.Errorf("the language %q is not one of go, cpp, rust and csharp", p.Language)
-	case p.Language != CPP && p.AssertsOnly:
-		return errors.New("assertions alone are written only in C++")
-	case p.Language != CPP && len(p.Includes) > 0:
-		return errors.New("only C++ includes headers; give a mapped type's full path instead")
-	case p.Prefix != "" && p.dialect.prefixed == "":
-		return errors.New("only Go and C# take a prefix; give each file a namespace instead")
-	case p.Prefix != "" && !isIdentifier(p.Prefix):
-		return fmt.Errorf("%q cannot start a name", p.Prefix)
-	case p.AssertsOnly && len(p.Mappings) > 0:
-		return errors.New("assertions alone take no type mapping")
-	case !p.AssertsOnly && len(p.Names) > 0:
-		return errors.New("the host's names apply only when assertions alone are written")
-	}
-	if p.Namespace == "" && !p.AssertsOnly {
-		p.Namespace = p.dialect.namespace
-	}
-	if p.Prefix != "" {
-		p.Prefix = p.dialect.typeName(p.Prefix)
-	}
-	keywords := setOf(p.dialect.keywords)
-	for _, part := range p.namespaces() {
-		if !isIdentifier(part) || keywords[part] {
-			return fmt.Errorf("%q cannot name a namespace or package", p.Namespace)
-		}
-	}
-	for _, header := range p.Includes {
-		if !isOneLine(header) {
-			return fmt.Errorf("%q cannot name a header", header)
-		}
-	}
-	for _, m := range p.Mappings {
-		if err := m.check(); err != nil {
-			return err
-		}
-	}
-	return nil
+func (p *plan) warn(code abi.Code, pos abi.Position, format string, args ...any) *abi.Diagnostic {
+	d := p.fail(code, pos, format, args...)
+	d.Severity = abi.SeverityWarning
+	return d
 }
 
-// namespaces gives the parts of the namespace, outermost first.
-func (p *plan) namespaces() []string {
-	switch {
-	case p.Namespace == "":
-		return nil
-	case p.dialect.separator == "":
-		return []string{p.Namespace}
-	}
-	return strings.Split(p.Namespace, p.dialect.separator)
-}
+func (p *plan) failed() bool { return p.diagnostics.Err() != nil }
 
-func isOneLine(text string) bool {
-	return text != "" && !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsPrint(r) })
+func (p *plan) reportNothing() {
+	d := p.fail(CodeNothing, abi.Position{}, "nothing to generate: there are no buffers, bindings, thread groups or vertex inputs")
+	d.Fix = "name an entry point with -T and -E, or a struct with --type"
+	if p.Content != ContentAll {
+		d.Message = "nothing to generate: there are no " + string(p.Content)
+	}
+	if len(p.scopes) > 0 {
+		d.Pos.File = p.scopes[0].File
+	}
+	if slices.ContainsFunc(p.scopes, func(s *scope) bool { return s.Stage != abi.StageNone }) {
+		d.Severity, d.Fix = abi.SeverityWarning, "" // a shader may well need nothing
+	}
 }

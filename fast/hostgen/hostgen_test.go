@@ -145,33 +145,23 @@ func TestPermutationsAreNamedByWhatTellsThemApart(t *testing.T) {
 // A host that used a name must not find another shader under it.
 func TestAShaderThatJoinsTakesOverNoName(t *testing.T) {
 	all := []string{"ps.hlsl", "a/ps.hlsl", `c\b\ps.hlsl`, "d/b/ps.hlsl", "a/ps.hlsl -DFOG", "a/ps.hlsl -DFOG -DAO", "a/ps.hlsl -DAO", "a/ps.hlsl -Zpr", "a/ps.dxil"}
-	named := regexp.MustCompile(`(\w+)ThreadsX = (\d+)`)
-	for set := range 1 << len(all) {
-		var shaders []*abi.Shader
+	meanings := make([]map[string]uint32, 1<<len(all)) // for each set, the shader that each stem stands for
+	for set := range meanings {
+		p := &plan{}
 		for i, line := range all {
 			if file, arguments, _ := strings.Cut(line, " "); set>>i&1 != 0 {
-				shaders = append(shaders, &abi.Shader{File: file, Arguments: arguments, Stage: abi.StageCompute, Threads: [3]uint32{uint32(i + 1), 1, 1}})
+				p.scopes = append(p.scopes, &scope{Shader: &abi.Shader{File: file, Arguments: arguments, Stage: abi.StageCompute, Threads: [3]uint32{uint32(i)}}})
 			}
 		}
-		if len(shaders) < 2 {
-			continue
+		p.nameStems()
+		meanings[set] = map[string]uint32{}
+		for _, s := range p.scopes {
+			meanings[set][s.stem] = s.Threads[0]
 		}
-		names := func(shaders []*abi.Shader) map[string]string {
-			source, _, err := Generate(shaders, Options{Language: Go})
-			meant := map[string]string{}
-			for _, m := range named.FindAllStringSubmatch(string(source), -1) {
-				meant[m[1]] = m[2]
-			}
-			if err != nil || len(meant) != len(shaders) {
-				t.Fatalf("%v in\n%s", err, source)
-			}
-			return meant
-		}
-		after := names(shaders)
-		for i := range shaders {
-			for name, was := range names(slices.Delete(slices.Clone(shaders), i, i+1)) {
-				if is, kept := after[name]; kept && is != was {
-					t.Fatalf("%s %s takes over %s", shaders[i].File, shaders[i].Arguments, name)
+		for i := range all {
+			for stem, was := range meanings[set&^(1<<i)] {
+				if is, kept := meanings[set][stem]; kept && is != was {
+					t.Fatalf("%s takes over %s", all[i], stem)
 				}
 			}
 		}
@@ -282,6 +272,9 @@ func TestInvalidOptions(t *testing.T) {
 		{Language: CPP, Namespace: "a::"},
 		{Language: Rust, AssertsOnly: true}, {Language: Go, Includes: []string{"a"}}, {Language: CPP, Includes: []string{""}},
 		{Language: CPP, Names: map[string]string{"a": "b"}}, {Language: CPP, AssertsOnly: true, Mappings: preset("directxmath")},
+		{Language: CPP, Content: ContentTypes}, {Language: CPP, Compact: true, Content: "some"}, {Language: CPP, Only: []string{"Frame"}},
+		{Language: CPP, Compact: true, Only: []string{"Farm"}}, {Language: CPP, AssertsOnly: true, Only: []string{"Farm"}},
+		{Language: CPP, Compact: true, AssertsOnly: true}, {Language: CPP, AssertsOnly: true, Naming: "kebab-case"}, {Language: Go, Bytemuck: true},
 		asserts("Frame.nothing", "x"), asserts("Frame", "a\nb"),
 		mapping(Mapping{HLSL: "flaot", Host: "T"}), mapping(Mapping{HLSL: "row_major float3", Host: "T"}), mapping(Mapping{HLSL: "float"}),
 		mapping(Mapping{HLSL: "float", Host: "T", Align: 3}), mapping(Mapping{HLSL: "float3", Host: "T", Align: 16}),
@@ -306,7 +299,7 @@ func TestNames(t *testing.T) {
 }
 
 func TestHostileNamesGivePlainText(t *testing.T) {
-	for _, opts := range []Options{inGo, {Language: CPP}, {Language: CPP, AssertsOnly: true}, {Language: Rust}, {Language: CSharp}} {
+	for _, opts := range []Options{inGo, {Language: CPP}, {Language: CPP, AssertsOnly: true}, {Language: Rust}, {Language: CSharp}, {Language: CPP, Compact: true}} {
 		source, _, err := Generate(hostileShaders(), opts)
 		if bad := regexp.MustCompile(`[^\n\t -~]|\\\n|\?\?|\*/ x|panic\("|%!`).Find(source); err != nil || bad != nil {
 			t.Errorf("%s: error %v, output with %q", opts.Language, err, bad)
@@ -316,7 +309,7 @@ func TestHostileNamesGivePlainText(t *testing.T) {
 
 // FuzzGenerate feeds in saved JSON, which may describe any layout at all.
 func FuzzGenerate(f *testing.F) {
-	for _, s := range []*abi.Shader{awkwardShader(), usageShader(), engineShader(), corpusShader(f, "layout/matrix_64bit")} {
+	for _, s := range append(kitShaders(f), awkwardShader(), usageShader(), engineShader(), corpusShader(f, "layout/matrix_64bit")) {
 		data, err := s.MarshalJSON()
 		if err != nil {
 			f.Fatal(err)
@@ -328,7 +321,10 @@ func FuzzGenerate(f *testing.F) {
 		if s.UnmarshalJSON(data) != nil {
 			return
 		}
-		for _, opts := range []Options{inGo, {Language: CPP}, {Language: CPP, AssertsOnly: true}, {Language: Rust, Mappings: preset("glam")}, {Language: CSharp}} {
+		for _, opts := range []Options{
+			inGo, {Language: CPP}, {Language: CPP, AssertsOnly: true}, {Language: Rust, Mappings: preset("glam")}, {Language: CSharp},
+			{Language: Go, Compact: true, SDL: true}, compactCPP, {Language: Rust, Compact: true}, {Language: CSharp, Compact: true},
+		} {
 			if _, _, err := Generate(one(&s), opts); errors.Is(err, ErrOptions) {
 				t.Fatal(err) // the Go that it wrote does not parse
 			}

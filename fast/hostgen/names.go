@@ -3,31 +3,43 @@ package hostgen
 import (
 	"fmt"
 	"strings"
-
-	"github.com/dxabi/dxabi/fast/abi"
 )
 
 // A dialect is how one language spells names, and its printer.
 type dialect struct {
 	namespace string // the default
-	separator string // between namespaces, if they nest
+	separator string // between a namespace and a name in it; empty if there are no namespaces
 	keywords  string // and other words that no identifier may be
 	helpers   string // the top-level names that the printer uses
 	prefixed  string // those that start with the prefix, if the language takes one
+	// helperNamespace holds the helper types, if they are outside Options.Namespace.
+	helperNamespace string
 
 	typeName, memberName func(hlsl string) string
 	// accessors gives the names of the methods that read and write a bitfield,
 	// from its name as a member. They are equal for a property.
 	accessors func(name string) (getter, setter string)
-	// scopeName gives the name of a shader's namespace. If it is nil, constants
-	// are top-level and start with the shader's name.
-	scopeName    func(stem string) string
-	constantName func(pascal string) string
-	bytes        string // the method that gives a struct's bytes, if any
-	ownName      bool   // a member may not have the name of its type
-	vectorFields bool   // a vector has X, Y, Z and W, and no subscript
+	// scopeName gives the name of the namespace for a shader or another file.
+	scopeName func(stem string, isShader bool) string
+	// constantName and bindingName spell a name that the generator makes up, and
+	// sourceConstantName the name of one of the source's constants.
+	constantName, bindingName func(pascal string) string
+	sourceConstantName        func(hlsl string) string
+	enumeratorName            func(e *enum, hlsl string) string
+	// enumeratorsOutside reports whether the enumerators of e are names of the
+	// namespace around it. It is nil if they never are.
+	enumeratorsOutside func(e *enum) bool
+	inputsHeading      func(s *scope) string // above a table of vertex inputs in the plain form
+	bytes              string                // the method that gives a struct's bytes, if any
 
-	print func(*plan) ([]byte, error)
+	ownName          bool // a member may not have the name of its type
+	vectorFields     bool // a vector has X, Y, Z and W, and no subscript
+	declareBeforeUse bool
+	macros           bool // the C preprocessor reads the output
+
+	fileName  func(stem string) string
+	indexStem string // of the file that joins split files together, if one is needed
+	print     func(*plan, sheet) ([]byte, error)
 }
 
 func dialectOf(l Language) *dialect {
@@ -44,132 +56,36 @@ func dialectOf(l Language) *dialect {
 	return nil
 }
 
-// name gives out every identifier. What the shader named comes first, so that
-// only what the generator adds has to give way.
-func (p *plan) name() {
-	top := p.topNames("")
-	p.nameRecords(top)
-	for _, t := range p.types {
-		nameType(t, top)
+// flat reports whether a namespace is only the start of some top-level names.
+func (d *dialect) flat() bool { return d.separator == "" }
+
+func (d *dialect) helperHome() *namespace {
+	if d.helperNamespace == "" {
+		return nil
 	}
-	for _, s := range p.scopes {
-		p.nameConstants(s, top)
-	}
-	if p.Prefix != "" {
-		p.prefixNames()
-	}
-	for _, r := range p.records {
-		p.nameFields(r, newTable(top.keywords))
-	}
+	return &namespace{name: d.helperNamespace, names: newTable(nil)}
 }
 
-// topNames gives a table of top-level names that has those the output needs anyway.
-func (p *plan) topNames(prefix string) *table {
-	top := newTable(setOf(p.dialect.keywords), strings.Fields(p.dialect.helpers)...)
-	for helper := range strings.FieldsSeq(p.dialect.prefixed) {
-		top.taken[prefix+helper] = true
+// withPrefix gives a top-level name the prefix, unless it starts with it already.
+func (p *plan) withPrefix(name string) string { return p.Prefix + strings.TrimPrefix(name, p.Prefix) }
+
+// firstName gives the name that a mapped type's path starts with.
+func firstName(host string) string {
+	if end := strings.IndexAny(host, ":.<"); end >= 0 {
+		return host[:end]
 	}
-	for _, t := range p.types {
-		if t.kind == kindMapped {
-			first, _, _ := strings.Cut(strings.NewReplacer("::", ".", "<", ".").Replace(t.host), ".")
-			top.taken[first] = true
-		}
-	}
-	return top
+	return host
 }
 
-// prefixNames starts every top-level name with the prefix. A name that starts
-// with it already does not get it twice.
-func (p *plan) prefixNames() {
-	top := p.topNames(p.Prefix)
-	rename := func(name *string) { *name = top.claim(p.Prefix + strings.TrimPrefix(*name, p.Prefix)) }
-	for _, r := range p.records {
-		rename(&r.typ.name)
-	}
-	for _, t := range p.types {
-		if t.kind == kindBool || t.kind == kindHalf {
-			t.name = p.Prefix + t.name
-		} else if t.kind != kindMapped {
-			rename(&t.name)
-		}
-	}
-	for _, s := range p.scopes {
-		switch {
-		case s.empty():
-		case p.dialect.scopeName != nil:
-			rename(&s.name)
-		default:
-			for _, g := range s.groups {
-				for i := range g.constants {
-					rename(&g.constants[i].name)
-				}
-			}
-			rename(&s.inputsName)
-		}
-	}
-}
-
-func (p *plan) nameRecords(top *table) {
-	var plain, contested []*record
-	for _, r := range p.records {
-		if r.role <= roleBlock && p.contested[typeName{role: r.role, hlsl: r.hlsl}] {
-			contested = append(contested, r)
-		} else if r.role != roleStruct || r.hlsl != "" {
-			plain = append(plain, r)
-		}
-	}
-	claimRecords(plain, top, func(r *record) string { return p.dialect.typeName(r.hlsl) })
-	claimRecords(contested, top, func(r *record) string { return r.scope.stem + pascal(p.dialect.typeName(r.hlsl)) })
-	for _, r := range contested {
-		r.variant = true
-	}
-	for i := len(p.records) - 1; i >= 0; i-- { // owners first
-		switch r := p.records[i]; {
-		case r.typ.name != "":
-		case r.owner != nil:
-			r.typ.name = top.claim(clip(r.owner.typ.name) + pascal(r.ownerMember))
-		default:
-			r.typ.name = top.claim(pascal(r.buffer) + "Data")
-		}
-	}
-}
-
-// claimRecords names records, and its structs and blocks after what spell gives.
-func claimRecords(records []*record, top *table, spell func(*record) string) {
-	type spelling struct{ hlsl, host string }
-	structured := map[spelling]bool{}
-	for _, r := range records {
-		if r.role == roleStruct && r.rules == abi.RulesStructured {
-			structured[spelling{r.hlsl, spell(r)}] = true
-		}
-	}
-	for role := range roleVertex + 1 {
-		for _, r := range records {
-			if r.role != role {
-				continue
-			}
-			name := spell(r)
-			switch {
-			case role == roleStruct && r.rules == abi.RulesCBuffer && structured[spelling{r.hlsl, name}]:
-				name, r.variant = name+"CBuffer", true
-			case role == roleBlock && top.taken[name]:
-				name, r.variant = name+"Buffer", true
-			case role == roleGlobals:
-				name = r.scope.stem + pascal(r.hlsl)
-			case role == roleElement:
-				name = r.scope.stem + pascal(r.hlsl) + "Element"
-			case role == roleVertex:
-				name = r.scope.stem + "Vertex"
-			}
-			r.typ.name = top.claim(name)
-		}
-	}
-}
-
+// nameFields names the members of r first, so that only the names which the
+// generator makes up have to give way.
 func (p *plan) nameFields(r *record, names *table) {
 	d := p.dialect
 	if d.ownName {
 		names.taken[r.typ.name] = true
+	}
+	if p.Compact && p.Language == Rust { // every struct has the method
+		r.bytes = names.claim(d.bytes)
 	}
 	claim := func(name string) string {
 		if d.ownName && name == r.typ.name {
@@ -191,7 +107,11 @@ func (p *plan) nameFields(r *record, names *table) {
 		for j := range f.bitfields {
 			b := &f.bitfields[j]
 			getter, setter := d.accessors(d.memberName(b.Name))
-			if b.getter = claim(getter); setter != getter {
+			if p.Compact && d.macros && isMacroCall(getter) {
+				getter = "get_" + getter
+			}
+			b.getter = claim(getter)
+			if setter != getter {
 				b.setter = claim(setter)
 			}
 		}
@@ -204,31 +124,49 @@ func (p *plan) nameFields(r *record, names *table) {
 			units++
 		}
 	}
-	if d.bytes != "" && (r.buffer != "" || r.role == roleVertex) {
+	for i := range r.fields {
+		if f := &r.fields[i]; d.macros && isMacro(f.name) {
+			f.alias = names.claim(f.name + "_")
+		}
+	}
+	if d.bytes != "" && r.bytes == "" && (r.buffer != "" || r.role == roleVertex) {
 		r.bytes = names.claim(d.bytes)
 	}
 }
 
 // nameType names t after its element, which is named already.
 func nameType(t *hostType, top *table) {
+	if name := t.baseName(); t.kind == kindBool || t.kind == kindHalf {
+		t.name = name
+	} else if name != "" {
+		t.name = top.claim(name)
+	}
+}
+
+// baseName gives the name that a helper type would like, or "" if t is none.
+func (t *hostType) baseName() string {
 	switch t.kind {
 	case kindBool:
-		t.name = "Bool32"
+		return "Bool32"
 	case kindHalf:
-		t.name = "Float16"
+		return "Float16"
 	case kindVector, kindArray:
-		t.name = top.claim(t.fullStem())
+		return t.fullStem()
 	case kindPadded:
-		t.name = top.claim("Padded" + t.fullStem())
+		return "Padded" + t.fullStem()
 	case kindUnaligned:
-		t.name = top.claim("Unaligned" + t.fullStem())
+		return "Unaligned" + t.fullStem()
 	}
+	return ""
 }
 
 // fullStem describes t by what it holds, as in LightArray8.
 func (t *hostType) fullStem() string {
 	switch {
-	case t.kind == kindStruct:
+	case t.kind == kindStruct || t.kind == kindEnum:
+		if t.home != nil && !strings.HasPrefix(t.name, t.home.name+"_") {
+			return pascal(t.home.name) + pascal(t.name)
+		}
 		return pascal(t.name)
 	case t.kind == kindUnaligned:
 		return t.elem.fullStem()
@@ -236,28 +174,4 @@ func (t *hostType) fullStem() string {
 		return clip(t.elem.fullStem()) + t.stem
 	}
 	return t.stem
-}
-
-func (p *plan) nameConstants(s *scope, top *table) {
-	if s.empty() {
-		return
-	}
-	names, prefix := top, s.stem
-	if p.dialect.scopeName != nil {
-		s.name = top.claim(p.dialect.scopeName(s.stem))
-		names, prefix = newTable(top.keywords, s.name), ""
-	}
-	subjects := newTable(nil)
-	for i := range s.groups {
-		g := &s.groups[i]
-		subject := ""
-		if g.subject != "" {
-			subject = subjects.claim(pascal(g.subject))
-		}
-		for j := range g.constants {
-			c := &g.constants[j]
-			c.name = names.claim(p.dialect.constantName(prefix + subject + c.name))
-		}
-	}
-	s.inputsName = names.claim(p.dialect.constantName(prefix + "InputElements"))
 }

@@ -16,16 +16,19 @@ const maxSize = math.MaxInt32 - maxAlign
 // bitfields, or padding. Together they cover the struct.
 type field struct {
 	name         string
+	alias        string // a second name, if name is a macro
 	offset, size int64
 	typ          *hostType // nil for padding
 	member       member    // zero unless it is one
 	bitfields    []bitfield
 }
 
-// comment gives what is written beside f.
-func (p *plan) comment(f *field) string {
+// comment gives the lines that describe f. The plain form gives each member's HLSL
+// type. The compact form gives the source's comment, and the type only where the
+// host's type does not tell it.
+func (p *plan) comment(f *field) []string {
 	if f.bitfields != nil {
-		return f.bitfieldNames()
+		return []string{f.bitfieldNames()}
 	}
 	m := f.member
 	text := m.describe()
@@ -35,7 +38,25 @@ func (p *plan) comment(f *field) string {
 	if m.base != "" {
 		text += ", from " + commentText(m.base)
 	}
-	return text
+	if !p.Compact {
+		return []string{text}
+	}
+	lines := m.prose()
+	switch {
+	case m.Type.Rows == 0 && m.base == "" && storedAs(m.Type.Scalar) == m.Type.Scalar:
+		return lines
+	case len(lines) == 1:
+		return []string{lines[0] + " (" + text + ")"}
+	}
+	return append(lines, text)
+}
+
+// prose gives the lines of the source's comment on m.
+func (m member) prose() []string {
+	if m.Source == nil {
+		return nil
+	}
+	return prose(m.Source.Comment)
 }
 
 // matrixIndices spells the subscripts of a matrix or an array of them, if t is

@@ -19,7 +19,7 @@ type probe struct {
 // A syntax is how a language's probes are spelled.
 type syntax struct {
 	spell     func(p *plan, t *hostType) string
-	index     func(t *hostType, value string, i int64) string
+	index     func(p *plan, t *hostType, value string, i int64) string
 	assign    string // place, type
 	setBits   func(value string, b bitfield) string
 	unaligned string // place, type, temporary, statement
@@ -28,16 +28,18 @@ type syntax struct {
 	call      string
 }
 
-func plainIndex(_ *hostType, value string, i int64) string { return fmt.Sprintf("%s[%d]", value, i) }
+func plainIndex(_ *plan, _ *hostType, value string, i int64) string {
+	return fmt.Sprintf("%s[%d]", value, i)
+}
 
 var syntaxes = map[Language]syntax{
 	Go: {
 		spell: func(*plan, *hostType) string { return "" },
-		index: func(t *hostType, value string, i int64) string {
+		index: func(p *plan, t *hostType, value string, i int64) string {
 			if t.kind == kindPadded {
 				return fmt.Sprintf("(*%s.At(%d))", value, i)
 			}
-			return plainIndex(t, value, i)
+			return plainIndex(p, t, value, i)
 		},
 		assign: "ones(&%[1]s)%[2]s;",
 		setBits: func(v string, b bitfield) string {
@@ -60,7 +62,7 @@ var syntaxes = map[Language]syntax{
 	},
 	Rust: {
 		spell:     func(*plan, *hostType) string { return "" },
-		index:     func(_ *hostType, value string, i int64) string { return fmt.Sprintf("%s[%dusize]", value, i) },
+		index:     func(_ *plan, _ *hostType, value string, i int64) string { return fmt.Sprintf("%s[%dusize]", value, i) },
 		assign:    "ones(&mut %[1]s)%[2]s;",
 		setBits:   func(v string, b bitfield) string { return fmt.Sprintf("%s.%s(!0);", v, b.setter) },
 		unaligned: "{ let mut %[3]s = %[1]s.get(); %[4]s %[1]s = %[3]s.into(); }%[2]s",
@@ -75,11 +77,11 @@ var syntaxes = map[Language]syntax{
 			}
 			return p.Namespace + "." + t.name
 		},
-		index: func(t *hostType, value string, i int64) string {
+		index: func(p *plan, t *hostType, value string, i int64) string {
 			if t.kind == kindVector {
 				return value + "." + "XYZW"[i:i+1]
 			}
-			return plainIndex(t, value, i)
+			return fmt.Sprintf("%s.%s.At(ref %s, %d)", p.Namespace, t.name, value, i)
 		},
 		assign: "%s = *(%s*)ones;",
 		setBits: func(v string, b bitfield) string {
@@ -156,5 +158,5 @@ func (w *prober) value(host *hostType, t abi.Type, leaf, value string, offset in
 	if w.last {
 		i = count - 1
 	}
-	w.value(host.elem, t, leaf, w.index(host, value, i), offset+i*stride, around)
+	w.value(host.elem, t, leaf, w.index(w.plan, host, value, i), offset+i*stride, around)
 }

@@ -6,6 +6,9 @@ import (
 	"sort"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/container"
+	"github.com/dxabi/dxabi/fast/internal/rootslot"
+	"github.com/dxabi/dxabi/fast/rootsig"
 )
 
 // rootSignatureOf gives the root signature of s or, for a library, its only global one.
@@ -37,15 +40,41 @@ func only(list []*abi.RootSignature) *abi.RootSignature {
 	return list[0]
 }
 
+// serialize gives rs as the signed container that CreateRootSignature takes.
+func serialize(rs *abi.RootSignature) ([]byte, error) {
+	part, err := rootsig.Encode(rs)
+	if err != nil {
+		return nil, err
+	}
+	var builder container.Builder
+	builder.Set("RTS0", part)
+	data, err := builder.Append(nil)
+	if err != nil {
+		return nil, err
+	}
+	return data, container.Sign(data)
+}
+
 // A rootIndex is the registers that a root signature shows one stage, in order.
 type rootIndex []rootRange
 
+// A rootView is what a rootIndex is made from.
+type rootView struct {
+	signature  *abi.RootSignature
+	visibility abi.Visibility
+}
+
 type rootRange struct {
 	rootKey
-	count     abi.Count
-	index     uint32
-	parameter *abi.RootParameter
-	offset    uint32 // in its table
+	count abi.Count
+	rootPlace
+}
+
+// A rootPlace is where a root signature has a register.
+type rootPlace struct {
+	parameter   abi.Optional // its index
+	tableOffset abi.Optional // if the parameter is a table
+	constants   abi.Optional // their number, if the parameter is root constants
 }
 
 type rootKey struct {
@@ -57,24 +86,38 @@ func (a rootKey) compare(b rootKey) int {
 	return cmp.Or(cmp.Compare(a.class, b.class), cmp.Compare(a.space, b.space), cmp.Compare(a.register, b.register))
 }
 
-func newRootIndex(rs *abi.RootSignature, stage abi.Stage) (index rootIndex) {
-	if rs == nil {
-		return nil
+// rootIndex makes each index once, since many shaders may share a root signature.
+func (c *collector) rootIndex(rs *abi.RootSignature, stage abi.Stage) rootIndex {
+	visibility, _ := rootslot.Access(stage)
+	view := rootView{rs, visibility}
+	index, known := c.roots[view]
+	if !known && rs != nil {
+		index = view.index()
+		c.roots[view] = index
 	}
-	for i := range rs.Parameters {
-		p := &rs.Parameters[i]
-		if !visible(p.Visibility, stage) {
+	return index
+}
+
+func (v rootView) index() (index rootIndex) {
+	for i := range v.signature.Parameters {
+		p := &v.signature.Parameters[i]
+		if p.Visibility != abi.VisibilityAll && p.Visibility != v.visibility {
 			continue
 		}
+		place := rootPlace{parameter: abi.Some(uint32(i))}
+		if p.Type == abi.ParameterConstants {
+			place.constants = abi.Some(p.Count)
+		}
 		if p.Type != abi.ParameterTable {
-			index = append(index, rootRange{rootKey{classOf(p.Type), p.Space, p.Register}, 1, uint32(i), p, 0})
+			index = append(index, rootRange{rootKey{classOf(p.Type), p.Space, p.Register}, 1, place})
 		}
 		offset := uint32(0)
 		for _, r := range p.Ranges {
 			if r.Offset != abi.OffsetAppend {
 				offset = uint32(r.Offset)
 			}
-			index = append(index, rootRange{rootKey{r.Class, r.Space, r.Register}, r.Count, uint32(i), p, offset})
+			place.tableOffset = abi.Some(offset)
+			index = append(index, rootRange{rootKey{r.Class, r.Space, r.Register}, r.Count, place})
 			offset += uint32(r.Count)
 		}
 	}
@@ -82,37 +125,21 @@ func newRootIndex(rs *abi.RootSignature, stage abi.Stage) (index rootIndex) {
 	return index
 }
 
-// describe adds the constants that say where the root signature has r.
-func (index rootIndex) describe(g *group, r *abi.Resource) {
+// find gives the place of r's first register, or the zero value if it has none.
+func (index rootIndex) find(r *abi.Resource) rootPlace {
 	key := rootKey{r.Class, uint32(r.Space), uint32(r.Register)}
 	after := sort.Search(len(index), func(i int) bool { return index[i].compare(key) > 0 })
-	if after == 0 || r.Register == abi.NoRegister {
-		return
+	if after == 0 || r.Register == abi.NoRegister || r.Vulkan.Type != abi.DescriptorNone {
+		return rootPlace{}
 	}
 	found := index[after-1]
 	if found.class != key.class || found.space != key.space || key.register-found.register >= uint32(found.count) {
-		return
+		return rootPlace{}
 	}
-	g.add("RootParameter", found.index)
-	switch found.parameter.Type {
-	case abi.ParameterTable:
-		g.add("TableOffset", found.offset+key.register-found.register)
-	case abi.ParameterConstants:
-		g.add("RootConstants", found.parameter.Count)
+	if found.tableOffset.Valid {
+		found.tableOffset.Value += key.register - found.register
 	}
-}
-
-// countRootConstants adds, for each constant buffer that fits in a root signature,
-// the number of 32-bit values up to the end of its last member.
-func (p *plan) countRootConstants() {
-	const valueSize, mostValues = 4, 64
-	for _, s := range p.scopes {
-		for i := range s.groups {
-			if g := &s.groups[i]; g.single && g.data != nil && g.data.typ.extent <= valueSize*mostValues {
-				g.add("Num32BitValues", uint32(roundUp(g.data.typ.extent, valueSize)/valueSize))
-			}
-		}
-	}
+	return found.rootPlace
 }
 
 func classOf(t abi.ParameterType) abi.Class {
@@ -123,13 +150,4 @@ func classOf(t abi.ParameterType) abi.Class {
 		return abi.ClassUAV
 	}
 	return abi.ClassCBV
-}
-
-func visible(v abi.Visibility, stage abi.Stage) bool {
-	stages := [...]abi.Stage{
-		abi.VisibilityVertex: abi.StageVertex, abi.VisibilityHull: abi.StageHull, abi.VisibilityDomain: abi.StageDomain,
-		abi.VisibilityGeometry: abi.StageGeometry, abi.VisibilityPixel: abi.StagePixel,
-		abi.VisibilityAmplification: abi.StageAmplification, abi.VisibilityMesh: abi.StageMesh,
-	}
-	return v == abi.VisibilityAll || v < abi.Visibility(len(stages)) && stages[v] == stage
 }

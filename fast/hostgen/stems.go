@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl"
 )
 
 // traits are what may tell the shaders of one file apart, in the order in which
@@ -22,7 +23,7 @@ var traits = []func(*scope) []string{
 		return []string{s.Entry}
 	},
 	stageWords,
-	func(s *scope) []string { return definesOf(s.Arguments) },
+	func(s *scope) []string { return hlsl.Macros(s.Shader) },
 	func(s *scope) []string { return []string{"sm" + s.Model.String()} },
 	func(s *scope) []string { return []string{checksum(path.Ext(baseName(s.File)) + " " + s.Arguments)} },
 }
@@ -34,43 +35,26 @@ func stageWords(s *scope) []string {
 	return []string{s.Stage.String()}
 }
 
-// definesOf gives the macros that compiler arguments define, sorted, each as NAME
-// or NAME=VALUE. A value ends at its first blank.
-func definesOf(arguments string) []string {
-	defines := map[string]string{}
-	list := strings.Fields(arguments)
-	for i, word := range list {
-		if !strings.HasPrefix(word, "-D") && !strings.HasPrefix(word, "/D") {
-			continue
-		}
-		define := word[len("-D"):]
-		if define == "" && i+1 < len(list) {
-			define = list[i+1]
-		}
-		if name, _, _ := strings.Cut(define, "="); isIdentifier(name) { // unlike the rest of a path such as /Data/x
-			defines[name] = define
-		}
-	}
-	return slices.Sorted(maps.Values(defines))
-}
-
-// nameStems names each scope after its file, and what tells it from the others of
-// that name. None of those keeps the bare name, and a name says nothing of the
-// others: so a shader that joins them may end a name, but cannot take it over,
-// which would leave the host compiling with the wrong registers.
+// nameStems names each scope of the plain form after its file, and after what
+// tells it from the others of that name. None of those keeps the bare name, and a
+// name says nothing of the others. So a new shader may make a name disappear, which
+// the host's compiler reports, but cannot take it over with other registers.
 func (p *plan) nameStems() {
 	files := map[string][]*scope{}
 	for _, s := range p.scopes {
-		name := baseName(s.File)
-		if _, array, inHeader := strings.Cut(name, "#"); inHeader {
-			name = array
-		}
-		s.stem = pascal(cmp.Or(strings.TrimSuffix(name, path.Ext(name)), s.Entry, "shader"))
+		s.stem = s.fileStem()
 		files[s.stem] = append(files[s.stem], s)
 	}
 	for _, alike := range files {
-		for _, group := range byFolder(alike) {
-			tellApart(group, traits)
+		groups := map[string][]*scope{}
+		for _, s := range alike {
+			groups[folderOf(s.File)] = append(groups[folderOf(s.File)], s)
+		}
+		for folder, end := range folderEnds(slices.Collect(maps.Keys(groups))) {
+			for _, s := range groups[folder] {
+				s.stem, s.folder = withFolder(s.stem, end)
+			}
+			tellApart(groups[folder], traits)
 		}
 	}
 	stems := newTable(nil)
@@ -79,36 +63,44 @@ func (p *plan) nameStems() {
 	}
 }
 
-// byFolder groups alike by folder. If there are several, it puts before each stem
-// as much of the end of the folder's path as it takes to tell them all apart.
-func byFolder(alike []*scope) map[string][]*scope {
-	groups := map[string][]*scope{}
-	for _, s := range alike {
-		file, _, _ := strings.Cut(strings.ReplaceAll(s.File, `\`, "/"), "#")
-		groups[path.Dir(file)] = append(groups[path.Dir(file)], s)
+// fileStem names s after its file, or after its array in a C header.
+func (s *scope) fileStem() string {
+	name := baseName(s.File)
+	if _, array, inHeader := strings.Cut(name, "#"); inHeader {
+		name = array
 	}
-	if len(groups) == 1 {
-		return groups
-	}
-	ends := map[string]bool{}
-	for depth := 1; depth <= maxFolders && len(ends) < len(groups); depth++ {
-		clear(ends)
-		for folder, group := range groups {
-			end := folderEnd(folder, depth)
-			ends[end] = true
-			for _, s := range group {
-				s.folder = end
-			}
+	return pascal(cmp.Or(strings.TrimSuffix(name, path.Ext(name)), s.Entry, "shader"))
+}
+
+func folderOf(file string) string {
+	file, _, _ = strings.Cut(strings.ReplaceAll(file, `\`, "/"), "#")
+	return path.Dir(file)
+}
+
+// folderEnds gives as much of the end of each folder's path as it takes to tell
+// them all apart, which is nothing for a single folder.
+func folderEnds(folders []string) map[string]string {
+	ends, distinct := map[string]string{folders[0]: ""}, map[string]bool{"": true}
+	for depth := 1; depth <= maxFolders && len(distinct) < len(folders); depth++ {
+		clear(distinct)
+		for _, folder := range folders {
+			ends[folder] = folderEnd(folder, depth)
+			distinct[ends[folder]] = true
 		}
 	}
-	for _, s := range alike {
-		if s.folder == "." {
-			s.stem, s.folder = "Top"+s.stem, ""
-		} else {
-			s.stem = pascal(s.folder + "/" + s.stem)
-		}
+	return ends
+}
+
+// withFolder puts the end of a folder's path before stem. It also gives that end
+// as it is shown in comments.
+func withFolder(stem, end string) (qualified, shown string) {
+	switch end {
+	case "":
+		return stem, ""
+	case ".":
+		return "Top" + stem, ""
 	}
-	return groups
+	return pascal(end + "/" + stem), end
 }
 
 // maxFolders is the most parts of a path that go into a name.
@@ -131,7 +123,8 @@ func tellApart(alike []*scope, traits []func(*scope) []string) {
 	uses, common := map[string]int{}, 0
 	for _, s := range alike {
 		for _, word := range traits[0](s) {
-			if uses[word]++; uses[word] == len(alike) {
+			uses[word]++
+			if uses[word] == len(alike) {
 				common++
 			}
 		}
@@ -173,7 +166,12 @@ func spellTrait(s *scope, word string) string {
 	if word == s.Entry {
 		return pascal(word)
 	}
-	return pascal(snake(strings.Replace(word, "=-", "=minus_", 1)))
+	return spellMacro(word)
+}
+
+// spellMacro gives NAME or NAME=VALUE as part of a name.
+func spellMacro(macro string) string {
+	return pascal(snake(strings.Replace(macro, "=-", "=minus_", 1)))
 }
 
 // shorten ends a stem that is too long with a checksum of all of it. It leaves

@@ -13,8 +13,8 @@ import (
 type hostType struct {
 	form
 	size, align int64
-	extent      int64  // up to the end of its last number
-	name        string // of those that a language declares
+	extent      int64 // up to the end of its last number
+	symbol            // if the language declares it
 }
 
 // A form is what makes a host type distinct.
@@ -25,6 +25,7 @@ type form struct {
 	count, stride int64      // of the sequences
 	major         abi.Major  // of a sequence that is a matrix
 	record        *record
+	enum          *enum
 	host          string // of kindMapped
 	hlsl          string // for comments, without dimensions
 	dims          string
@@ -39,6 +40,7 @@ const (
 	kindHalf                  // the bits of a 16-bit float
 	kindMapped                // the user's
 	kindStruct                //
+	kindEnum                  //
 	kindVector                // a sequence of up to four scalars
 	kindArray                 // any other sequence without padding
 	kindPadded                // a sequence with padding between its elements, and none after the last
@@ -83,12 +85,22 @@ func storedAs(s abi.Scalar) abi.Scalar {
 	return s
 }
 
+func isInteger(s abi.Scalar) bool {
+	return s >= abi.ScalarInt16 && s <= abi.ScalarUint64 || s == abi.ScalarInt8 || s == abi.ScalarUint8
+}
+
 var scalarStems = [...]string{
 	abi.ScalarBool: "Bool", abi.ScalarInt16: "Short", abi.ScalarUint16: "Ushort", abi.ScalarInt32: "Int", abi.ScalarUint32: "Uint",
 	abi.ScalarInt64: "Long", abi.ScalarUint64: "Ulong", abi.ScalarFloat16: "Half", abi.ScalarFloat32: "Float", abi.ScalarFloat64: "Double",
+	abi.ScalarInt8: "Sbyte", abi.ScalarUint8: "Byte",
 }
 
 func (t *hostType) isSequence() bool { return t.kind >= kindVector && t.kind <= kindPadded }
+
+// holdsMapped reports whether t, which may be nil, is a mapped type or made of one.
+func (t *hostType) holdsMapped() bool {
+	return t != nil && (t.kind == kindMapped || t.elem.holdsMapped())
+}
 
 // summary says what t holds.
 func (t *hostType) summary() string {
@@ -130,9 +142,14 @@ func (b *typer) ofMember(m member, at place) *hostType {
 	t, stride := m.Type, int64(m.Type.Stride)
 	t.Dims, t.Scalar = nil, storedAs(t.Scalar)
 	var host *hostType
-	if m.record != nil {
+	switch {
+	case m.record != nil:
 		host = m.record.typ
-	} else {
+	case m.enum != nil:
+		size := int64(t.Scalar.Size())
+		host = b.intern(form{kind: kindEnum, enum: m.enum, hlsl: commentText(m.enum.hlsl)}, size, size, size)
+		host.symbol = m.enum.symbol
+	default:
 		host = b.ofNumbers(t, at.element(int64(m.Type.Elements()), stride))
 	}
 	for i := len(m.Type.Dims) - 1; i >= 0; i-- {
@@ -165,7 +182,8 @@ func (b *typer) ofNumbers(t abi.Type, at place) *hostType {
 			f.kind = kindArray
 		}
 	default:
-		if f.scalar = t.Scalar; t.Scalar == abi.ScalarBool {
+		f.scalar = t.Scalar
+		if t.Scalar == abi.ScalarBool {
 			f.kind = kindBool
 		} else if t.Scalar == abi.ScalarFloat16 {
 			f.kind = kindHalf

@@ -2,22 +2,41 @@ package hostgen
 
 import (
 	"fmt"
+	"maps"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-// An inputElement is the part of a D3D12_INPUT_ELEMENT_DESC that follows from
-// the shader, for one vertex buffer that holds the inputs as they are declared.
+// An inputElement is one row of a table of vertex inputs.
 type inputElement struct {
-	semantic      string
-	index, offset uint32
-	format        uint32 // a DXGI_FORMAT
-	comment       string
+	VertexInput
+	format vertexFormat
+	offset uint32
 }
 
-// addInputs gives the scope its input table, and a struct that matches it.
+func inputTable(inputs []inputElement, of *tuple) value {
+	var rows []value
+	for _, in := range inputs {
+		perInstance := uint32(0)
+		if in.PerInstance {
+			perInstance = 1
+		}
+		fields := []value{
+			textValue(valueCText, in.Semantic), unsignedValue(in.Index), unsignedValue(in.format.value), unsignedValue(in.offset),
+			unsignedValue(in.Slot), unsignedValue(perInstance),
+		}
+		row := of.of(fields[:len(of.fields)]...)
+		row.comment = "DXGI_FORMAT_" + in.format.name
+		rows = append(rows, row)
+	}
+	return listValue(rows)
+}
+
+// addInputs gives the scope the layout that holds its inputs as they are declared:
+// one after another in one buffer, in formats that need no conversion.
 func (c *collector) addInputs() {
 	s := c.scope
 	if s.Missing&abi.MissingSignatures != 0 {
@@ -30,56 +49,92 @@ func (c *collector) addInputs() {
 			continue
 		}
 		declared := abi.Type{Scalar: in.Type, Columns: uint16(bits.OnesCount8(uint8(in.Mask & 15)))}
-		t, format, formatName := vertexFormat(declared)
-		if format == 0 {
+		format, ok := findVertexFormat(losslessFormat(declared))
+		if !ok {
 			c.fail(CodeBadLayout, abi.Position{File: s.File}, "no vertex format holds the %v of the input %q", declared, in.Semantic)
 			return
 		}
-		s.inputs = append(s.inputs, inputElement{in.Semantic, in.Index, vertex.Size, format, formatName})
-		name := snake(in.Semantic)
-		if in.Index != 0 {
-			name += fmt.Sprint(in.Index)
+		element := inputElement{VertexInput{Semantic: in.Semantic, Index: in.Index}, format, vertex.Size}
+		f := element.field()
+		if in.Type == abi.ScalarBool {
+			f.Type.Scalar = abi.ScalarBool
 		}
-		vertex.Fields = append(vertex.Fields, abi.Field{Name: name, Offset: vertex.Size, Type: t})
-		vertex.Size += uint32(roundUp(tightSize(t), 4))
+		s.inputs, vertex.Fields = append(s.inputs, element), append(vertex.Fields, f)
+		vertex.Size += uint32(roundUp(tightSize(f.Type), 4))
 	}
 	if len(s.inputs) > 0 {
-		c.addStruct(vertex, roleVertex, abi.RulesStructured).exactSize = int64(vertex.Size)
-		g := group{comment: "The size of a vertex that holds every input"}
-		g.add("VertexStride", vertex.Size)
-		s.addGroup(g)
+		s.vertexSize = vertex.Size
+		r := c.addStruct(vertex, &record{role: roleVertex, rules: abi.RulesStructured, stem: s.entryStem() + "Vertex"})
+		r.exactSize = int64(vertex.Size)
 	}
 }
 
-// vertexFormat gives the DXGI_FORMAT that holds an input without conversion, or
-// zero, and the type of that format's data.
-func vertexFormat(t abi.Type) (stored abi.Type, format uint32, name string) {
-	var byLength [5]uint32
-	var suffix string
-	switch t.Scalar = storedAs(t.Scalar); t.Scalar {
-	case abi.ScalarFloat32:
-		byLength, suffix = [...]uint32{0, 41, 16, 6, 2}, "FLOAT"
-	case abi.ScalarUint32, abi.ScalarBool:
-		byLength, suffix = [...]uint32{0, 42, 17, 7, 3}, "UINT"
-	case abi.ScalarInt32:
-		byLength, suffix = [...]uint32{0, 43, 18, 8, 4}, "SINT"
-	case abi.ScalarFloat16:
-		byLength, suffix = [...]uint32{0, 54, 34, 0, 10}, "FLOAT"
-	case abi.ScalarUint16:
-		byLength, suffix = [...]uint32{0, 57, 36, 0, 12}, "UINT"
-	case abi.ScalarInt16:
-		byLength, suffix = [...]uint32{0, 59, 38, 0, 14}, "SINT"
+func (in inputElement) field() abi.Field {
+	name := snake(in.Semantic)
+	if in.Index != 0 {
+		name += fmt.Sprint(in.Index)
 	}
-	if t.Columns == 3 && t.Scalar.Size() == 2 { // there is no R16G16B16
+	return abi.Field{Name: name, Offset: in.offset, Type: in.format.stored}
+}
+
+// addInputLayout gives the scope a pipeline's input layout, and a struct for each slot.
+func (c *collector) addInputLayout(inputs []VertexInput) {
+	const largestVertex = 2048 // D3D12_REQ_MULTI_ELEMENT_STRUCTURE_SIZE_IN_BYTES
+	s := c.scope
+	slots, ends := map[uint32]*abi.Struct{}, map[uint32]int64{}
+	for _, in := range inputs {
+		format, ok := findVertexFormat(in.Format)
+		if !ok {
+			c.fail(CodeBadLayout, abi.Position{}, "the input %q of %s has the format %q, which is no vertex format", in.Semantic, s.title(), in.Format)
+			return
+		}
+		size := tightSize(format.stored)
+		offset := roundUp(ends[in.Slot], min(size, 4))
+		if in.Offset.Valid {
+			offset = int64(in.Offset.Value)
+		}
+		ends[in.Slot] = offset + size
+		if offset+size > largestVertex {
+			c.fail(CodeBadLayout, abi.Position{}, "the input %q of %s ends past %d bytes, the size of the largest vertex", in.Semantic, s.title(), largestVertex)
+			return
+		}
+		if slots[in.Slot] == nil {
+			slots[in.Slot] = &abi.Struct{}
+		}
+		element, vertex := inputElement{in, format, uint32(offset)}, slots[in.Slot]
+		s.inputs = append(s.inputs, element)
+		// Two semantics may read the same bytes, which the struct holds once.
+		f := commented(element.field(), format.name)
+		if !slices.ContainsFunc(vertex.Fields, func(g abi.Field) bool { return g.Offset == f.Offset && tightSize(g.Type) == size }) {
+			vertex.Fields = append(vertex.Fields, f)
+		}
+		vertex.Size = max(vertex.Size, uint32(roundUp(offset+size, min(size, 4))))
+	}
+	for _, slot := range slices.Sorted(maps.Keys(slots)) {
+		r := &record{role: roleVertex, rules: abi.RulesStructured, stem: "Vertex", about: fmt.Sprintf("slot %d of the input layout of %s", slot, s.title())}
+		if slot != 0 {
+			r.stem = fmt.Sprint("VertexSlot", slot)
+		}
+		c.addStruct(slots[slot], r)
+	}
+}
+
+// losslessFormat names the format that holds an input without conversion, if
+// there is one.
+func losslessFormat(t abi.Type) string {
+	scalar, kind := storedAs(t.Scalar), "UINT"
+	switch scalar {
+	case abi.ScalarFloat16, abi.ScalarFloat32:
+		kind = "FLOAT"
+	case abi.ScalarInt16, abi.ScalarInt32:
+		kind = "SINT"
+	}
+	if t.Columns == 3 && scalar.Size() == 2 { // there is no R16G16B16
 		t.Columns = 4
 	}
-	format = byLength[t.Columns]
 	var channels strings.Builder
 	for _, channel := range "RGBA"[:t.Columns] {
-		fmt.Fprintf(&channels, "%c%d", channel, 8*t.Scalar.Size())
+		fmt.Fprintf(&channels, "%c%d", channel, 8*scalar.Size())
 	}
-	if t.Columns == 1 {
-		t.Columns = 0
-	}
-	return t, format, "DXGI_FORMAT_" + channels.String() + "_" + suffix
+	return channels.String() + "_" + kind
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // maxName is the length at which a name from a shader is cut. Compilers have
@@ -106,39 +107,92 @@ func pascal(name string) string {
 // snake gives a name as in world_view_proj.
 func snake(name string) string { return strings.ToLower(strings.Join(words(name), "_")) }
 
+// shout gives a name as in WORLD_VIEW_PROJ.
+func shout(name string) string { return strings.ToUpper(snake(name)) }
+
+// camel gives a name as in worldViewProj.
+func camel(name string) string {
+	list := words(pascal(name))
+	return strings.ToLower(list[0]) + strings.Join(list[1:], "")
+}
+
+// The limits on one of the source's comments in the output.
+const (
+	maxCommentLines = 20
+	maxCommentWidth = 200
+)
+
+// proseEscapes disarm what would mean something inside a line comment: C++'s
+// trigraphs, the code blocks that rustdoc runs as tests, and Go's build constraints.
+var proseEscapes = strings.NewReplacer("??/", "?? /", "```", "'''", "~~~", "---", "+build", "+ build")
+
+// prose gives the lines of one of the source's comments, safe after "// " in any
+// of the languages.
+func prose(comment string) (lines []string) {
+	for line := range strings.Lines(comment) {
+		printable := strings.FieldsFunc(strings.ToValidUTF8(line, "?"), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
+		letters := []rune(proseEscapes.Replace(strings.Join(printable, " ")))
+		if len(letters) > maxCommentWidth {
+			letters = append(letters[:maxCommentWidth], '.', '.', '.')
+		}
+		text := strings.TrimRight(string(letters), `\ `) // a backslash would continue the comment
+		if len(lines) == maxCommentLines {
+			return append(lines, "...")
+		}
+		if text != "" {
+			lines = append(lines, text)
+		}
+	}
+	return lines
+}
+
 // A table gives out the identifiers of one scope.
 type table struct {
-	keywords map[string]bool
+	reserved func(name string) bool // keywords and the like
 	taken    map[string]bool
 	next     map[string]int // the number to try first after each name
 }
 
-func setOf(list string) map[string]bool {
-	set := map[string]bool{}
+type nameSet map[string]bool
+
+func (s nameSet) has(name string) bool { return s[name] }
+
+func setOf(list string) nameSet {
+	set := nameSet{}
 	for word := range strings.FieldsSeq(list) {
 		set[word] = true
 	}
 	return set
 }
 
-func newTable(keywords map[string]bool, taken ...string) *table {
-	t := &table{keywords, map[string]bool{}, map[string]int{}}
+// newTable takes nil if no name is reserved.
+func newTable(reserved func(string) bool, taken ...string) *table {
+	if reserved == nil {
+		reserved = nameSet{}.has
+	}
+	t := &table{reserved, map[string]bool{}, map[string]int{}}
 	for _, name := range taken {
 		t.taken[name] = true
 	}
 	return t
 }
 
-// claim gives name, with an underscore if it is a keyword and a number if it is taken.
-func (t *table) claim(name string) string {
-	if t.keywords[name] {
-		name += "_"
+// escape gives name, with an underscore if it is reserved.
+func (t *table) escape(name string) string {
+	if t.reserved(name) {
+		return name + "_"
 	}
+	return name
+}
+
+// claim gives name, escaped, and with a number if it is taken.
+func (t *table) claim(name string) string {
+	name = t.escape(name)
 	stem := name
 	if isDigit(name[len(name)-1]) {
 		stem += "_"
 	}
-	for t.taken[name] || t.keywords[name] {
+	for t.taken[name] || t.reserved(name) {
 		t.next[stem] = max(t.next[stem], 1) + 1
 		name = stem + strconv.Itoa(t.next[stem])
 	}

@@ -39,7 +39,8 @@ type Loader struct {
 	Select        []string // the shaders and pipelines to take from a project; all if empty
 	Configuration string   // of Visual Studio projects
 
-	AllExports bool // disregard -exports, which is meant for other sources
+	AllExports   bool // disregard -exports, which is meant for other sources
+	Declarations bool // also read the enums, constants and comments of sources
 
 	// Progress, if not nil, is told how many of a run's files are done, on the goroutine
 	// that called [Each]. Its last call has done equal to total, however the run ends.

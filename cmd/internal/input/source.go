@@ -63,6 +63,7 @@ func (r *reader) reflectSource(reflector *hlsl.Reflector, j job, name string, ex
 	if options.BindingTableDefine == "" {
 		options.ParsedBindingTable = r.tables.parsed(options.BindingTable)
 	}
+	options.Declarations = r.Declarations
 	if r.AllExports {
 		options.Exports = nil
 	}

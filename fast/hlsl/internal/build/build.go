@@ -48,7 +48,8 @@ type Options struct {
 	StripRootSignature bool
 	ExportByDefault    bool // functions marked neither static nor export are exported
 
-	Types []TypeRequest
+	Types        []TypeRequest
+	Declarations bool
 }
 
 // An Export says to export Function as Name.

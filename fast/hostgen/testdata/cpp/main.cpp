@@ -30,6 +30,15 @@ struct InputElementDesc {
     unsigned AlignedByteOffset;
 };
 
+struct FullInputElementDesc {
+    const char* SemanticName;
+    unsigned SemanticIndex;
+    enum { Unknown, Last = 255 } Format;
+    unsigned InputSlot, AlignedByteOffset;
+    enum { PerVertex, PerInstance } InputSlotClass;
+    unsigned InstanceDataStepRate;
+};
+
 int main() {
     usage::Frame frame{};
     const decltype(frame.weights) halved = {0.5f, 1};
@@ -50,5 +59,16 @@ int main() {
     const double time = frame.time;
     std::printf(" %u %d %g %u %s %u %d %u\n", frame.mesh(), frame.bias(), time, usage::scene::kFrameRegister,
                 uv.SemanticName, uv.SemanticIndex, uv.Format, uv.AlignedByteOffset);
+
+    kit::Lamp lamp{};
+    lamp.kind = kit::LampKind::Spot;
+    lamp.flags = kit::LAMP_LIT | kit::LAMP_SHADOWS;
+    std::printf("%u %u %u %g %d", unsigned(lamp.kind), lamp.flags, kit::MAX_LAMPS, kit::GAIN, int(sizeof(kit::blur::ParamsTaps8)));
+    for (const dxabi::Binding& binding : kit::tone::kBindings) {
+        std::printf(" %s:%u:%d", binding.name, binding.shaderRegister, binding.rootParameter);
+    }
+    const auto normal = dxabi::inputLayout<FullInputElementDesc>(kit::opaque_pipeline::kInputElements)[1];
+    std::printf(" %d %u %d %d %d\n", normal.Format, normal.InputSlot, int(sizeof(kit::opaque_pipeline::VertexSlot1)),
+                int(sizeof(kit::rays::HitRecord)), kit::tone::kRootSignature[0]);
     probes();
 }

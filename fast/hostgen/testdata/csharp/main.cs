@@ -35,12 +35,23 @@ static unsafe partial class Program
             Bias = -3,
             Mesh = 0xfabc,
         };
-        frame.Weights[0] = 1;
-        frame.Weights[1] = 2;
+        usage.PaddedFloatArray2.At(ref frame.Weights, 0) = 1;
+#if __MonoCS__
+        usage.PaddedFloatArray2.At(ref frame.Weights, 1) = 2 * frame.Weights[0];
+#else
+        frame.Weights[1] = 2 * frame.Weights[0];
+#endif
         for (int i = 0; i < sizeof(usage.Frame); i++) Console.Write(Marshal.ReadByte((IntPtr)(&frame), i).ToString("x2"));
         var uv = usage.SceneShader.InputElements[1];
         double time = frame.Time;
         Console.WriteLine($" {frame.Mesh} {frame.Bias} {time} {usage.SceneShader.FrameRegister} {uv.Semantic} {uv.Index} {uv.Format} {uv.Offset}");
+
+        var lamp = new kit.Lamp { Kind = kit.LampKind.Spot, Flags = (uint)(kit.LampFlags.LampLit | kit.LampFlags.LampShadows) };
+        Console.Write($"{(uint)lamp.Kind} {lamp.Flags} {kit.SharedConstants.MaxLamps} {kit.SharedConstants.Gain} {sizeof(kit.BlurShader.ParamsTaps8)}");
+        foreach (var binding in kit.ToneShader.Bindings) Console.Write($" {binding.Name}:{binding.ShaderRegister}:{binding.RootParameter}");
+        var normal = kit.OpaquePipeline.InputElements[1];
+        Console.Write($" {normal.Format} {normal.Slot} {sizeof(kit.OpaquePipeline.VertexSlot1)}");
+        Console.WriteLine($" {sizeof(kit.RaysShader.HitRecord)} {kit.ToneShader.RootSignature[0]}");
         Probes();
     }
 }

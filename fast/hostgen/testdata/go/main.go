@@ -8,6 +8,7 @@ import (
 	"os"
 	"unsafe"
 
+	"probe/kit"
 	"probe/usage"
 )
 
@@ -49,6 +50,14 @@ func main() {
 	uv := usage.SceneInputElements[1]
 	fmt.Fprintf(out, "%x ", frame.Bytes())
 	fmt.Fprintln(out, frame.Mesh(), frame.Bias(), frame.Time.Get(), usage.SceneFrameRegister, uv.Semantic, uv.Index, uv.Format, uv.Offset)
+
+	lamp := kit.Lamp{Kind: kit.LampKind_Spot, Flags: uint32(kit.LampLit | kit.LampShadows)}
+	fmt.Fprint(out, lamp.Kind, lamp.Flags, kit.MaxLamps, kit.Gain, unsafe.Sizeof(kit.Blur_ParamsTaps8{}))
+	for _, binding := range kit.Tone_Bindings {
+		fmt.Fprintf(out, " %s:%d:%d", binding.Name, binding.ShaderRegister, binding.RootParameter)
+	}
+	normal := kit.OpaquePipeline_InputElements[1]
+	fmt.Fprintln(out, "", normal.Format, normal.Slot, unsafe.Sizeof(kit.OpaquePipeline_VertexSlot1{}), unsafe.Sizeof(kit.Rays_HitRecord{}), kit.Tone_RootSignature[0])
 	probes()
 	out.Flush()
 }

@@ -41,5 +41,15 @@ fn main() {
     let semantic = std::ffi::CStr::from_bytes_with_nul(uv.semantic).unwrap().to_str().unwrap();
     print!(" {} {} {}", frame.mesh(), frame.bias(), frame.time.get());
     println!(" {} {semantic} {} {} {}", usage::scene::FRAME_REGISTER, uv.index, uv.format, uv.offset);
+
+    let flags = kit::LampFlags::LAMP_LIT | kit::LampFlags::LAMP_SHADOWS;
+    let lamp = kit::Lamp { kind: kit::LampKind::Spot, flags: flags.0 as u32, ..Default::default() };
+    print!("{} {} {} {} {}", lamp.kind.0, lamp.flags, kit::MAX_LAMPS, kit::GAIN, size_of::<kit::blur::ParamsTaps8>());
+    for binding in kit::tone::BINDINGS {
+        print!(" {}:{}:{}", binding.name, binding.shader_register, binding.root_parameter);
+    }
+    let normal = kit::opaque_pipeline::INPUT_ELEMENTS[1];
+    print!(" {} {} {}", normal.format, normal.slot, size_of::<kit::opaque_pipeline::VertexSlot1>());
+    println!(" {} {}", size_of::<kit::rays::HitRecord>(), kit::tone::ROOT_SIGNATURE[0]);
     probes();
 }
