@@ -160,10 +160,13 @@ func (c *assertsPrinter) assertMember(r *record, host string, f *field) {
 	default:
 		test = fmt.Sprintf("%s >= %d && %[1]s <= %[3]d", size, t.extent, padded)
 	}
-	c.line(`static_assert(%s, "%s is %s");`, test, title, m.describe())
 	if trait, scalar := scalarTest(m); trait != "" {
-		c.line(`static_assert(dxabi::%s<decltype(%s), %s>::value, "%s is %s");`, trait, member, scalar, title, m.describe())
+		if strings.Contains(test, "||") {
+			test = "(" + test + ")"
+		}
+		test += fmt.Sprintf(" && dxabi::%s<decltype(%s), %s>::value", trait, member, scalar)
 	}
+	c.line(`static_assert(%s, "%s is %s");`, test, title, m.describe())
 }
 
 // scalarTest gives the trait of cppHolds that the host's type for m must pass, and
@@ -194,18 +197,15 @@ template <class T, std::size_t N> struct ScalarOf<std::array<T, N>> : ScalarOf<T
 
 // The tests of a member against the shader's scalar, Want. A class passes them all,
 // since only its size can be known, and an enum passes for any integer.
-template <class Member, class Want, class T = typename ScalarOf<Member>::type>
-struct HoldsInteger : std::integral_constant<bool, !std::is_floating_point<T>::value> {};
+template <class Member, class Want, class T = typename ScalarOf<Member>::type> struct HoldsInteger
+    : std::integral_constant<bool, !std::is_floating_point<T>::value> {};
 
-template <class Member, class Want, class T = typename ScalarOf<Member>::type>
-struct HoldsKindOf : std::integral_constant<bool,
-    std::is_floating_point<Want>::value ? !std::is_integral<T>::value && !std::is_enum<T>::value
-                                        : HoldsInteger<Member, Want>::value &&
-        (!std::is_integral<T>::value || std::is_signed<T>::value == std::is_signed<Want>::value)> {};
+template <class Member, class Want, class T = typename ScalarOf<Member>::type> struct HoldsKindOf
+    : std::integral_constant<bool, std::is_floating_point<Want>::value ? !std::is_integral<T>::value && !std::is_enum<T>::value
+        : HoldsInteger<Member, Want>::value && (!std::is_integral<T>::value || std::is_signed<T>::value == std::is_signed<Want>::value)> {};
 
-template <class Member, class Want, class T = typename ScalarOf<Member>::type>
-struct Holds : std::integral_constant<bool,
-    HoldsKindOf<Member, Want>::value && (!std::is_scalar<T>::value || sizeof(T) == sizeof(Want))> {};
+template <class Member, class Want, class T = typename ScalarOf<Member>::type> struct Holds
+    : std::integral_constant<bool, HoldsKindOf<Member, Want>::value && (!std::is_scalar<T>::value || sizeof(T) == sizeof(Want))> {};
 
 } // namespace dxabi
 #endif`
