@@ -54,9 +54,6 @@ type Shader struct {
 	// functions and templates, in order. They come only from source, on request.
 	Enums     []Enum     `json:"enums,omitempty"`
 	Constants []Constant `json:"constants,omitempty"`
-	// Pos is where the entry point is defined, which may be in an included file. It
-	// comes with Enums and Constants.
-	Pos Position `json:"position,omitzero"`
 
 	Ops  []Op       `json:"ops,omitempty"`  // with [Options.Ops]; sorted by opcode, then function
 	Heap []HeapView `json:"heap,omitempty"` // with [Options.Heap]; distinct, sorted by their fields in order

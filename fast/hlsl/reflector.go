@@ -105,7 +105,7 @@ func (o *Options) building(fsys fs.FS, name string) build.Options {
 		StrictFloats: o.StrictFloats, PreciseOutputs: o.PreciseOutputs, Declarations: o.Declarations,
 		RootSignatureDefine: o.RootSignatureDefine, RootSignatureVersion: o.RootSignatureVersion,
 		StripRootSignature: o.StripRootSignature, PayloadQualifiers: (o.EnablePayloadQualifiers || o.Model.AtLeast(6, 7)) && !o.DisablePayloadQualifiers,
-		ExportShadersOnly: o.ExportShadersOnly, AllowUnassigned: o.AllowUnassigned, Declarations: o.Declarations,
+		ExportShadersOnly: o.ExportShadersOnly, AllowUnassigned: o.AllowUnassigned,
 		ExportByDefault: o.DefaultLinkage == LinkageExternal ||
 			o.DefaultLinkage == LinkageDefault && (!o.Model.AtLeast(6, 3) || o.Model.Minor == offlineMinor),
 	}

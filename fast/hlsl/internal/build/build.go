@@ -48,8 +48,7 @@ type Options struct {
 	StripRootSignature bool
 	ExportByDefault    bool // functions marked neither static nor export are exported
 
-	Types        []TypeRequest
-	Declarations bool
+	Types []TypeRequest
 }
 
 // An Export says to export Function as Name.

@@ -50,9 +50,6 @@ func (b *Builder) entryPoint() {
 		b.text.Also(e, fn.Result.Pos, "the other definition is here")
 	}
 	b.analyze(nil)
-	if b.opts.Declarations {
-		s.Pos = b.text.Position(fn.Result.Pos)
-	}
 	b.run(fn)
 	s.Threads, s.StageState, s.Payload = b.threads(fn, s.Stage), b.stageState(fn, s.Stage), b.meshPayload(fn, s.Stage)
 	s.PayloadSize = sizeOf(s.Payload)
