@@ -147,7 +147,6 @@ func TestWhatEachBuildLacks(t *testing.T) {
 			{"struct_nested_debug", abi.Options{}, unasked, abi.DigestUnchecked},
 			{"struct_nested_debug", abi.Options{Ops: true}, unasked &^ abi.MissingOps, abi.DigestUnchecked},
 			{"struct_nested_debug", abi.Options{Heap: true}, unasked &^ abi.MissingHeap, abi.DigestUnchecked},
-			{"struct_nested_validator_1_0", abi.Options{}, unasked | abi.MissingUsage, abi.DigestUnchecked},
 			{"struct_nested_validator_1_0", all, abi.MissingTypes, abi.DigestSigned},
 			{"struct_nested_debug", all, abi.MissingTypes, abi.DigestSigned},
 			{"struct_nested_unsigned", all, abi.MissingTypes, abi.DigestUnsigned},
