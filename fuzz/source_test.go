@@ -16,7 +16,8 @@ import (
 )
 
 // FuzzSource reads any text, with the arguments on its first line if it has good
-// ones. A Reflector that has been used must answer as a new one does.
+// ones. A Reflector that has been used must answer as a new one does, and a draft
+// of a source with errors must say that it is not complete.
 func FuzzSource(f *testing.F) {
 	for _, pattern := range []string{"frontend/*.hlsl", "resources/*.hlsl", "bindless/*.hlsl", "rejected/*.hlsl", "layout/[enrt]*.hlsl", "subobjects/[aen]*.hlsl"} {
 		for _, text := range corpusFiles(f, pattern) {
@@ -50,6 +51,11 @@ func FuzzSource(f *testing.F) {
 			if d.Code == "" || d.Message == "" {
 				t.Fatalf("incomplete diagnostic %+v", d)
 			}
+		}
+		opts.Declarations = true
+		draft, err := used.Draft(files, "a.hlsl", opts)
+		if err != nil || draft.Shader == nil || draft.Complete && want == nil {
+			t.Fatalf("draft %+v and error %v for a source with the diagnostics %v", draft, err, wantDiags)
 		}
 	})
 }
