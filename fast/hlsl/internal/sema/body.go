@@ -98,20 +98,36 @@ func (u *Unit) newInitializer(written *syntax.Initializer, in *scope) *initializ
 
 func (u *Unit) initializeStatic(v *Variable, written *syntax.Initializer, in *scope) {
 	v.initial = u.newInitializer(written, in)
-	if u.mayCall(written.Range) {
+	u.incomplete = u.incomplete || u.aroundBuffer != nil // which it will be checked without
+	if u.mayHaveEffects(written.Range) {
 		u.Startup = append(u.Startup, v)
 	}
 }
 
-// mayCall reports whether tokens may call a method or a function of the unit's own.
-func (u *Unit) mayCall(r syntax.Range) bool {
-	tokens := u.parser.Tokens[r.Start:r.End]
-	for i := 1; i < len(tokens); i++ {
-		if name := tokens[i-1]; tokens[i].Kind == pp.LParen && name.Kind == pp.Ident && u.builtin(name.Sym) == nil {
+// mayHaveEffects reports whether tokens may write a variable, or call a method or a function of the unit's own.
+func (u *Unit) mayHaveEffects(r syntax.Range) bool {
+	for at := r.Start; at < r.End; at++ {
+		switch kind, before := u.parser.Tokens[at].Kind, u.parser.Tokens[at-1]; {
+		case kind >= pp.Assign, kind == pp.PlusPlus, kind == pp.MinusMinus:
+			return true
+		case kind != pp.LParen:
+		case before.Kind == pp.Greater, before.Kind == pp.Ident && (u.builtin(before.Sym) == nil || u.names[before.Sym].global != nil):
 			return true
 		}
 	}
 	return false
+}
+
+// defineStaticMember gives a static member of an instance the initializer, if any,
+// that was written for it after the template.
+func (u *Unit) defineStaticMember(v *Variable, in *scope) {
+	r := in.record.Record
+	for _, outside := range u.templates[r.Template].outsideStatics {
+		if u.text.Spend(v.Pos, 1) && outside.member.Name.Sym == v.Name && len(outside.header.params) == len(r.Args) {
+			v.initial = u.newInitializer(outside.member.Init, u.bindAll(outside.header, in, r.Args))
+			return
+		}
+	}
 }
 
 // Initializer gives the checked initializer of a static that is declared outside

@@ -98,6 +98,19 @@ func (u *Unit) hitObjectScope() *scope {
 	return u.hitObject
 }
 
+// isSame gives std::is_same of two types, as a struct that has only its value.
+func (u *Unit) isSame(args []*types.Type) *types.Type {
+	if !isKnown(args[0]) || !isKnown(args[1]) {
+		return types.Unknown
+	}
+	t := u.newRecord(u.global, "std::is_same", 0)
+	t.Record.Finish(nil)
+	same := symbol{kind: constantSymbol, name: u.intern("value"), value: types.Truth(args[0] == args[1])}
+	same.Type = u.Types.Scalar(types.Bool)
+	u.add(u.scopeOf(t), same)
+	return t
+}
+
 func (u *Unit) heap(which int32) symbol {
 	t := u.Types.Array(u.Types.Object(types.HeapItem, nil, 0, 0), types.Unsized)
 	return symbol{kind: heapSymbol, Declared: types.Declared{Type: t}, index: which}

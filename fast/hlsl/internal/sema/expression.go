@@ -119,6 +119,9 @@ func (u *Unit) valueOf(e *entity) *Expr {
 	case sym == nil:
 		u.missing(e, source.CodeUndeclared, undeclaredName)
 	case sym.kind == variableSymbol:
+		if v, record := sym.variable, e.owner.record; v.Storage == Static && v.initial == nil && record != nil && record.Record.Template > 0 {
+			u.defineStaticMember(v, e.owner)
+		}
 		return u.read(sym.variable, pos)
 	case sym.kind == fieldSymbol:
 		return u.fieldOf(u.this(pos), sym, pos)
@@ -166,25 +169,28 @@ func (u *Unit) this(pos pp.Pos) *Expr {
 	return u.read(u.code.this, pos)
 }
 
-func (u *Unit) sizeof(e *syntax.Expr) *Expr {
-	var t *types.Type
-	uses := u.uses.Mark()
-	switch e.X.Kind {
+// typeOfValue gives the type of an expression that is not evaluated, or the type that it names.
+func (u *Unit) typeOfValue(e *syntax.Expr) *types.Type {
+	defer u.uses.Drop(u.uses.Mark())
+	switch e.Kind {
 	case syntax.ExprType:
-		t = u.typeOf(e.X.Type).Type
+		return u.typeOf(e.Type).Type
 	case syntax.ExprName:
-		n := e.X.Named()
+		n := e.Named()
 		found := u.resolve(&n, anySymbol)
-		t = found.Type
-		if t == nil && found.sym != nil && found.sym.kind == fieldSymbol {
-			t = found.sym.Type
-		} else if t == nil {
-			t = u.valueOf(&found).Type
+		if found.sym != nil && found.sym.kind == fieldSymbol {
+			return found.sym.Type
 		}
-	default:
-		t = u.expr(e.X).Type
+		if found.Type != nil {
+			return found.Type
+		}
+		return u.valueOf(&found).Type
 	}
-	u.uses.Drop(uses)
+	return u.expr(e).Type
+}
+
+func (u *Unit) sizeof(e *syntax.Expr) *Expr {
+	t := u.typeOfValue(e.X)
 	u.complete(t)
 	if t.Fault() != 0 {
 		return u.unknown(u.Types.Faulty(t.Fault()), u.pos(e.At))

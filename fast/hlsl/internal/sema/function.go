@@ -52,6 +52,7 @@ func (u *Unit) declareFunction(d *syntax.Decl, one *syntax.Declarator, result ty
 // addFunction declares a function, which is visible from a token on.
 func (u *Unit) addFunction(f function, from syntax.Index) {
 	kept := u.declarations.New(f)
+	u.incomplete = u.incomplete || u.aroundBuffer != nil // which its body will be checked without
 	u.add(f.scope, symbol{kind: functionSymbol, name: f.name(), at: from, function: kept})
 	if b := &u.names[f.name()]; f.scope.kind == recordScope {
 		kept.sameName, b.methods = b.methods, kept

@@ -52,6 +52,8 @@ func (u *Unit) intrinsic(b *Builtin, e *entity, args []*Expr) *Expr {
 	case !b.takes(len(args)):
 	case b.result == selectedResult:
 		return u.selection(args[0], args[1], args[2], pos)
+	case b.result == descriptorResult:
+		return u.newExpr(OpHeap, u.Types.Object(types.HeapItem, nil, 0, 0), pos, u.subscript(args[0]))
 	default:
 		t = u.intrinsicType(b, e, args)
 	}

@@ -47,6 +47,7 @@ const (
 	productResult    // of mul
 	transposedResult // of transpose
 	selectedResult   // of select
+	descriptorResult // an item of the resource heap
 )
 
 // An operandRule says which scalars a function works on.
@@ -198,7 +199,7 @@ func addOtherFunctions(t builtinTable) {
 	t.add(fixed(types.Float, 0, 2), "GetRenderTargetSamplePosition")
 	t.add(fixed(types.Uint64, 0, 0), "vk::ReadClock")
 	t.add(Builtin{result: explicitResult, scalar: types.Uint, arity: anyArity}, "vk::RawBufferLoad")
-	t.add(fixed(types.NoScalar, 0, 0), "CreateResourceFromHeap") // declared, but not understood
+	t.add(Builtin{result: descriptorResult, arity: 1}, "CreateResourceFromHeap")
 	for _, shape := range [...]string{"tex1D", "tex2D", "tex3D", "texCUBE"} {
 		for _, how := range [...]string{"", "bias", "grad", "lod", "proj"} {
 			t.add(fixed(types.Float, 0, 4), shape+how)

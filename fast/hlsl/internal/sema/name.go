@@ -76,6 +76,8 @@ func (u *Unit) qualifierOf(n *syntax.Name) entity {
 
 func (u *Unit) applyArguments(e *entity, n *syntax.Name) {
 	switch sym := e.sym; {
+	case sym == nil && len(n.Args) == 2 && e.qualifier != nil && e.qualifier.builtin && string(u.text.Bytes(n.Sym)) == "is_same":
+		e.Type = u.isSame(u.argumentTypes(n.Args))
 	case sym != nil && sym.kind == templateSymbol:
 		e.Declared = u.applyTemplate(sym.index, n)
 	case sym != nil && sym.kind == typeSymbol && n.HasArgs && sym.Record != nil && sym.Record.Template > 0 && e.owner.record == sym.Type:

@@ -184,9 +184,6 @@ func (u *Unit) selection(condition, a, b *Expr, pos pp.Pos) *Expr {
 	if !isKnown(t) {
 		return u.unknown(t, pos, condition, a, b)
 	}
-	if t.Scalar.IsLiteral() && !isLiteral(condition) {
-		t = u.concrete(t)
-	}
 	shape := u.Types.Scalar(types.Bool)
 	if condition.Type.IsNumeric() && condition.Type.Components() > 1 && t.IsNumeric() {
 		shape = u.Types.Like(u.common(condition.Type, t), types.Bool)
@@ -196,11 +193,6 @@ func (u *Unit) selection(condition, a, b *Expr, pos pp.Pos) *Expr {
 		return u.unknown(t, pos, condition, a, b)
 	}
 	return u.newExpr(OpSelect, t, pos, u.convert(condition, shape), u.convert(a, t), u.convert(b, t))
-}
-
-// isLiteral reports whether x is a constant or one operation on constants.
-func isLiteral(x *Expr) bool {
-	return x.Op == OpConstant || x.Op == OpBinary && x.Args[0].Op == OpConstant && x.Args[1].Op == OpConstant
 }
 
 // overloaded applies an operator that the struct operands[0] may define.

@@ -178,6 +178,20 @@ func TestCallsAreResolved(t *testing.T) {
 	})
 }
 
+func TestTemplatesGiveConstants(t *testing.T) {
+	const head = `template <class T> struct L { static const T size; T m; }; template <class T> const T L<T>::size = sizeof(T);
+		template <> const float L<float>::size = 0.5; static const bool on = true; static float3 v; static const double test = `
+	for text, want := range map[string]float64{
+		"L<double>::size": 8, "L<float>::size": 0.5, "std::is_same<uint, dword>::value + 2 * std::is_same<int, uint>::value": 1,
+		"sizeof(__decltype(v.xy))": 8, "(__decltype(1))2.5": 2, "sizeof(L<double2>::m)": 16, "on ? 0x100000000 : 0": 1 << 32,
+	} {
+		u, _ := check(t, head+text+";", 2021)
+		if got := u.Value(u.Constants[len(u.Constants)-1].Variable); len(got) != 1 || got[0].Float() != want {
+			t.Errorf("%s: want %v, got %v %v", text, want, got, u.text.Diagnostics())
+		}
+	}
+}
+
 func TestStatementsAreNormalized(t *testing.T) {
 	u, fn := check(t, `static int g; int test(int p) {
 		[unroll(2 + 1)] for (int i = 0, j; i < 3; i++) { static float s = 1; }

@@ -22,6 +22,7 @@ type template struct {
 	instances       instance
 	specializations []*template
 	outside         []outsideMethod
+	outsideStatics  []outsideStatic
 
 	// Of a specialization.
 	arguments []*syntax.Expr
@@ -37,6 +38,12 @@ type templateParameter struct {
 type outsideMethod struct {
 	header *template // names the struct's parameters
 	method *function
+}
+
+// An outsideStatic is a static member of a struct template, initialized after the struct.
+type outsideStatic struct {
+	header *template
+	member *syntax.Declarator
 }
 
 // An instance is a node in the tree of a template's argument lists.
@@ -84,10 +91,24 @@ func (u *Unit) templateDeclaration(d *syntax.Decl) {
 		u.structTemplate(t, d.Type.Record)
 	case len(d.Declarators) == 1 && d.Declarators[0].Func != nil:
 		u.functionTemplate(t, outer, d)
-	case len(d.Declarators) != 1 || d.Declarators[0].Name.Qualifier == nil: // not even the definition of a static member
+	case len(d.Declarators) == 1 && d.Declarators[0].Name.Qualifier != nil:
+		u.staticMemberTemplate(t, &d.Declarators[0])
+	default:
 		u.incomplete = true
 	}
 	u.scope, u.quiet = in, quiet
+}
+
+// staticMemberTemplate notes the initializer of a static member of a template, or of one instance.
+func (u *Unit) staticMemberTemplate(header *template, member *syntax.Declarator) {
+	switch e := u.find(&member.Name, anySymbol); {
+	case member.Init == nil:
+	case e.through != nil && e.through.Kind == types.KindPattern && e.through.Record.Template > 0:
+		owner := u.templates[e.through.Record.Template]
+		owner.outsideStatics = append(owner.outsideStatics, outsideStatic{header, member})
+	case e.sym != nil && e.sym.variable != nil && e.sym.variable.Storage == Static:
+		u.initializeStatic(e.sym.variable, member.Init, e.qualifier)
+	}
 }
 
 // templateHeader enters a scope in which each parameter is something to be deduced.

@@ -24,6 +24,8 @@ func (u *Unit) typeOf(t *syntax.Type) types.Declared {
 		d = u.typeNamed(t.Name)
 	case t.Record != nil:
 		d.Type = u.record(t.Record, t.Alone)
+	case t.Of != nil:
+		d.Type = u.concrete(u.typeOfValue(t.Of))
 	case t.Enum != nil:
 		d.Type = u.enum(t.Enum)
 	default:

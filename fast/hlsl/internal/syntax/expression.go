@@ -218,7 +218,7 @@ func (p *Parser) primary() *Expr {
 		p.expect(pp.LParen)
 		e.X = p.enclosed(pp.RParen)
 		return p.finish(e)
-	case p.sym == kwUnsigned || p.sym == kwTypename:
+	case p.sym == kwUnsigned || p.sym == kwTypename || p.sym == kwDecltype:
 		e.Kind, e.Type = ExprType, p.specifiers()
 	case p.tok == pp.Ident && !p.isReserved():
 		e.Kind = ExprName

@@ -76,7 +76,7 @@ func (p *Parser) memberClass(name pp.Symbol) class {
 
 func builtinClass(name []byte) class {
 	switch string(name) {
-	case "vector", "matrix", "BufferPointer", "SpirvType", "SpirvOpaqueType", "integral_constant", "Literal":
+	case "vector", "matrix", "BufferPointer", "SpirvType", "SpirvOpaqueType", "integral_constant", "Literal", "is_same":
 		return isType | isTemplate
 	case "Load", "Store", "GetAttributes", "RawBufferLoad", "RawBufferStore", "static_pointer_cast", "reinterpret_pointer_cast":
 		return isTemplate

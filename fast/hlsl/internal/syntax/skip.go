@@ -190,7 +190,10 @@ func (p *Parser) skipName(eager bool) (c class, ok bool) {
 // what that may be.
 func (p *Parser) skipParenthesizedType() (c class, ok bool) {
 	p.next()
-	if p.atSpecifier() {
+	if p.acceptWord(kwDecltype) {
+		p.skipGroup()
+		c, ok = isType, !p.failed()
+	} else if p.atSpecifier() {
 		for p.tok == pp.Ident || p.tok == pp.ColonColon {
 			_, ok = p.skipName(true)
 			if !ok {

@@ -23,13 +23,14 @@ type Name struct {
 	HasArgs   bool // "<" follows it
 }
 
-// A Type is a type as written, with its modifiers. At most one of Name, Record
-// and Enum is set; none is for a bare "unsigned".
+// A Type is a type as written, with its modifiers. At most one of Name, Record,
+// Enum and Of is set; none is for a bare "unsigned".
 type Type struct {
 	Range
 	Name       *Name
 	Record     *Record
 	Enum       *Enum
+	Of         *Expr   // the operand of __decltype
 	Dims       []*Expr // only where no name is declared, as in a cast; see [Declarator]
 	Attributes []Attribute
 	Modifiers  types.Modifiers

@@ -16,7 +16,9 @@ func (p *Parser) atModifier() bool {
 func (p *Parser) atTag() bool { return p.sym >= kwStruct && p.sym <= kwEnum }
 
 // atSpecifier reports whether the word at hand can start nothing but a type.
-func (p *Parser) atSpecifier() bool { return p.sym <= kwEnum && (p.atModifier() || p.atTag()) }
+func (p *Parser) atSpecifier() bool {
+	return p.sym <= kwDecltype && (p.sym >= kwStruct || p.atModifier())
+}
 
 // specifiers reads a type with its modifiers, up to the first declarator.
 func (p *Parser) specifiers() *Type {
@@ -26,6 +28,9 @@ func (p *Parser) specifiers() *Type {
 	switch {
 	case p.sym == kwEnum:
 		p.enum(t)
+	case p.acceptWord(kwDecltype):
+		p.expect(pp.LParen)
+		t.Of = p.enclosed(pp.RParen)
 	case p.atTag():
 		t.Record = p.record()
 	case signed && (p.tok != pp.Ident || builtinClass(p.text.Bytes(p.sym))&isType == 0):

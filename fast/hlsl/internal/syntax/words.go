@@ -54,6 +54,7 @@ const (
 	kwClass
 	kwInterface
 	kwEnum
+	kwDecltype // not a tag, but likewise sure to start a type
 
 	// Other keywords.
 	kwTypedef
@@ -130,7 +131,7 @@ var words = [Conversion]string{
 	kwNoperspective: "noperspective", kwSample: "sample", kwPoint: "point", kwLine: "line",
 	kwLineadj: "lineadj", kwTriangle: "triangle", kwTriangleadj: "triangleadj", kwIndices: "indices",
 	kwVertices: "vertices", kwPrimitives: "primitives", kwPayload: "payload", kwStruct: "struct",
-	kwClass: "class", kwInterface: "interface", kwEnum: "enum", kwTypedef: "typedef", kwUsing: "using",
+	kwClass: "class", kwInterface: "interface", kwEnum: "enum", kwDecltype: "__decltype", kwTypedef: "typedef", kwUsing: "using",
 	kwNamespace: "namespace", kwTemplate: "template", kwCbuffer: "cbuffer", kwTbuffer: "tbuffer",
 	kwOperator: "operator", kwRegister: "register", kwPackoffset: "packoffset", kwPublic: "public",
 	kwPrivate: "private", kwProtected: "protected", kwStaticAssert: "static_assert",
