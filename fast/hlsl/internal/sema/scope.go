@@ -234,6 +234,9 @@ func (u *Unit) lookup(name pp.Symbol, at syntax.Index, want filter) (*symbol, *s
 	in := u.scope
 	if !b.isMember && !u.usesBuiltin {
 		in = u.global
+		if b.global == nil { // as for most, which are the language's own
+			return u.builtinFor(name, want)
+		}
 	}
 	for _, from := range [...]*scope{in, u.aroundBuffer} { // inside a buffer, the global scope comes first
 		for in := from; in != nil; in = in.parent {
@@ -244,6 +247,10 @@ func (u *Unit) lookup(name pp.Symbol, at syntax.Index, want filter) (*symbol, *s
 			}
 		}
 	}
+	return u.builtinFor(name, want)
+}
+
+func (u *Unit) builtinFor(name pp.Symbol, want filter) (*symbol, *scope) {
 	if sym := u.builtin(name); sym != nil && want.passes(sym) {
 		return sym, u.global
 	}

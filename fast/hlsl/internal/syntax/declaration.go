@@ -103,7 +103,7 @@ func (p *Parser) aliasOrAssertion(d *Decl) bool {
 }
 
 func (p *Parser) atTechnique() bool {
-	if p.tok != pp.Ident || p.names[p.sym].anywhere&isType != 0 {
+	if p.tok != pp.Ident || p.classOf(p.sym)&isType != 0 {
 		return false
 	}
 	word := p.text.Bytes(p.sym)

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
@@ -108,6 +109,7 @@ const (
 // name reads a name with its qualifiers and template arguments.
 func (p *Parser) name(use nameUse) (n Name) {
 	n.Global = p.accept(pp.ColonColon)
+	qualifiers := 0
 	for qualified := n.Global || use == asMember; ; qualified = true {
 		marked := qualified && p.acceptWord(kwTemplate)
 		n.At = p.at
@@ -115,10 +117,14 @@ func (p *Parser) name(use nameUse) (n Name) {
 		if p.tok == pp.Less && (marked || p.takesArguments(n.Sym, use, qualified)) {
 			n.Args, n.HasArgs = p.templateArguments(), true
 		}
-		if p.tok != pp.ColonColon || use == asType && n.Qualifier == nil && p.isNumeric(n.Sym) || !p.enter() { // "float ::f()" has two names
+		if p.tok != pp.ColonColon || use == asType && !qualified && p.isNumeric(n.Sym) { // "float ::f()" has two names
 			return n
 		}
-		defer p.text.Leave()
+		qualifiers++
+		if qualifiers > abi.MaxSourceNesting {
+			p.text.Halt(p.pos(), "names nest more than %d deep, which is the limit", abi.MaxSourceNesting)
+			p.stop()
+		}
 		p.next()
 		n = Name{Qualifier: p.nameNodes.New(n)}
 	}

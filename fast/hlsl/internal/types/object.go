@@ -1,6 +1,10 @@
 package types
 
-import "github.com/dxabi/dxabi/fast/abi"
+import (
+	"sync"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
 
 // An Object is one of the language's built-in classes.
 type Object uint8
@@ -64,14 +68,15 @@ func (o Object) HasDefaultTexel() bool {
 }
 
 // ObjectNamed gives the object with a given name, or NoObject.
-func ObjectNamed(name []byte) Object {
+func ObjectNamed(name []byte) Object { return objectsByName()[string(name)] }
+
+var objectsByName = sync.OnceValue(func() map[string]Object {
+	byName := make(map[string]Object, len(objects))
 	for o := ConstantBuffer; int(o) < len(objects); o++ {
-		if objects[o].Name == string(name) {
-			return o
-		}
+		byName[objects[o].Name] = o
 	}
-	return NoObject
-}
+	return byName
+})
 
 // Role gives the role of t, which is RoleOpaque if it is not an object.
 func (t *Type) Role() Role { return objects[t.Object].Role }

@@ -257,7 +257,8 @@ func (t *Type) AppendName(text []byte) []byte {
 type Table struct {
 	types   arena.Arena[Type]
 	records arena.Arena[Record]
-	derived map[Type]*Type
+	derived map[derivedKey]*Type
+	values  [64]*Type               // the small template arguments and sizes
 	small   [numScalars][5][5]*Type // by rows and columns, 0 where the type has none
 }
 
@@ -266,17 +267,27 @@ func (tb *Table) Reset() {
 	tb.types.Reset()
 	tb.records.Reset()
 	if tb.derived == nil {
-		tb.derived = map[Type]*Type{}
+		tb.derived = map[derivedKey]*Type{}
 	}
 	clear(tb.derived)
 	clear(tb.small[:])
+	clear(tb.values[:])
+}
+
+// A derivedKey is a type without a record. It has no padding, so it is hashed in one go.
+type derivedKey struct {
+	length int64
+	shape  uint64
+	elem   *Type
 }
 
 func (tb *Table) intern(t Type) *Type {
-	known := tb.derived[t]
+	shape := uint64(t.Norm)<<40 | uint64(t.Columns)<<24 | uint64(t.Object)<<16 | uint64(t.Scalar)<<8 | uint64(t.Kind)
+	key := derivedKey{t.Length, shape, t.Elem}
+	known := tb.derived[key]
 	if known == nil {
 		known = tb.types.New(t)
-		tb.derived[t] = known
+		tb.derived[key] = known
 	}
 	return known
 }
@@ -332,7 +343,15 @@ func (tb *Table) Object(o Object, elem *Type, norm Modifiers, length int64) *Typ
 }
 
 // Value gives the template argument n.
-func (tb *Table) Value(n int64) *Type { return tb.intern(Type{Kind: KindValue, Length: n}) }
+func (tb *Table) Value(n int64) *Type {
+	if uint64(n) >= uint64(len(tb.values)) {
+		return tb.intern(Type{Kind: KindValue, Length: n})
+	}
+	if tb.values[n] == nil {
+		tb.values[n] = tb.types.New(Type{Kind: KindValue, Length: n})
+	}
+	return tb.values[n]
+}
 
 // Faulty gives a type that is unknown because of a fault.
 func (tb *Table) Faulty(f source.Fault) *Type { return tb.types.New(Type{fault: f}) }
