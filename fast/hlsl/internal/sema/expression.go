@@ -13,6 +13,7 @@ import (
 )
 
 func (u *Unit) newExpr(op Op, t *types.Type, pos pp.Pos, args ...*Expr) *Expr {
+	u.text.Grow(pos, 1)
 	e := u.exprs.Zero()
 	e.Op, e.Type, e.Pos = op, t, pos
 	if len(args) > 0 {

@@ -156,7 +156,7 @@ func (u *Unit) own(in *scope, name pp.Symbol) *symbol {
 func (u *Unit) newSymbol(sym symbol) *symbol {
 	u.numSymbols++
 	if u.numSymbols > abi.MaxSourceNames {
-		u.text.Halt(u.pos(sym.at), "more than %d names are declared, which is the limit", abi.MaxSourceNames)
+		u.text.TooManyNames(u.pos(sym.at))
 	}
 	return u.symbols.New(sym)
 }

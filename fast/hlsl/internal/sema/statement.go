@@ -9,6 +9,7 @@ import (
 )
 
 func (u *Unit) newStmt(kind StmtKind, pos pp.Pos) *Stmt {
+	u.text.Grow(pos, 2)
 	s := u.stmts.Zero()
 	s.Kind, s.Pos = kind, pos
 	return s

@@ -9,6 +9,7 @@ import (
 type budget struct {
 	depth  int
 	steps  int // that are left
+	nodes  int // in all trees
 	halted bool
 }
 
@@ -45,6 +46,25 @@ func (t *Text) Spend(pos pp.Pos, steps int) bool {
 func (t *Text) tooLong(pos pp.Pos) {
 	t.steps = 0
 	t.Halt(pos, "templates, overloads and constants take more than %d steps to work out, which is the limit", abi.MaxParseSteps)
+}
+
+// Grow counts new nodes of a tree, and reports whether to go on.
+func (t *Text) Grow(pos pp.Pos, nodes int) bool {
+	t.nodes += nodes
+	if t.nodes > abi.MaxSourceNodes {
+		t.tooLarge(pos)
+	}
+	return !t.halted
+}
+
+func (t *Text) tooLarge(pos pp.Pos) {
+	t.nodes = 0
+	t.Halt(pos, "the declarations and the reached code come to more than %d nodes, which is the limit", abi.MaxSourceNodes)
+}
+
+// TooManyNames reports that the limit on declared names is passed.
+func (t *Text) TooManyNames(pos pp.Pos) {
+	t.Halt(pos, "more than %d names are declared, which is the limit", abi.MaxSourceNames)
 }
 
 // Halt reports that a limit is passed, and ends all further work.

@@ -6,6 +6,11 @@ import (
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 )
 
+func (p *Parser) newDecl() *Decl {
+	p.grow(2)
+	return p.decls.Zero()
+}
+
 // declarations pushes those up to a "}" or the end of the file, resuming after
 // each that it cannot read.
 func (p *Parser) declarations() {
@@ -35,7 +40,7 @@ func (p *Parser) block(in place) []*Decl {
 
 // declaration reads one outside a function. If it cannot, it moves past it.
 func (p *Parser) declaration() *Decl {
-	d, template, scope := p.decls.Zero(), p.template, len(p.hidden)
+	d, template, scope := p.newDecl(), p.template, len(p.hidden)
 	d.Start = p.at
 	for p.sym == kwTemplate && p.peek(1).Kind == pp.Less {
 		d.Template = p.templateHeader(d.Template)
@@ -233,6 +238,7 @@ func (p *Parser) declaratorList(d *Decl, t *Type) (defined bool) {
 	mark := p.declarators.Mark()
 	for more := p.tok != pp.Semicolon; more; more = !defined && p.accept(pp.Comma) {
 		var one Declarator
+		p.grow(2)
 		if p.tok == pp.Colon && p.place == inRecord {
 			one.Name.At = t.Start // a bitfield without a name
 		} else {

@@ -69,6 +69,7 @@ func (p *Parser) annotationList(d *Declarator, mayBeBitfield bool) {
 			}
 			p.closeAngle()
 		case p.accept(pp.Colon):
+			p.grow(1)
 			p.annotations.Push(p.annotation(mayBeBitfield))
 		default:
 			d.Annotations = p.annotations.Finish(mark)

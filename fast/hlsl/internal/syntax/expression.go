@@ -7,6 +7,7 @@ import (
 
 // newExpr starts a node at the current token.
 func (p *Parser) newExpr(kind ExprKind) *Expr {
+	p.grow(1)
 	e := p.exprs.Zero()
 	e.Kind, e.Op, e.Start, e.At = kind, p.tok, p.at, p.at
 	return e

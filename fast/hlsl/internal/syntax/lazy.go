@@ -47,7 +47,7 @@ func (p *Parser) Params(f *Function) ([]*Decl, source.Fault) {
 }
 
 func (p *Parser) parameter() *Decl {
-	decl := p.decls.Zero()
+	decl := p.newDecl()
 	decl.Kind, decl.Start = DeclPlain, p.at
 	decl.Attributes = p.attributeList(nil)
 	decl.Type = p.specifiers()

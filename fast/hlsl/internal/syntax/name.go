@@ -29,6 +29,11 @@ type hiddenName struct {
 
 // declare notes what a name stands for from here on.
 func (p *Parser) declare(name pp.Symbol, c class) {
+	p.declared++
+	if p.declared > abi.MaxSourceNames {
+		p.text.TooManyNames(p.pos())
+		p.stop()
+	}
 	if p.place == inFunction {
 		p.declareLocal(name, c)
 	}

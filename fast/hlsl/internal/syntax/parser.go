@@ -23,6 +23,7 @@ type Parser struct {
 
 	names    []nameClass // by symbol
 	hidden   []hiddenName
+	declared int
 	unclosed bool    // a "{" is never closed
 	inserted []Index // the tokens that mend that
 
@@ -82,10 +83,20 @@ func (p *Parser) Parse(text *source.Text, tokens []pp.Token, opts Options) []*De
 func (p *Parser) file(tokens []pp.Token) []*Decl {
 	p.reset(tokens)
 	mark := p.declLists.Mark()
-	for p.declarations(); p.tok == pp.RBrace; p.declarations() {
-		fault := p.text.Fault(p.pos(), source.CodeSyntax, `this "}" closes nothing`)
-		p.declLists.Push(p.decls.New(Decl{Range: Range{p.at, p.at + 1}, Fault: fault}))
-		p.next()
+	for errors := 0; p.tok != pp.EOF && errors < abi.MaxSourceDiagnostics; { // which are all that is reported
+		var d *Decl
+		if p.tok == pp.RBrace {
+			d = p.decls.New(Decl{Range: Range{p.at, p.at + 1}, Fault: p.text.Fault(p.pos(), source.CodeSyntax, `this "}" closes nothing`)})
+			p.next()
+		} else if p.accept(pp.Semicolon) {
+			continue
+		} else {
+			d = p.declaration()
+		}
+		p.declLists.Push(d)
+		if d.Kind == DeclBad && d.Template == nil {
+			errors++
+		}
 	}
 	return p.declLists.Finish(mark)
 }
@@ -93,7 +104,7 @@ func (p *Parser) file(tokens []pp.Token) []*Decl {
 func (p *Parser) reset(tokens []pp.Token) {
 	p.Tokens, p.context, p.unclosed = tokens, context{}, false
 	p.names = append(p.names[:0], make([]nameClass, p.text.NumSymbols())...)
-	p.hidden = p.hidden[:0]
+	p.hidden, p.declared = p.hidden[:0], 0
 	p.exprs.Reset()
 	p.stmts.Reset()
 	p.decls.Reset()
@@ -187,12 +198,12 @@ func (p *Parser) expected(what string) {
 	}
 }
 
-// faultSteps is what a fault counts for, given the memory that it keeps.
-const faultSteps = 32
+// faultNodes is what a fault counts for, given the time and memory that it takes.
+const faultNodes = 32
 
 // fail gives up the statement or declaration being read.
 func (p *Parser) fail(format string, args ...any) {
-	if !p.failed() && p.spend(faultSteps) {
+	if !p.failed() && p.grow(faultNodes) {
 		p.failure = p.text.Fault(p.pos(), source.CodeSyntax, format, args...)
 		p.stop()
 	}
@@ -212,6 +223,15 @@ func (p *Parser) enter() bool {
 // spend counts work beyond reading each token once, and reports whether to go on.
 func (p *Parser) spend(steps int) bool {
 	if p.text.Spend(p.pos(), steps) {
+		return true
+	}
+	p.stop()
+	return false
+}
+
+// grow counts new nodes, and reports whether to go on.
+func (p *Parser) grow(nodes int) bool {
+	if p.text.Grow(p.pos(), nodes) {
 		return true
 	}
 	p.stop()

@@ -6,6 +6,7 @@ import (
 )
 
 func (p *Parser) newStmt(kind StmtKind) *Stmt {
+	p.grow(2)
 	s := p.stmts.Zero()
 	s.Kind, s.Start, s.End = kind, p.at, p.at
 	return s
@@ -41,7 +42,7 @@ func (p *Parser) statementAfterAttributes(s *Stmt) {
 		p.control(s, word)
 		p.closeScope(scope)
 	case word == kwTypedef, word == kwUsing, word == kwStaticAssert, word == kwCStaticAssert:
-		s.Kind, s.Decl = StmtDecl, p.decls.Zero()
+		s.Kind, s.Decl = StmtDecl, p.newDecl()
 		p.aliasOrAssertion(s.Decl)
 		s.Decl.Range = Range{s.Start, p.at}
 	default:
@@ -160,7 +161,7 @@ func (p *Parser) simple(s *Stmt) {
 		s.Kind, s.X = StmtExpr, p.expression()
 		return
 	}
-	d := p.decls.Zero()
+	d := p.newDecl()
 	s.Kind, s.Decl, d.Start, d.Attributes = StmtDecl, d, p.at, s.Attributes
 	p.declaratorList(d, p.specifiers())
 	d.End = p.at
