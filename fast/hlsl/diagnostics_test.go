@@ -46,6 +46,7 @@ var diagnosticCases = []struct {
 	{"error unknown-type", "-T ps_6_2 «|-enable-16bit-types»", "float16_t3 a;" + pixel},
 	{"error unknown-type", "-T ps_6_0", "float4 main(«Varyings|float» v : V) : SV_Target { return 1; }"},
 	{"error unknown-type", "-T ps_6_6", "struct S { «Light|float» a; }; ByteAddressBuffer b;" + returning("b.Load<S>(0).a")},
+	{"error undeclared-name", "-T ps_6_0", "«|float tint;»" + returning("tint")},
 	{"warning unknown-type", "", "static «Light|float» a;"},
 	{"error not-constant", "", "static «|const» uint n = 2; void f() { «n = 3|»; } float a[n];"},
 	{"error not-constant", "", "Texture2D t[4 / «0|2»];"},

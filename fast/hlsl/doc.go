@@ -3,12 +3,13 @@
 // A [Reflector] gives the [abi.Shader] that compiling with DXC and reflecting
 // the container would give, and adds what DXC drops: unused resources, source
 // positions, and the structs that code reaches through descriptor heaps and
-// Load<T>. [ParseArgs] turns a dxc command line into its [Options].
+// Load<T>. [ParseArgs] turns a dxc command line into its [Options], and
+// [Reflector.Draft] reads a source that has mistakes.
 //
 // It reads HLSL 2016 to 2021, and 202x as far as declarations go, with DXC
 // v1.9.2607 as the authority. It is not a compiler. It refuses what it cannot
-// understand in a declaration that bears on the interface, but it does not check
-// function bodies, so a shader that it accepts may still fail to compile. Which
+// understand in a declaration that bears on the interface, but in a function
+// only an undeclared name, so a shader that it accepts may still fail to compile. Which
 // resources are used, and so which registers are assigned automatically, is a
 // prediction of DXC's optimizer that errs towards "used".
 //
