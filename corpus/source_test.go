@@ -68,10 +68,9 @@ func TestSourceEqualsContainer(t *testing.T) {
 		cmp.Comparer(sameSourceField),
 		cmpopts.IgnoreFields(abi.Shader{}, "File", "Origin", "Missing", "Parts", "Types"),
 		cmpopts.IgnoreFields(abi.Resource{}, "Binding"),
-		cmpopts.IgnoreFields(abi.SignatureElement{}, "Used"),
-		cmpopts.IgnoreFields(abi.Function{}, "MangledName", "ResourceIndexes", "Dependencies", "Payload", "Attributes", "Calls"),
+		cmpopts.IgnoreFields(abi.Function{}, "MangledName", "ResourceIndexes", "Dependencies", "Payload", "Attributes"),
 		cmpopts.IgnoreFields(abi.Shader{}, "Payload", "PayloadQualifiers", "Approximate"), cmpopts.IgnoreFields(abi.NodeRecord{}, "Type"),
-		cmpopts.IgnoreFields(abi.Resource{}, "DynamicIndex"), cmpopts.IgnoreFields(abi.StageState{}, "GroupSharedSize"),
+		cmpopts.IgnoreFields(abi.RayCall{}, "Type"),
 		cmpopts.SortSlices(func(a, b abi.Function) bool { return a.Name < b.Name }),
 		cmpopts.SortSlices(func(a, b abi.Subobject) bool { return a.Name < b.Name }),
 		cmpopts.SortSlices(func(a, b string) bool { return a < b }),
@@ -86,11 +85,46 @@ func TestSourceEqualsContainer(t *testing.T) {
 			t.Skip("the container is stripped")
 		}
 		inlineCallees(want)
+		for i := range min(len(want.Resources), len(got.Resources)) {
+			if r := &want.Resources[i]; r.Kind == abi.KindTBuffer || membersDiffer[filepath.ToSlash(path)] != "" {
+				clearMarks(r.Fields)
+				clearMarks(got.Resources[i].Fields)
+			}
+		}
+		for i := range min(len(want.Inputs), len(got.Inputs)) {
+			if isReadInSecret(path, want.Stage, &want.Inputs[i]) {
+				want.Inputs[i].Used = got.Inputs[i].Used
+			}
+		}
 		diff := cmp.Diff(want, got, onlyWhatSourceShows)
 		if diff != "" {
 			t.Errorf("differs from the container (-want +got):\n%s", diff)
 		}
 	})
+}
+
+// membersDiffer has the cases whose containers say less well than their sources which members are read.
+var membersDiffer = map[string]string{
+	"layout/bitfields.hlsl":                   "a container shows which integer is read, and not which of its bitfields",
+	"layout/bitfields_mixed_widths.hlsl":      "likewise",
+	"layout/matrix_64bit.hlsl":                "DXC reads 64-bit matrices at the offsets of other members",
+	"layout/matrix_single_row_or_column.hlsl": "DXC reads a matrix of one column at the offset of another member",
+	"frontend/include_search_paths.hlsl":      "the offset of decalColors[n - 1] starts outside that member",
+}
+
+func clearMarks(fields []abi.Field) {
+	for i := range fields {
+		fields[i].Unused, fields[i].DynamicIndex = false, false
+		if s := fields[i].Type.Struct; s != nil {
+			clearMarks(s.Fields)
+		}
+	}
+}
+
+// isReadInSecret reports whether DXC reads an input by an operation that it leaves out of the signature's mask.
+func isReadInSecret(path string, stage abi.Stage, e *abi.SignatureElement) bool {
+	byGetAttributeAtVertex := filepath.Base(path) == "pixel_derivatives.hlsl" && e.Semantic == "CORNER"
+	return byGetAttributeAtVertex || e.SystemValue == abi.SystemSampleIndex || e.SystemValue == abi.SystemPrimitiveID && stage == abi.StageGeometry
 }
 
 // inlineCallees makes a container's functions look as they do from source, where every call
@@ -112,7 +146,6 @@ func inlineCallees(s *abi.Shader) {
 // sameSourceField compares all but what only source knows, faster than cmp can.
 func sameSourceField(a, b abi.Field) bool {
 	x, y := a.Type.Struct, b.Type.Struct
-	a.Unused, a.DynamicIndex = b.Unused, b.DynamicIndex
 	a.Pos, a.Placed, a.Type.Struct = b.Pos, b.Placed, nil
 	b.Type.Struct = nil
 	if same := reflect.DeepEqual(a, b); !same || x == nil || y == nil {

@@ -178,11 +178,11 @@ input TEXCOORD0: moved from register 0.xy to 1.xy
 			RaytracingShaderConfig config = { <<12|16>>, 8 }; <<|TriangleHitGroup group = { "", "" };>>`, `
 export young: added
 !export old: removed
+export m.payload.c (in struct P): retyped from float3 to float4
 !export m: payload size changed from 12 to 16
 !export m: now uses b, which its root signatures must cover
 subobject group: added as a HitGroup
-!subobject config: maximum payload size changed from 12 to 16
-?members of payloads, hit attributes and node records are unseen: only source has them, so their sizes are compared`},
+!subobject config: maximum payload size changed from 12 to 16`},
 		{"reordered vertex inputs", "-T vs_6_0", `void main(<<float a : A, float b : B|float b : B, float a : A>>) {}`, `
 input B0: moved from register 1.x to 0.x
 input A0: moved from register 0.x to 1.x`},

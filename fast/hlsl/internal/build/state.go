@@ -26,7 +26,6 @@ func (b *Builder) stageState(fn *sema.Function, stage abi.Stage) (state abi.Stag
 	case abi.StageCompute, abi.StageNode:
 		state.WaveSize = b.waveSize(fn)
 	}
-	state.ViewID = stage != abi.StageLibrary && b.hasInput(fn, func(f types.Field) bool { return b.hasSemantic(f, "SV_ViewID") })
 	return state
 }
 

@@ -3,7 +3,6 @@ package build
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/flow"
@@ -42,7 +41,9 @@ func (b *Builder) run(fn *sema.Function) {
 		}
 	}
 	for _, m := range b.reach.Members {
-		b.noteMember(m)
+		if !m.Dynamic || m.Resource.Class == abi.ClassCBV { // any index is as good for a texture buffer
+			b.noteMember(m)
+		}
 	}
 	b.shader.Features |= b.reach.Features
 	b.shader.Approximate = b.shader.Approximate || b.reach.Approximate
@@ -51,8 +52,9 @@ func (b *Builder) run(fn *sema.Function) {
 
 func (b *Builder) noteMember(m flow.Member) {
 	u := &b.usages[m.Resource.Index]
+	u.dynamic = u.dynamic || m.Dynamic
 	for _, index := range m.Path {
-		u.some, u.dynamic = u.some || !m.Dynamic, u.dynamic || m.Dynamic && u == &b.usages[m.Resource.Index]
+		u.some = u.some || !m.Dynamic
 		if missing := int(index) + 1 - len(u.parts); missing > 0 {
 			u.parts = append(u.parts, make([]*usage, missing)...)
 		}
@@ -75,7 +77,7 @@ func (b *Builder) markMembers() {
 			continue
 		}
 		u.whole = !out.Unused && !u.some // its handle goes where it cannot be followed
-		out.DynamicIndex = u.dynamic && out.Kind == abi.KindCBuffer
+		out.DynamicIndex = u.dynamic
 		out.Fields = b.markFields(out.Fields, u, u.whole, len(r.Members), func(i int) (string, *types.Type) {
 			return r.Members[i].FullName, r.Members[i].Type
 		})
@@ -121,7 +123,7 @@ func (b *Builder) noteState(state *abi.StageState, fn *sema.Function) {
 // isViewID reports whether a component of a parameter or field has the semantic SV_ViewID.
 func (b *Builder) isViewID(f *types.Field, component int64) bool {
 	if f.Semantic != 0 || f.Kind != types.KindStruct {
-		return f.Semantic != 0 && strings.EqualFold(b.text.Name(f.Semantic), "SV_ViewID")
+		return b.hasSemantic(*f, "SV_ViewID")
 	}
 	for i := range f.Record.Fields {
 		inner := &f.Record.Fields[i]
@@ -143,8 +145,8 @@ func (b *Builder) rayCalls() (list []abi.RayCall) {
 			continue
 		}
 		seen[key] = true
-		if t, ok := b.layOut(call.Type, abi.RulesStructured, call.Pos); ok {
-			list = append(list, abi.RayCall{Kind: call.Kind, Size: t.Size, Type: b.elements.New(t), Pos: b.text.Position(call.Pos)})
+		if t := b.structOf(types.Field{Declared: types.Declared{Type: call.Type}, Pos: call.Pos}); t != nil {
+			list = append(list, abi.RayCall{Kind: call.Kind, Size: t.Size, Type: t, Pos: b.text.Position(call.Pos)})
 		}
 	}
 	slices.SortStableFunc(list, func(x, y abi.RayCall) int { return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Size, y.Size)) })
