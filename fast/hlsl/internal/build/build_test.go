@@ -54,8 +54,8 @@ func TestResourcesAreOrderedAndBoundAsInAContainer(t *testing.T) {
 		opts Options
 		want string
 	}{
-		{Options{Stage: abi.StagePixel, Model: model}, "$Globals@b0[4] s@s0 idle? late@t0 t@t1 m.inner@t2 T@t3[4] u@u0"},
-		{Options{}, "$Globals[4] s idle late@t0 t m.inner T[4] u"},
+		{Options{Stage: abi.StagePixel, Model: model}, "$Globals@b0[16] s@s0 idle? late@t0 t@t1 m.inner@t2 T@t3[16] u@u0"},
+		{Options{}, "$Globals[16] s idle late@t0 t m.inner T[16] u"},
 	} {
 		text, unit := checked(t, code)
 		if got := listed(new(Builder).Build(text, unit, c.opts)); got != c.want || text.Failed() {
@@ -66,7 +66,7 @@ func TestResourcesAreOrderedAndBoundAsInAContainer(t *testing.T) {
 
 func TestPartialEndsABufferAtItsFirstBadMember(t *testing.T) {
 	text, unit := checked(t, "cbuffer C : register(b1) { float2 a; Unknown b; float4 c; } cbuffer D { float d; }")
-	if got := listed(new(Builder).Partial(text, unit, Options{Stage: abi.StagePixel})); got != "C@b1[8] D[4]" {
+	if got := listed(new(Builder).Partial(text, unit, Options{Stage: abi.StagePixel})); got != "C@b1[16] D[16]" {
 		t.Errorf("got %s", got)
 	}
 }
