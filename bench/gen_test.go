@@ -35,3 +35,29 @@ func BenchmarkGenerateGrowth(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkGenerateCompactGrowth has one file in many permutations, each with a macro
+// of its own, and an axis on which a buffer differs.
+func BenchmarkGenerateCompactGrowth(b *testing.B) {
+	for _, n := range []int{200, 2000, 20000} {
+		var shaders []*abi.Shader
+		for i := range uint32(n) {
+			taps := i%4 + 1
+			shaders = append(shaders, &abi.Shader{
+				File: "blur.hlsl", Stage: abi.StagePixel, Args: []string{fmt.Sprint("-DTAPS=", taps), fmt.Sprint("-DOWN", i)},
+				Resources: []abi.Resource{{
+					Name: "Params", Class: abi.ClassCBV, Kind: abi.KindCBuffer, Count: 1, Size: 32 * taps,
+					Fields: []abi.Field{{Name: "lights", Type: packArray(packLightType, taps, 32)}},
+				}},
+			})
+		}
+		b.Run(fmt.Sprintf("permutations=%d/impl=fast", n), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				if _, _, err := hostgen.Generate(shaders, hostgen.Options{Language: hostgen.CPP, Compact: true}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

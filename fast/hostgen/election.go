@@ -1,6 +1,7 @@
 package hostgen
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -188,20 +189,25 @@ func (a *arranger) declare() (list []*declaration) {
 		content string
 	}
 	declared := map[identity]*declaration{}
-	for _, moved := range []bool{false, true} { // a first choice gets its name first
-		for _, u := range a.units {
-			for _, v := range u.variants {
-				if v.moved != moved || v.moved && v.unused {
-					continue
-				}
-				key := identity{v.places[0], v.content}
-				if declared[key] == nil {
-					declared[key] = a.newDeclaration(v)
-					list = append(list, declared[key])
-				}
-				v.decl = declared[key]
-			}
+	var variants []*variant
+	for _, u := range a.units {
+		variants = append(variants, u.variants...)
+	}
+	// The first to come gets the name and gives the comment. That is the file's own
+	// shader if there is one, and never a variant that lost its first choice.
+	slices.SortStableFunc(variants, func(v, w *variant) int {
+		return cmp.Or(compareBools(v.moved, w.moved), cmp.Compare(v.subject.origin.relation, w.subject.origin.relation))
+	})
+	for _, v := range variants {
+		if v.moved && v.unused {
+			continue
 		}
+		key := identity{v.places[0], v.content}
+		if declared[key] == nil {
+			declared[key] = a.newDeclaration(v)
+			list = append(list, declared[key])
+		}
+		v.decl = declared[key]
 	}
 	return list
 }

@@ -82,32 +82,7 @@ func kitShaders(t testing.TB) []*abi.Shader {
 			lines = append(lines, fmt.Sprintf("blur.hlsl -T cs_6_6 -DTAPS=%d -DFOG=%d", taps, fog))
 		}
 	}
-	shaders := fromSource(t, kitFiles, lines...)
-	for _, s := range shaders {
-		declareLamps(s)
-	}
-	return shaders
-}
-
-// declareLamps supplies the declarations of lamps.hlsli if the front end gave none.
-func declareLamps(s *abi.Shader) {
-	frame := s.FindResource("Frame")
-	if frame == nil || len(s.Enums) > 0 {
-		return
-	}
-	pos := abi.Position{File: "lamps.hlsli", Line: 2}
-	s.Enums = []abi.Enum{
-		{Name: "LampKind", Scoped: true, Scalar: abi.ScalarUint32, Pos: pos, Values: []abi.Enumerator{{Name: "Point", Value: "0"}, {Name: "Spot", Value: "1"}, {Name: "Sun", Value: "2"}}},
-		{Name: "LampFlags", Scalar: abi.ScalarInt32, Pos: pos, Values: []abi.Enumerator{{Name: "LAMP_LIT", Value: "1"}, {Name: "LAMP_SHADOWS", Value: "2"}}},
-	}
-	s.Constants = []abi.Constant{
-		{Name: "MAX_LAMPS", Scalar: abi.ScalarUint32, Values: []abi.Number{"4"}, Pos: pos},
-		{Name: "GAIN", Scalar: abi.ScalarFloat32, Values: []abi.Number{"0.5"}, Pos: pos},
-		{Name: "FIRST_KIND", Scalar: abi.ScalarUint32, Enum: "LampKind", Values: []abi.Number{"2"}, Pos: pos},
-		{Name: "OFFSETS", Scalar: abi.ScalarFloat32, Columns: 2, Dims: []uint32{2}, Values: []abi.Number{"1", "-2", "1e+20", "0.25"}, Pos: pos},
-	}
-	lamp := frame.Fields[0].Type.Struct.Fields
-	lamp[0].Source, lamp[1].Source, lamp[3].Source = &abi.FieldSource{Enum: "LampKind"}, &abi.FieldSource{Comment: "In metres."}, &abi.FieldSource{Enum: "LampKind"}
+	return fromSource(t, kitFiles, lines...)
 }
 
 func kitPipelines(shaders []*abi.Shader) []Pipeline {

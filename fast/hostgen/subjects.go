@@ -185,7 +185,7 @@ func (a *arranger) buildEnum(d *declaration) *enum {
 
 // listConstant takes the variant of k's enum type, if it has one.
 func (a *arranger) listConstant(u *unit, s *scope, k *abi.Constant, enum *variant) {
-	content := fmt.Sprint("constant ", k.Scalar, k.Rows, k.Columns, k.Dims, k.Enum, k.Values)
+	content := fmt.Sprint("constant ", constantScalar(k.Scalar), k.Rows, k.Columns, k.Dims, k.Enum, k.Values)
 	v, isNew := u.variantOf(s, subjectConstant, a.originOf(s, k.Pos), k.Name, content, func(suffix string) string {
 		return a.dialect.sourceConstantName(withSuffix(k.Name, suffix))
 	})
@@ -231,11 +231,19 @@ func (d *declaration) setConstant(v value, comment ...string) {
 	d.group = &group{constants: []*constant{d.constant}}
 }
 
+// constantScalar gives the host's type for a constant. A 16-bit float becomes a
+// 32-bit one, since the languages have no literal for it.
+func constantScalar(s abi.Scalar) abi.Scalar {
+	if s == abi.ScalarFloat16 {
+		return abi.ScalarFloat32
+	}
+	return storedAs(s)
+}
+
 // numberValue reads a number of the source, which must be finite and fit its type.
-// A 16-bit float becomes a 32-bit one, since the languages have no literal for it.
 func numberValue(s abi.Scalar, number abi.Number) (v value, ok bool) {
 	var err error
-	v.scalar = storedAs(s)
+	v.scalar = constantScalar(s)
 	bits := int(8 * v.scalar.Size())
 	switch v.scalar {
 	case abi.ScalarBool:
@@ -250,8 +258,7 @@ func numberValue(s abi.Scalar, number abi.Number) (v value, ok bool) {
 		var n uint64
 		n, err = strconv.ParseUint(string(number), 10, bits)
 		v.text = strconv.FormatUint(n, 10)
-	case abi.ScalarFloat16, abi.ScalarFloat32, abi.ScalarFloat64:
-		v.scalar, bits = max(v.scalar, abi.ScalarFloat32), max(bits, 32)
+	case abi.ScalarFloat32, abi.ScalarFloat64:
 		var f float64
 		f, err = strconv.ParseFloat(string(number), bits)
 		v.text = strconv.FormatFloat(f, 'g', -1, bits)
