@@ -59,7 +59,9 @@ func (a *arranger) listInterface(u *unit) {
 				a.listValue(u, s, pascal(f.Name)+"Threads", a.threadsValue(f.Threads), "")
 			}
 		}
-		if len(s.inputs) > 0 {
+		if len(s.inputs) > 0 && s.Target == abi.TargetVulkan {
+			a.listValue(u, s, stem+"VertexAttributes", attributeTable(s.inputs, a.vertexAttribute), "")
+		} else if len(s.inputs) > 0 {
 			a.listValue(u, s, stem+"InputElements", inputTable(s.inputs, a.vertexElement), "")
 		}
 		for _, k := range s.SpecConstants {

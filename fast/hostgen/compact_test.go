@@ -270,6 +270,14 @@ func TestVulkanBindings(t *testing.T) {
 		"AListSet = 1 AListBinding = 3 AListDescriptorType = 7 AListCounterBinding = 4", "!Register", "!Num32")
 }
 
+func TestVulkanVertexAttributes(t *testing.T) {
+	s := &abi.Shader{File: "a.spv", Target: abi.TargetVulkan, Stage: abi.StageVertex, Inputs: []abi.SignatureElement{
+		{Semantic: "uv", Mask: 3, Type: abi.ScalarFloat16, Location: abi.Some(3)}, {Semantic: "gl_DrawID", Mask: 1, Type: abi.ScalarInt32},
+		{Semantic: "position", Mask: 7, Type: abi.ScalarFloat32, Location: abi.Some(0)}, {Semantic: "bones", Mask: 15, Type: abi.ScalarUint32, Location: abi.Some(1)},
+	}}
+	generates(t, compactCPP, one(s), "!DrawID", "!DXGI", "{0, 0, 106, 0}, // position, VK_FORMAT_R32G32B32_SFLOAT {1, 0, 107, 12}, // bones, VK_FORMAT_R32G32B32A32_UINT {3, 0, 83, 28},")
+}
+
 func TestCommentsStayComments(t *testing.T) {
 	for text, want := range map[string]string{
 		"  two\t words \n\n next": "two words|next", `path\ `: "path", "what??/": "what?? /", "é\u202ea\u2028b\xff": "é a b?", "```": "'''",

@@ -65,11 +65,11 @@ type helpers struct {
 	bindType, descriptorType                  *enum
 	binding, vulkanBinding, pushConstantRange *tuple
 	threadGroup, inputElement, vertexElement  *tuple
-	sdlCounts                                 *tuple
+	vertexAttribute, sdlCounts                *tuple
 }
 
 // helperNames are those of the helpers of the compact form.
-const helperNames = "BindType DescriptorType Binding VulkanBinding PushConstantRange ThreadGroup VertexElement SdlCounts SharedConstants"
+const helperNames = "BindType DescriptorType Binding VulkanBinding PushConstantRange ThreadGroup VertexElement VertexAttribute SdlCounts SharedConstants"
 
 func (p *plan) newHelpers() *helpers {
 	zero, none := unsignedValue(0), optionalValue(abi.Optional{})
@@ -107,6 +107,8 @@ func (p *plan) newHelpers() *helpers {
 	h.vertexElement = p.helperTuple("VertexElement", "the contents of a D3D12_INPUT_ELEMENT_DESC",
 		semantic, index, format, offset, optional("slot", zero, ""),
 		optional("perInstance", zero, "1 for data that steps once for each instance, 0 for per-vertex data"))
+	h.vertexAttribute = p.helperTuple("VertexAttribute", "a VkVertexInputAttributeDescription",
+		required("location", zero, ""), required("binding", zero, ""), required("format", zero, "a VkFormat"), offset)
 	h.inputElement.vertexInput, h.vertexElement.vertexInput = true, true
 	var counts []tupleField
 	for _, name := range sdlCountNames {

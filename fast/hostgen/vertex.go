@@ -1,6 +1,7 @@
 package hostgen
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math/bits"
@@ -13,8 +14,9 @@ import (
 // An inputElement is one row of a table of vertex inputs.
 type inputElement struct {
 	VertexInput
-	format vertexFormat
-	offset uint32
+	format   vertexFormat
+	offset   uint32
+	location uint32 // on Vulkan
 }
 
 func inputTable(inputs []inputElement, of *tuple) value {
@@ -44,17 +46,14 @@ func (c *collector) addInputs() {
 		return
 	}
 	vertex := &abi.Struct{}
-	for _, in := range s.Inputs {
-		if in.SystemValue == abi.SystemVertexID || in.SystemValue == abi.SystemInstanceID || in.Register == abi.NoRegister {
-			continue
-		}
+	for _, in := range s.suppliedInputs() {
 		declared := abi.Type{Scalar: in.Type, Columns: uint16(bits.OnesCount8(uint8(in.Mask & 15)))}
 		format, ok := findVertexFormat(losslessFormat(declared))
 		if !ok {
 			c.fail(CodeBadLayout, abi.Position{File: s.File}, "no vertex format holds the %v of the input %q", declared, in.Semantic)
 			return
 		}
-		element := inputElement{VertexInput{Semantic: in.Semantic, Index: in.Index}, format, vertex.Size}
+		element := inputElement{VertexInput{Semantic: in.Semantic, Index: in.Index}, format, vertex.Size, in.Location.Value}
 		f := element.field()
 		if in.Type == abi.ScalarBool {
 			f.Type.Scalar = abi.ScalarBool
@@ -67,6 +66,19 @@ func (c *collector) addInputs() {
 		r := c.addStruct(vertex, &record{role: roleVertex, rules: abi.RulesStructured, stem: s.entryStem() + "Vertex"})
 		r.exactSize = int64(vertex.Size)
 	}
+}
+
+// suppliedInputs gives the inputs that come from vertex buffers: as they are
+// declared, or on Vulkan by location.
+func (s *scope) suppliedInputs() []abi.SignatureElement {
+	inputs := slices.DeleteFunc(slices.Clone(s.Inputs), func(in abi.SignatureElement) bool {
+		if s.Target == abi.TargetVulkan {
+			return !in.Location.Valid
+		}
+		return in.SystemValue == abi.SystemVertexID || in.SystemValue == abi.SystemInstanceID || in.Register == abi.NoRegister
+	})
+	slices.SortStableFunc(inputs, func(a, b abi.SignatureElement) int { return cmp.Compare(a.Location.Value, b.Location.Value) })
+	return inputs
 }
 
 func (in inputElement) field() abi.Field {
@@ -101,7 +113,7 @@ func (c *collector) addInputLayout(inputs []VertexInput) {
 		if slots[in.Slot] == nil {
 			slots[in.Slot] = &abi.Struct{}
 		}
-		element, vertex := inputElement{in, format, uint32(offset)}, slots[in.Slot]
+		element, vertex := inputElement{in, format, uint32(offset), 0}, slots[in.Slot]
 		s.inputs = append(s.inputs, element)
 		// Two semantics may read the same bytes, which the struct holds once.
 		f := commented(element.field(), format.name)

@@ -2,7 +2,9 @@ package hostgen
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
 )
@@ -45,6 +47,27 @@ func vulkanStageFlags(s *abi.Shader) value {
 func (b *binding) onVulkan() bool { return b.Vulkan.Type != abi.DescriptorNone }
 
 func (b *binding) isPushConstants() bool { return b.Vulkan.Type == abi.DescriptorPushConstant }
+
+// attributeTable gives a VkVertexInputAttributeDescription for each input, all of
+// which are in formats that need no conversion.
+func attributeTable(inputs []inputElement, of *tuple) value {
+	var rows []value
+	for _, in := range inputs {
+		t := in.format.stored
+		// VkFormat lists R, RG, RGB and RGBA in turn, each as UINT, SINT and SFLOAT. At 16
+		// bits, four normalized and scaled formats come before each three.
+		first, step := uint32(98), uint32(3) // VK_FORMAT_R32_UINT
+		if t.Scalar.Size() == 2 {
+			first, step = 74, 7 // VK_FORMAT_R16_UINT
+		}
+		channels, kind, _ := strings.Cut(strings.Replace(in.format.name, "FLOAT", "SFLOAT", 1), "_")
+		format := first + step*uint32(max(t.Columns, 1)-1) + uint32(slices.Index([]string{"UINT", "SINT", "SFLOAT"}, kind))
+		row := of.of(unsignedValue(in.location), unsignedValue(0), unsignedValue(format), unsignedValue(in.offset))
+		row.comment = commentText(in.Semantic) + ", VK_FORMAT_" + channels + "_" + kind
+		rows = append(rows, row)
+	}
+	return listValue(rows)
+}
 
 // isUniform reports whether rules are those of a constant buffer, on either target.
 func isUniform(rules abi.Rules) bool {
