@@ -40,8 +40,9 @@ type candidate struct {
 	host *hostStruct
 	name likeness
 	*outcome
-	faults []fault // those of the outcome, and a wrong stride
-	score  int
+	faults   []fault // those of the outcome, and a wrong stride
+	score    int
+	sameSize bool // the two take as many 16-byte rows
 }
 
 func (c *candidate) agrees() bool { return !slices.ContainsFunc(c.faults, fault.isError) }
@@ -50,7 +51,10 @@ func (c *candidate) agrees() bool { return !slices.ContainsFunc(c.faults, fault.
 func (c *candidate) plausible() bool {
 	switch c.name {
 	case unrelatedName:
-		return c.distinctive() && (c.shared >= 2 && c.overlap() >= 50 || c.agrees() && c.shared == c.shaderMembers && c.overlap() >= 30)
+		if c.shared < 2 {
+			return c.distinctive() && c.agrees() && c.overlap() == 100
+		}
+		return c.distinctive() && (c.overlap() >= 50 || c.sameSize || c.agrees() && c.shared == c.shaderMembers)
 	case sameStem:
 		return c.shared > 0 || c.agrees() && c.hostMembers == c.shaderMembers
 	}
@@ -63,8 +67,6 @@ func (c *candidate) convincing() bool {
 	switch {
 	case c.name == sameDeclaration:
 		return true
-	case c.agrees() && c.name == unrelatedName:
-		return c.overlap() >= 60 || c.shared == c.shaderMembers && c.shared >= 2
 	case c.agrees():
 		return c.shared > 0 || c.hostMembers == c.shaderMembers
 	case c.hasPointers && c.shared < c.hostMembers: // It is probably a class that the GPU never sees.
@@ -248,7 +250,7 @@ func (m *matcher) candidates(s *subject) (list []*candidate) {
 		}
 	}
 	for i, count := range shared {
-		if 3*count >= named {
+		if count >= min(named, 2) {
 			likenesses[i] = unrelatedName
 		}
 	}
@@ -283,6 +285,7 @@ func (m *matcher) compare(s *subject, h *hostStruct, name likeness) *candidate {
 	if s.stride != 0 && uint64(s.stride) != h.typ.Size && c.agrees() {
 		c.faults = append(slices.Clip(c.faults), m.comparer.strideFault(s, h.typ))
 	}
+	c.sameSize = roundUp(h.typ.Size, rowSize) == roundUp(uint64(s.members.Size), rowSize)
 	c.score = c.overlap() + [...]int{0, 15, 30, 200}[name]
 	if name >= sameName && s.name != unqualified(s.name) && answersTo(h.typ.Name, s.name) {
 		c.score += 10 // The namespaces agree too.

@@ -67,7 +67,7 @@ type filter struct {
 func (w *wanted) newFilter() *filter { return &filter{wanted: w, shared: map[int]int{}} }
 
 // keep is an [abi.HostFilter]. It keeps a struct whose name resembles a shader
-// struct's, or of whose members a good part have the names of one struct's.
+// struct's, or that has two members with the names of one struct's.
 func (f *filter) keep(name []byte, members [][]byte) bool {
 	f.any = true
 	if f.keepName(name) {
@@ -82,8 +82,7 @@ func (f *filter) keep(name []byte, members [][]byte) bool {
 			most = max(most, f.shared[number])
 		}
 	}
-	// The other members may be padding.
-	return most >= 2 && 3*most >= len(members) || most == 1 && len(members) <= 2
+	return most >= 2 || most == 1 && len(members) <= 2 // The other member may be padding.
 }
 
 func (f *filter) keepName(name []byte) bool {

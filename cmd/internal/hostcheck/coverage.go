@@ -10,8 +10,9 @@ import (
 	"github.com/dxabi/dxabi/fast/host"
 )
 
-// Coverage says how many of the shaders' structs were checked, and lists the others
-// with the host structs that might be theirs. Its text is safe to print.
+// Coverage says how many of the shaders' structs were checked, and lists the others:
+// first those that the host seems not to have, and then the uncertain ones with their
+// candidates. Its text is safe to print.
 func Coverage(report *host.Report) string {
 	var text strings.Builder
 	paired, total := report.Coverage()
@@ -20,23 +21,21 @@ func Coverage(report *host.Report) string {
 		verb = "has"
 	}
 	fmt.Fprintf(&text, "%d of %s %s a host struct\n", paired, display.Plural(total, "shader struct"), verb)
-	uncertain := false
+	var uncertain strings.Builder
 	for _, p := range report.Pairs {
-		if p.Host != nil {
-			continue
+		var names []string
+		for _, c := range p.Candidates {
+			names = append(names, fmt.Sprintf("%v (%v)", c, c.Pos))
 		}
-		verdict := "none found"
-		if len(p.Candidates) > 0 {
-			var names []string
-			for _, c := range p.Candidates {
-				names = append(names, fmt.Sprintf("%v (%v)", c, c.Pos))
-			}
-			verdict, uncertain = "uncertain; it may be "+strings.Join(names, " or "), true
+		switch subject := display.Safe(fmt.Sprintf("%s (%v)", p.Name, p.Pos)); {
+		case names != nil:
+			fmt.Fprintf(&uncertain, "  uncertain: %s may be %s\n", subject, display.Safe(strings.Join(names, " or ")))
+		case p.Host == nil:
+			fmt.Fprintf(&text, "  not found: %s\n", subject)
 		}
-		text.WriteString(display.Safe(fmt.Sprintf("  %s (%v): %s", p.Name, p.Pos, verdict)) + "\n")
 	}
-	if uncertain {
-		text.WriteString("  To settle an uncertain pair, name it under host-pairs or host-exclude in dxabi.toml.\n")
+	if uncertain.Len() > 0 {
+		text.WriteString(uncertain.String() + "  To settle an uncertain pair, name it under host-pairs or host-exclude in dxabi.toml.\n")
 	}
 	return text.String()
 }
