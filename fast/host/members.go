@@ -94,7 +94,28 @@ func (c *comparer) pairMembers(s *abi.Struct, h *abi.HostType) (fields []*field,
 	}
 	slices.SortStableFunc(fields, func(a, b *field) int { return cmp.Compare(a.offset, b.offset) })
 	slices.SortStableFunc(members, func(a, b *member) int { return cmp.Compare(a.offset, b.offset) })
+	c.unlinkNamesakes(fields, members)
 	return fields, members
+}
+
+// unlinkNamesakes separates two members that have only their name in common: they
+// differ in place and in size, and each has an unpaired member across from it.
+func (c *comparer) unlinkNamesakes(fields []*field, members []*member) {
+	for _, f := range fields {
+		m := f.partner
+		if m == nil || m.offset == f.offset || m.typ.Size == uint64(f.typ.Size) || m.typ.Kind == abi.HostUnknown {
+			continue
+		}
+		standsIn := slices.ContainsFunc(members, func(other *member) bool {
+			return c.step() && other.partner == nil && !other.padding && other.offset == f.offset && other.end() >= f.end()
+		})
+		means := slices.ContainsFunc(fields, func(other *field) bool {
+			return c.step() && other.partner == nil && !other.padding && other.offset == m.offset && other.end() == m.end()
+		})
+		if standsIn && means {
+			f.partner, m.partner = nil, nil
+		}
+	}
 }
 
 // link pairs the members that have no partner yet: first by their whole names, and

@@ -106,7 +106,7 @@ func stemKey(name string) string {
 	for len(list) > 1 && isAffix(list[len(list)-1]) {
 		list = list[:len(list)-1]
 	}
-	for len(list) > 1 && isAffix(list[0]) {
+	for len(list) > 1 && isAffix(list[0]) && !isDigit(list[1][0]) { // CB0 and Params0 have nothing in common.
 		list = list[1:]
 	}
 	return strings.Join(list, "")
