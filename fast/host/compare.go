@@ -257,7 +257,7 @@ func (k *structCheck) checkUnpairedBitfield(f *field, region []*member) *fault {
 	first := 8*f.offset + uint64(f.bit)
 	for _, l := range k.leavesAt(region, first/8) {
 		whole := l.width == 0 && 8*l.start <= first && first+uint64(f.width) <= 8*(l.start+l.typ.Size)
-		if isInteger(l.typ.Kind) && (whole || l.width == f.width && 8*l.start+uint64(l.bit) == first && !l.paired) {
+		if (isInteger(l.typ.Kind) || isRawStorage(l.typ)) && (whole || l.width == f.width && 8*l.start+uint64(l.bit) == first && !l.paired) {
 			return nil
 		}
 	}

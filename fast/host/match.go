@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
 )
@@ -43,6 +44,7 @@ type candidate struct {
 	faults   []fault // those of the outcome, and a wrong stride
 	score    int
 	sameSize bool // the two take as many 16-byte rows
+	generic  bool // the name is one like Constants, which many structs have
 }
 
 func (c *candidate) agrees() bool { return !slices.ContainsFunc(c.faults, fault.isError) }
@@ -56,9 +58,9 @@ func (c *candidate) plausible() bool {
 		}
 		return c.distinctive() && (c.overlap() >= 50 || c.sameSize || c.agrees() && c.shared == c.shaderMembers)
 	case sameStem:
-		return c.shared > 0 || c.agrees() && c.hostMembers == c.shaderMembers
+		return c.shared > 0 || c.agrees() && c.hostMembers == c.shaderMembers && !c.generic
 	}
-	return true
+	return c.shared > 0 || !c.generic || c.name == sameDeclaration
 }
 
 // convincing reports whether c would be the subject's host struct if it had no
@@ -71,9 +73,9 @@ func (c *candidate) convincing() bool {
 		return c.shared > 0 || c.hostMembers == c.shaderMembers
 	case c.hasPointers && c.shared < c.hostMembers: // It is probably a class that the GPU never sees.
 		return false
-	case c.name == sameName:
-		return c.overlap() >= 50
-	case c.name == sameStem:
+	case c.name == sameName && !c.generic:
+		return c.overlap() >= 50 || c.shared > 0 && c.shared == c.hostMembers
+	case c.name != unrelatedName:
 		return c.overlap() >= 60
 	case c.shared == 2: // Two names are little evidence, so the types and the order must agree.
 		return c.overlap() == 100 && !slices.ContainsFunc(c.faults, func(f fault) bool { return f.code == CodeType || f.code == CodeOrder })
@@ -86,6 +88,7 @@ type match struct {
 	subject    *subject
 	chosen     *candidate
 	candidates []*candidate // if none was chosen
+	fitting    []*candidate // all that agree with the subject and could be its partner
 }
 
 // A matcher pairs subjects with host structs.
@@ -156,10 +159,14 @@ func (m *matcher) matchAll() (matches []*match) {
 // struct fits another shader's declaration better. Many shaders call their
 // constants by the same name.
 func yieldToBetterPartners(matches []*match) {
-	fitting := map[*hostStruct][]*match{}
+	type fit struct {
+		*candidate
+		pos abi.Position
+	}
+	fits := map[*hostStruct][]fit{}
 	for _, m := range matches {
-		if m.chosen != nil && m.chosen.agrees() {
-			fitting[m.chosen.host] = append(fitting[m.chosen.host], m)
+		for _, c := range m.fitting {
+			fits[c.host] = append(fits[c.host], fit{c, m.subject.pos})
 		}
 	}
 	for _, m := range matches {
@@ -167,11 +174,14 @@ func yieldToBetterPartners(matches []*match) {
 		if c == nil || c.agrees() || c.name == sameDeclaration {
 			continue
 		}
-		better := func(other *match) bool {
-			// Permutations of one declaration all expect the same host struct.
-			return other.subject.pos != m.subject.pos && (c.shared < c.shaderMembers && other.chosen.overlap() > c.overlap() || other.chosen.name > c.name)
+		better := func(other fit) bool {
+			if other.pos == m.subject.pos { // Permutations of one declaration all expect the same host struct.
+				return false
+			}
+			return other.name > c.name || other.overlap() > c.overlap() && c.shared < c.shaderMembers ||
+				c.name == unrelatedName && other.overlap() >= c.overlap()
 		}
-		if slices.ContainsFunc(fitting[c.host], better) {
+		if slices.ContainsFunc(fits[c.host], better) {
 			m.chosen, m.candidates = nil, []*candidate{c}
 		}
 	}
@@ -187,7 +197,7 @@ func (m *matcher) choose(s *subject, list []*candidate) *match {
 			distinct = append(distinct, c)
 		}
 	}
-	found := &match{subject: s}
+	found := &match{subject: s, fitting: slices.DeleteFunc(list, func(c *candidate) bool { return !c.agrees() || !c.convincing() })}
 	if i := slices.IndexFunc(distinct, (*candidate).convincing); i >= 0 {
 		best := distinct[i]
 		if !slices.ContainsFunc(distinct, func(c *candidate) bool { return c != best && m.rivals(c, best) }) {
@@ -279,8 +289,26 @@ func (m *matcher) candidates(s *subject) (list []*candidate) {
 	return list
 }
 
+// atStartOf gives h moved to where the members of s start, if those are push constants
+// that leave room for another stage's, and h has only this stage's.
+func (m *matcher) atStartOf(s *subject, h *hostStruct) *hostStruct {
+	first := &s.members.Fields[0]
+	if !s.pushed || first.Offset == 0 {
+		return h
+	}
+	members := m.comparer.membersOf(h.typ, 0)
+	if len(members) == 0 || members[0].loose != labelOf(first.Name).loose {
+		return h
+	}
+	moved := *h.typ
+	moved.Size += uint64(first.Offset)
+	moved.Members = []abi.HostMember{{Offset: uint64(first.Offset), Type: h.typ}}
+	return &hostStruct{&moved, h.file}
+}
+
 func (m *matcher) compare(s *subject, h *hostStruct, name likeness) *candidate {
-	c := &candidate{host: h, name: name, outcome: m.comparer.compare(s.name, s.members, h.typ)}
+	h = m.atStartOf(s, h)
+	c := &candidate{host: h, name: name, generic: isGeneric(h.typ.Name), outcome: m.comparer.compare(s.name, s.members, h.typ)}
 	c.faults = c.outcome.faults
 	if s.stride != 0 && uint64(s.stride) != h.typ.Size && c.agrees() {
 		c.faults = append(slices.Clip(c.faults), m.comparer.strideFault(s, h.typ))
@@ -289,6 +317,9 @@ func (m *matcher) compare(s *subject, h *hostStruct, name likeness) *candidate {
 	c.score = c.overlap() + [...]int{0, 15, 30, 200}[name]
 	if name >= sameName && s.name != unqualified(s.name) && answersTo(h.typ.Name, s.name) {
 		c.score += 10 // The namespaces agree too.
+	}
+	if c.agrees() && strings.HasSuffix(s.name, ">") {
+		c.score += 5 // Of a template's instances, this one has the same arguments.
 	}
 	return c
 }

@@ -98,11 +98,22 @@ var affixes = []string{
 	"shader", "struct", "type", "ubo", "uniform", "uniforms",
 }
 
+func isAffix(word string) bool {
+	return len(word) == 1 && !isDigit(word[0]) || slices.Contains(affixes, word)
+}
+
+// isGeneric reports whether a type's name is all affixes, as UniformData is.
+func isGeneric(name string) bool {
+	return !slices.ContainsFunc(words(unqualified(name)), func(word string) bool { return !isAffix(word) })
+}
+
 // stemKey gives the key of a type's unqualified name without its affixes and its
 // single letters, so that c_Frame, FrameCB and FGpuFrameData have one stem.
 func stemKey(name string) string {
+	for _, layout := range [...]string{"_std140", "_std430", "_natural"} { // Slang adds these.
+		name = strings.TrimSuffix(name, layout)
+	}
 	list := words(name)
-	isAffix := func(word string) bool { return len(word) == 1 && !isDigit(word[0]) || slices.Contains(affixes, word) }
 	for len(list) > 1 && isAffix(list[len(list)-1]) {
 		list = list[:len(list)-1]
 	}

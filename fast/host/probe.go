@@ -34,7 +34,7 @@ const (
 	anyWidth                     // always
 )
 
-// A leaf is a number in a host struct.
+// A leaf is a number in a host struct, or raw storage.
 type leaf struct {
 	typ        *abi.HostType
 	start      uint64
@@ -60,6 +60,8 @@ func (c *comparer) appendLeaves(leaves []leaf, l leaf, at uint64) []leaf {
 		return append(leaves, l)
 	case at-l.start >= t.Size:
 		return leaves
+	case isRawStorage(t):
+		return append(leaves, l)
 	case t.Kind == abi.HostArray:
 		size := max(t.Element.Size, 1)
 		return c.appendLeaves(leaves, leaf{typ: t.Element, start: at - (at-l.start)%size}, at)
@@ -137,6 +139,8 @@ func (p *prober) judge(s abi.Scalar, at uint64, l leaf, mayBeWider bool) verdict
 	switch {
 	case kind == abi.HostUnknown:
 		return holdsUnknown
+	case kind == abi.HostArray: // raw storage
+		holds = at+size <= l.start+l.typ.Size
 	case kind == abi.HostFloat:
 		holds = isFloat(s) && l.start == at && l.typ.Size == size
 	case !takesBits:
@@ -168,6 +172,12 @@ func (p *prober) allIntegers(start, end uint64) bool {
 		}
 	}
 	return true
+}
+
+// isRawStorage reports whether t is an array of bytes that may hold values of any
+// type. One of four or fewer is taken for the channels of a packed value.
+func isRawStorage(t *abi.HostType) bool {
+	return t.Kind == abi.HostArray && t.Size > 4 && t.Element.Size == 1 && (t.Element.Kind == abi.HostUint || t.Element.Kind == abi.HostInt || t.Element.Kind == abi.HostEnum)
 }
 
 func isInteger(k abi.HostKind) bool {

@@ -52,6 +52,8 @@ var ruleCases = []ruleCase{
 	{"another name in the same bytes", "cbuffer S# { float4 a#; float b#; uint c#; };", "struct S# { V4 a#; float renamed#; uint c#; };", "paired"},
 	{"a name that means another member", "cbuffer S# { float2 scale#; float size#, textScale#; };", "struct S# { V2 transform#; float size#, scale#; };", "paired"},
 	{"the shader reads only the start", "cbuffer S# { float4 a#; };", "struct S# { V4 a#, b#, c#, d#; };", "paired"},
+	{"raw storage", "struct I# { float3 p#; }; cbuffer S# { double a#; I# b#[2]; float c#; };",
+		"struct R# { unsigned char bytes[28]; }; struct S# { char a#[8], pad[8]; R# b#; float c#; };", "paired"},
 	{"bitfields packed by hand", "struct S# { uint a# : 3; uint b# : 5; float c#; }; StructuredBuffer<S#> s#;", "struct S# { uint bits#; float c#; };", "paired"},
 
 	// Faults, with their fixes.
@@ -114,6 +116,10 @@ var ruleCases = []ruleCase{
 		"namespace m { struct S# { V2 a#; V4 b#; } s#; } struct S# { V2 a#, pad; V4 b#; };", "uncertain (m::S# S#|S# m::S#)"},
 	{"another shader's constants of the same name", "namespace a { struct S# { float4 p#, q#; uint r#; }; } namespace b { struct S# { float4 p#, q#; float other#; }; }\n" +
 		"ConstantBuffer<a::S#> a#;\nConstantBuffer<b::S#> b#;", "struct S# { V4 p#, q#; uint r#; };", "uncertain S#"},
+	{"a struct that fits another shader", "cbuffer S# { float4 view#, model#, eye#; };\nstruct Q# { float4 model#, view#, eye#; }; ConstantBuffer<Q#> q#;", "struct S# { V4 view#, model#, eye#; };", "uncertain S#"},
+	{"instances of a template", "template <class T> struct R# { T low#, high#; }; StructuredBuffer<R#<int> > r#;",
+		"template <class T> struct R# { T low#, high#; }; R#<float> other#; using S# = R#<int>;", "paired"},
+	{"most members are missing", "cbuffer Fog# { float4 a#, b#, c#, d#; };", "struct Fog# { V4 a#; }; using S# = Fog#;", `host-missing-member Fog#.b# .*`},
 	{"nothing like it", "cbuffer Q# { float4 overlay#; };", "struct S# { V4 other#; };", "not found"},
 }
 
@@ -165,5 +171,23 @@ func TestRules(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestVulkanLayouts(t *testing.T) {
+	dir := folderWith(t, "host.cpp", "struct Material { float roughness, metallic; } m; struct Light { float range, color[3], at[3]; } l;")
+	run(t, dir, compilers["g++"])
+	float := func(n uint16) abi.Type {
+		return abi.Type{Scalar: abi.ScalarFloat32, Columns: n, Size: 4 * uint32(max(n, 1))}
+	}
+	material := &abi.Struct{Name: "Material", Size: 72, Fields: []abi.Field{{Name: "roughness", Offset: 64, Type: float(0)}, {Name: "metallic", Offset: 68, Type: float(0)}}}
+	light := &abi.Struct{Name: "Light", Size: 48, Fields: []abi.Field{{Name: "range", Type: float(0)}, {Name: "color", Offset: 16, Type: float(3)}, {Name: "at", Offset: 32, Type: float(3)}}}
+	report := mustCheck(t, checkerOf(&abi.Shader{Target: abi.TargetVulkan, Resources: []abi.Resource{
+		{Name: "push", Kind: abi.KindCBuffer, Size: 72, Fields: []abi.Field{{Name: "push", Type: abi.Type{Size: 72, Struct: material}}}, Vulkan: abi.VulkanBinding{Type: abi.DescriptorPushConstant}},
+		{Name: "lights", Kind: abi.KindStructuredBuffer, Stride: 48, Element: &abi.Type{Size: 48, Struct: light}},
+	}}), filepath.Join(dir, "out"))
+	const want = "host-offset Light.color is at offset 4 in the host, but at 16 in the shader | insert before color: float pad_color[3];"
+	if got := summary(report); got != want || !strings.Contains(report.Findings[0].Notes[0].Message, "for Vulkan") {
+		t.Errorf("got %s", got)
 	}
 }

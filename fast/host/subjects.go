@@ -19,6 +19,7 @@ type subject struct {
 	file    string // that shader's file
 	target  abi.Target
 	nested  bool
+	pushed  bool // it holds Vulkan's push constants
 }
 
 // A subjectKey is the same for the subjects that need to be checked only once.
@@ -74,9 +75,9 @@ func lacksMembers(r abi.Resource) bool {
 }
 
 func subjectsOf(s *abi.Shader) (list []*subject) {
-	add := func(t abi.Type, holder string, stride uint32, pos abi.Position) {
+	add := func(t abi.Type, holder string, stride uint32, pos abi.Position) *subject {
 		if t.Struct == nil || len(t.Struct.Fields) == 0 {
-			return
+			return nil
 		}
 		sub := &subject{members: t.Struct, aliases: []string{holder}, pos: pos, file: s.File, shader: s.File, target: s.Target}
 		name := cmp.Or(t.Struct.Name, holder)
@@ -91,6 +92,7 @@ func subjectsOf(s *abi.Shader) (list []*subject) {
 		sub.pos.File = cmp.Or(pos.File, s.File)
 		sub.subjectKey = keyOf(name, sub.members, stride)
 		list = append(list, sub)
+		return sub
 	}
 	for i := range s.Resources {
 		r := &s.Resources[i]
@@ -102,7 +104,9 @@ func subjectsOf(s *abi.Shader) (list []*subject) {
 		case b.Block && len(r.Fields) == 1 && isRuntimeArray(&r.Fields[0].Type): // a GLSL storage block
 			add(r.Fields[0].Type, r.Name, r.Fields[0].Type.Stride, r.Pos)
 		default:
-			add(b.Type, r.Name, 0, r.Pos)
+			if sub := add(b.Type, r.Name, 0, r.Pos); sub != nil {
+				sub.pushed = r.Vulkan.Type == abi.DescriptorPushConstant
+			}
 		}
 	}
 	_, vulkanStorage := s.VulkanLayout.Rules()

@@ -182,7 +182,7 @@ func (k *structCheck) holdsWholeArray(f *field, m *member, rightStride bool) boo
 		region = k.withNeighbours(m)
 	}
 	padded := uint64(f.typ.Elements()) * uint64(f.typ.Stride)
-	if m.typ.Size > max(padded, uint64(f.typ.Size)) || f.typ.Struct != nil && k.sharesNames(f, m) && !k.elementAgrees(f, m) {
+	if m.typ.Size > max(padded, uint64(f.typ.Size)) || f.typ.Struct != nil && m.typ.Element != nil && k.sharesNames(f, m) && !k.elementAgrees(f, m) {
 		return false
 	}
 	return k.probe(region, &f.typ, m.offset, packedWidth).verdict >= holdsOtherSign

@@ -56,7 +56,7 @@ type grid struct {
 func (g *grid) fill(s *span, end uint64) {
 	for first := true; g.end < end; first = false {
 		from, whole := g.end%rowSize, (end-g.end)/rowSize
-		if from == 0 && (s.kind == elided && whole > 0 || whole > 2 && (s.kind == padding || !first)) {
+		if from == 0 && (s.kind == elided && whole > 0 || s.kind == padding && whole > 2 || !first && whole > 3) {
 			g.rows = append(g.rows, row{g.end, []cell{{s, 0, rowSize}}, foldText(s, whole)})
 			g.end += whole * rowSize
 			continue
