@@ -31,6 +31,8 @@ signatures, thread groups, vertex inputs and shader records.
 a namespace for each shader, permutations merged, and the source's enums,
 constants and comments. Without it, all types stand side by side and every
 permutation has loose constants.
+
+With no output named, it writes or checks the project's [[generate]] entries.
 ` + pathHelp,
 		Example: `  dxabi gen --compact -o shaders.h shaders/blur.hlsl shaders/tone.hlsl -- -T cs_6_6
   dxabi gen --compact --split --lang rust --map glam --bytemuck -o src/shaders dxabi.toml
@@ -42,6 +44,8 @@ permutation has loose constants.
 	addTypeFlag(cmd, loader)
 	var f genFlags
 	f.register(cmd.Flags())
+	var deps depfile
+	deps.register(cmd.Flags())
 	completeFlag(cmd, "lang", "go", "cpp", "rust", "csharp")
 	completeFlag(cmd, "map", "directxmath", "glam", "numerics")
 	completeFlag(cmd, "content", "all", "types", "bindings")
@@ -51,7 +55,7 @@ permutation has loose constants.
 		if err != nil {
 			return err
 		}
-		return a.gen(loader, paths, &f)
+		return a.genAll(cmd, loader, paths, &f, &deps)
 	}
 	return cmd
 }

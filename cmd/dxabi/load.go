@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dxabi/dxabi/cmd/internal/input"
@@ -28,7 +29,10 @@ const configurationHelp = "read Visual Studio projects in the configuration `NAM
 // reader of shaders has.
 func (a *app) newLoader(cmd *cobra.Command) *input.Loader {
 	l := &input.Loader{Files: a.files, Progress: a.stderr.ProgressBar()}
-	l.ProjectLoaded = func(p *project.Project) { a.stderr.MSVC = a.stderr.MSVC || input.ForMSBuild(p.Shaders[0].Common) }
+	l.ProjectLoaded = func(p *project.Project) {
+		a.stderr.Once = true
+		a.stderr.MSVC = a.stderr.MSVC || slices.ContainsFunc(p.Shaders, func(s *project.Shader) bool { return input.ForMSBuild(s.Common) })
+	}
 	cmd.Flags().StringVar(&l.Reflection, "reflection", "",
 		"the -Fre `FILE` of a stripped container, or the extension (.refl) of one beside each container")
 	cmd.Flags().StringSliceVar(&l.Select, "select", nil, "read only the project's shader or pipeline called `NAME`, which may have wildcards; repeatable")

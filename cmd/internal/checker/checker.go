@@ -68,7 +68,7 @@ type Outcome struct {
 // c.Log; an error is a mistake in the settings, or finding no shader.
 func (c *Checker) Run(paths []string) (Outcome, error) {
 	c.Loader.Options.Ops, c.Loader.Options.Usage, c.Loader.Options.Digest = true, true, true
-	c.Log.Files = c.Loader.Files
+	c.Log.Files, c.Loader.AllWarnings = c.Loader.Files, true // The log counts what is accepted.
 	defer c.Log.Flush()
 	err := c.run(paths)
 	if list, refused := errors.AsType[abi.Diagnostics](err); refused {
@@ -161,6 +161,9 @@ func (c *Checker) checkOne(r input.Result) checked {
 		result.origin.Ignore, result.origin.Permutation = listed.Ignore, strings.Join(append([]string{r.Name}, listed.Own...), " ")
 	} else if s != nil {
 		result.origin.Permutation = strings.TrimSpace(s.File + " " + s.Arguments)
+	}
+	if r.Closing { // Its warnings belong to no one shader.
+		result.origin.Ignore = ignoreEntries(c.Project)
 	}
 	if s == nil {
 		return result

@@ -41,6 +41,11 @@ type Loader struct {
 
 	AllExports   bool // disregard -exports, which is meant for other sources
 	Declarations bool // also read the enums, constants and comments of sources
+	// Results leave out the warnings that Ignore or a project's "ignore" accepts, unless AllWarnings is set.
+	Ignore      []project.Word
+	AllWarnings bool
+
+	AllExports bool // disregard -exports, which is meant for other sources
 
 	// Progress, if not nil, is told how many of a run's files are done, on the goroutine
 	// that called [Each]. Its last call has done equal to total, however the run ends.

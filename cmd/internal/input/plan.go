@@ -16,6 +16,7 @@ import (
 type plan struct {
 	*Loader
 	budget     sourceBudget
+	ignore     []project.Word // at the top of the projects
 	jobs       []job
 	batch      bool // a folder, list or project was read
 	hasProject bool

@@ -68,6 +68,8 @@ func (p *plan) addProject(path string) error {
 		return err
 	}
 	p.batch, p.hasProject, p.warnings = true, true, append(p.warnings, selected.Warnings...)
+	p.ignore = append(p.ignore, selected.Ignore...)
+	p.warnings = p.withoutAccepted(p.warnings, nil)
 	p.Files.Quote(p.warnings)
 	p.addListed(selected.Shaders)
 	return nil
@@ -77,4 +79,15 @@ func (p *plan) addListed(shaders []*project.Shader) {
 	for _, s := range shaders {
 		p.jobs = append(p.jobs, job{path: s.File, listed: s, err: s.Refusal.Err()})
 	}
+}
+
+// withoutAccepted drops the warnings that a shader's own "ignore" or the run's accepts.
+func (p *plan) withoutAccepted(list abi.Diagnostics, own []project.Word) abi.Diagnostics {
+	if p.AllWarnings {
+		return list
+	}
+	return slices.DeleteFunc(slices.Clone(list), func(d abi.Diagnostic) bool {
+		accepts := func(code project.Word) bool { return code.Text == string(d.Code) }
+		return d.Severity == abi.SeverityWarning && slices.ContainsFunc(slices.Concat(own, p.ignore, p.Ignore), accepts)
+	})
 }

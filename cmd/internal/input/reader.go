@@ -68,6 +68,9 @@ func (r *reader) read(j job, deliver func(Result)) {
 func (r *reader) readFile(j job, deliver func(Result)) {
 	yield := func(result Result) {
 		result.Listed = j.listed
+		if j.listed != nil {
+			result.Diagnostics = r.withoutAccepted(result.Diagnostics, j.listed.Ignore)
+		}
 		deliver(result)
 	}
 	name := r.Files.nameOf(j.path)

@@ -69,7 +69,9 @@ func (l *loader) importFile(entry importEntry) {
 	default:
 		l.importList(entry, text)
 	}
-	l.findAxes(l.Shaders[before:])
+	if !l.full {
+		l.findAxes(l.Shaders[before:])
+	}
 }
 
 // addImported adds a shader that an importer has found, and names it as ShaderMake

@@ -20,7 +20,7 @@ import (
 // The limits on one Visual Studio project with its imports.
 const (
 	maxXMLDepth     = 64
-	maxXMLElements  = 1 << 20
+	maxRevisits     = 10_000_000 // times that an item is compared with a file to remove or update
 	maxImports      = 1000
 	maxPropertySize = 64 << 10 // bytes of one expanded value
 	maxExpansion    = 1 << 28  // bytes of all expanded values
@@ -49,7 +49,7 @@ func (l *loader) parseXML(file string, text []byte) *element {
 	decoder := xml.NewDecoder(bytes.NewReader(bytes.ToValidUTF8(text, []byte("?"))))
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil } // The text is UTF-8 by now.
 	open := []*element{{}}
-	for count := 0; ; {
+	for {
 		line, column := decoder.InputPos()
 		pos := abi.Position{File: file, Line: int32(line), Column: int32(column)}
 		token, err := decoder.Token()
@@ -59,8 +59,8 @@ func (l *loader) parseXML(file string, text []byte) *element {
 			return top.children[0]
 		case err == io.EOF:
 			pos, err = abi.Position{File: file}, errors.New("this is not an MSBuild project, which is one <Project> element")
-		case len(open) > maxXMLDepth || count > maxXMLElements:
-			err = fmt.Errorf("the XML has more than %d elements or %d levels, which is the limit", maxXMLElements, maxXMLDepth)
+		case len(open) > maxXMLDepth:
+			err = fmt.Errorf("the XML nests more than %d deep, which is the limit", maxXMLDepth)
 		}
 		if err != nil {
 			l.errorf(pos, "%v", err)
@@ -69,7 +69,7 @@ func (l *loader) parseXML(file string, text []byte) *element {
 		switch token := token.(type) {
 		case xml.StartElement:
 			e := &element{name: token.Name.Local, attributes: token.Attr, pos: pos}
-			top.children, open, count = append(top.children, e), append(open, e), count+1
+			top.children, open = append(top.children, e), append(open, e)
 		case xml.EndElement:
 			open = open[:len(open)-1]
 		case xml.CharData:
@@ -110,6 +110,7 @@ type evaluation struct {
 	global             map[string]bool // the properties that the project cannot change
 	imported           map[string]bool
 	definitions, items []group
+	revisited          int // counted against maxRevisits
 	expanded           int // counted against maxExpansion
 }
 

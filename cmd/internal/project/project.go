@@ -28,7 +28,9 @@ const (
 
 // The limits on a project, besides [abi.MaxShadersInFile] permutations.
 const (
-	maxFileSize    = 16 << 20 // bytes of the project file, or of a file that it imports
+	maxProjectSize = 2 << 20  // bytes of the project file
+	maxXMLSize     = 4 << 20  // bytes of an MSBuild file
+	maxListSize    = 16 << 20 // bytes of a config, a list or a response file
 	maxWords       = 8 << 20  // arguments of all permutations together
 	maxDiagnostics = 50
 )
@@ -199,7 +201,7 @@ func (p *Project) Select(names []string) (*Project, error) {
 	for _, name := range names {
 		found := false
 		for _, s := range p.Shaders {
-			if s.isCalled(name) {
+			if s.isCalled(name) || matches(name, s.File) || matches(name, path.Base(s.File)) {
 				shaders[s], found = true, true
 			}
 		}

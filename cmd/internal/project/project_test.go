@@ -128,7 +128,8 @@ func TestMistakesHaveTheirLines(t *testing.T) {
 		shader + "[[pipeline]]\nname = 'p'":                      `4:3: error: the pipeline "p" names no shader`,
 		shader + "[[pipeline]]\nname = 'p'\nshaders = ['lt']":    `6:12: error: the pipeline "p" names "lt", which is no shader`,
 		shader + "[[generate]]\noutput = 'a.h'\nselect = 'none'": `6:10: error: e/dxabi.toml has no shader or pipeline called "none"`,
-		"version = 1\n#" + strings.Repeat("-", maxFileSize):      `is larger than 16 MB`,
+		"version = 1\n#" + strings.Repeat("-", maxProjectSize):   `is larger than 2 MB`,
+		"version = 1\n" + strings.Repeat("a.", 100) + "a = 1":    `2:33: error: a table has more than 2000 keys, or a key more than 16 parts`,
 	} {
 		if got := describe(Load(engine(text), "e/dxabi.toml", Options{})); !strings.HasPrefix(got[0], "e/dxabi.toml:") || !strings.Contains(got[0], want) {
 			t.Errorf("%.80q gives %q, want %q", text, got, want)

@@ -27,9 +27,6 @@ type value struct {
 
 // child gives the value of a key in the table v, and makes it if there is none.
 func (v *value) child(key Word, kind unstable.Kind) *value {
-	if v.kind == unstable.Array && len(v.items) > 0 { // A header goes on with the last table of an array.
-		v = v.items[len(v.items)-1]
-	}
 	child := v.byKey[key.Text]
 	if child == nil {
 		if v.byKey == nil {
@@ -41,27 +38,22 @@ func (v *value) child(key Word, kind unstable.Kind) *value {
 	return child
 }
 
+// The limits on keys. The decoder takes quadratic time in those of one table.
+const (
+	maxKeys     = 2000
+	maxKeyParts = 16
+)
+
 // A document turns the parser's nodes into values.
 type document struct {
 	file   string
-	starts []int // the offset of each line
+	starts []int        // the offset of each line
+	excess abi.Position // of the first key that is past a limit
 }
 
 // parseTOML gives the document's top table, or nil after an error.
 func (l *loader) parseTOML(text []byte) *value {
-	if err := toml.Unmarshal(text, new(map[string]any)); err != nil { // Only the decoder finds repeated keys.
-		pos := abi.Position{File: l.File}
-		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, column := located.Position()
-			pos.Line, pos.Column = int32(line), int32(column)
-		}
-		d := l.errorf(pos, "%s", strings.TrimPrefix(err.Error(), "toml: "))
-		if strings.Contains(d.Message, "escape") {
-			d.Fix = "write a path with slashes, or between single quotes"
-		}
-		return nil
-	}
-	d := document{l.File, []int{0}}
+	d := document{file: l.File, starts: []int{0}}
 	for line := range bytes.Lines(text) {
 		d.starts = append(d.starts, d.starts[len(d.starts)-1]+len(line))
 	}
@@ -69,7 +61,7 @@ func (l *loader) parseTOML(text []byte) *value {
 	current := root
 	var parser unstable.Parser
 	parser.Reset(text)
-	for parser.NextExpression() {
+	for d.excess.Line == 0 && parser.NextExpression() {
 		switch node := parser.Expression(); node.Kind {
 		case unstable.KeyValue:
 			d.set(current, node)
@@ -81,6 +73,22 @@ func (l *loader) parseTOML(text []byte) *value {
 			array.items = append(array.items, current)
 		}
 	}
+	if d.excess.Line > 0 {
+		l.errorf(d.excess, "a table has more than %d keys, or a key more than %d parts, which is the limit", maxKeys, maxKeyParts)
+		return nil
+	}
+	if err := toml.Unmarshal(text, new(map[string]any)); err != nil { // It finds what the parser does, and repeated keys too.
+		pos := abi.Position{File: l.File}
+		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, column := located.Position()
+			pos.Line, pos.Column = int32(line), int32(column)
+		}
+		mistake := l.errorf(pos, "%s", strings.TrimPrefix(err.Error(), "toml: "))
+		if strings.Contains(mistake.Message, "escape") {
+			mistake.Fix = "write a path with slashes, or between single quotes"
+		}
+		return nil
+	}
 	return root
 }
 
@@ -91,8 +99,15 @@ func (d *document) position(node *unstable.Node) abi.Position {
 
 // descend follows a dotted key from table. A new value at its end has the given kind.
 func (d *document) descend(table *value, node *unstable.Node, kind unstable.Kind) (v *value, key Word) {
-	for parts := node.Key(); parts.Next(); {
+	for count, parts := 1, node.Key(); parts.Next(); count++ {
 		key = Word{string(parts.Node().Data), d.position(parts.Node())}
+		if table.kind == unstable.Array && len(table.items) > 0 { // A header goes on with the last table of an array.
+			table = table.items[len(table.items)-1]
+		}
+		if count > maxKeyParts || len(table.byKey) > maxKeys {
+			d.excess = cmp.Or(d.excess, key.Pos)
+			return new(value), key
+		}
 		if parts.IsLast() {
 			return table.child(key, kind), key
 		}

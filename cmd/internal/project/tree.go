@@ -42,9 +42,12 @@ func join(dir, name string) string {
 type tree struct {
 	fsys    fs.FS
 	folders map[string][]fs.DirEntry
+	modes   map[string]fs.FileMode // fs.ModeIrregular for what is not there
 }
 
-func newTree(fsys fs.FS) *tree { return &tree{fsys, map[string][]fs.DirEntry{}} }
+func newTree(fsys fs.FS) *tree {
+	return &tree{fsys, map[string][]fs.DirEntry{}, map[string]fs.FileMode{}}
+}
 
 func (t *tree) list(dir string) []fs.DirEntry {
 	entries, known := t.folders[dir]
@@ -55,23 +58,36 @@ func (t *tree) list(dir string) []fs.DirEntry {
 	return entries
 }
 
-func (t *tree) exists(name string) bool {
-	_, err := fs.Stat(t.fsys, name)
-	return err == nil
+func (t *tree) mode(name string) fs.FileMode {
+	mode, known := t.modes[name]
+	if !known {
+		mode = fs.ModeIrregular
+		if info, err := fs.Stat(t.fsys, name); err == nil {
+			mode = info.Mode() & fs.ModeDir
+		}
+		t.modes[name] = mode
+	}
+	return mode
 }
 
-func (t *tree) isFile(name string) bool {
-	info, err := fs.Stat(t.fsys, name)
-	return err == nil && !info.IsDir()
-}
+func (t *tree) exists(name string) bool { return t.mode(name) != fs.ModeIrregular }
+
+func (t *tree) isFile(name string) bool { return t.mode(name) == 0 }
 
 // text reads a text file as UTF-8, with "\n" at the ends of its lines.
 func (t *tree) text(name string) ([]byte, error) {
+	limit := maxListSize
+	switch strings.ToLower(path.Ext(name)) {
+	case ".toml":
+		limit = maxProjectSize
+	case ".vcxproj", ".vcxitems", ".props", ".targets":
+		limit = maxXMLSize
+	}
 	file, err := t.fsys.Open(name)
 	var data []byte
 	if err == nil {
 		defer file.Close()
-		data, err = io.ReadAll(io.LimitReader(file, maxFileSize+1))
+		data, err = io.ReadAll(io.LimitReader(file, int64(limit)+1))
 	}
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
@@ -80,8 +96,8 @@ func (t *tree) text(name string) ([]byte, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("cannot read %s: %w", name, err)
-	case len(data) > maxFileSize:
-		return nil, fmt.Errorf("%s is larger than %d MB, which is the limit", name, maxFileSize>>20)
+	case len(data) > limit:
+		return nil, fmt.Errorf("%s is larger than %d MB, which is the limit", name, limit>>20)
 	case bytes.IndexByte(text, 0) >= 0:
 		return nil, fmt.Errorf("%s is not text; if it is UTF-16, save it with a byte order mark or as UTF-8", name)
 	}

@@ -180,6 +180,11 @@ func (e *evaluation) readItem(items []item, el *element, defaults metadata, doub
 	if removed == nil && updated == nil {
 		return items
 	}
+	e.revisited += len(items) * (len(removed) + len(updated))
+	if e.revisited > maxRevisits {
+		e.errorf(el.pos, "Remove and Update are tried on items more than %d times, which is the limit", maxRevisits)
+		return nil
+	}
 	for i := range items {
 		if it := &items[i]; slices.Contains(updated, it.file) && it.data != nil {
 			e.setMetadata(it.data, el, doubt)

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/dxabi/dxabi/cmd/dxabi/internal/interrupt"
 	"github.com/dxabi/dxabi/cmd/internal/display"
@@ -17,7 +18,9 @@ import (
 // write, which Flush returns.
 type Writer struct {
 	MSVC bool // print diagnostics as -fdiagnostics-format=msvc asks
+	Once bool // print no diagnostic a second time, as the permutations of a project would have it
 
+	printed  map[diagnosticKey]bool
 	buf      *bufio.Writer
 	raw      io.Writer // what buf writes to
 	other    *Writer   // standard error for standard output, and the reverse
@@ -104,8 +107,28 @@ func (w *Writer) Paint(style display.Style, text string) string {
 	return display.ANSI(style, text)
 }
 
+type diagnosticKey struct {
+	pos     abi.Position
+	message string
+}
+
+// wasPrinted reports whether it has been asked about d before.
+func (w *Writer) wasPrinted(d abi.Diagnostic) bool {
+	const remembered = 1 << 16
+	if w.printed == nil || len(w.printed) == remembered {
+		w.printed = map[diagnosticKey]bool{}
+	}
+	key := diagnosticKey{d.Pos, d.Message}
+	before := w.printed[key]
+	w.printed[key] = true
+	return before
+}
+
 // Diagnostics prints list in the form that w.MSVC selects.
 func (w *Writer) Diagnostics(list abi.Diagnostics) {
+	if w.Once {
+		list = slices.DeleteFunc(slices.Clone(list), w.wasPrinted)
+	}
 	if w.MSVC {
 		display.DiagnosticsForMSBuild(w, list)
 	} else {
