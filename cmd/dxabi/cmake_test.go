@@ -55,7 +55,7 @@ func TestTheCMakeRecipe(t *testing.T) {
 			}
 			const shader = "ConstantBuffer<Light> light;\nfloat4 main() : SV_Target { return light.color; }\n"
 			write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.21)\nproject(engine CXX)\nset(CMAKE_CXX_STANDARD 17)\nadd_executable(engine main.cpp)\n"+recipe)
-			write("main.cpp", "#include <cstdio>\n#include \"object.h\"\nint main() { std::printf(\"%d\", int(sizeof(NAMESPACE::Light))); }\n")
+			write("main.cpp", "#include <cstdio>\n#include \"object.h\"\nint main() { std::printf(\"%d\", int(sizeof(shaders::Light))); }\n")
 			write("shaders/object.hlsl", "#include \"common/light.hlsli\"\n"+shader)
 			write("shaders/common/light.hlsli", "struct Light { float4 color; };\n")
 			run("cmake", "-G", generator, "-B", "build", "-DCMAKE_CXX_COMPILER=g++")

@@ -8,9 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/dxabi/dxabi/cmd/internal/project"
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl"
 	"golang.org/x/sync/semaphore"
 )
 
@@ -57,16 +55,6 @@ func Each[T any](l *Loader, paths []string, work func(Result) T, emit func(T) er
 		return summary, emit(work(Result{Diagnostics: warnings, Closing: true}))
 	}
 	return summary, nil
-}
-
-// EachListed is [Each] for shaders that no file lists. It takes no arguments from l.
-func EachListed[T any](l *Loader, shaders []*project.Shader, work func(Result) T, emit func(T)) {
-	p := &plan{Loader: &Loader{Files: l.Files, Progress: l.Progress}, cache: new(hlsl.Cache)}
-	p.addListed(shaders)
-	runPlan(p, work, func(value T) error { // Only emit could fail.
-		emit(value)
-		return nil
-	})
 }
 
 // runPlan reads the files of a plan on every core.

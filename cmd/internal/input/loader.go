@@ -45,8 +45,6 @@ type Loader struct {
 	Ignore      []project.Word
 	AllWarnings bool
 
-	AllExports bool // disregard -exports, which is meant for other sources
-
 	// Progress, if not nil, is told how many of a run's files are done, on the goroutine
 	// that called [Each]. Its last call has done equal to total, however the run ends.
 	Progress func(done, total int)

@@ -267,7 +267,7 @@ func (l *loader) hasRoom(pos abi.Position, permutations float64, words int) bool
 	case l.full:
 		return false
 	case float64(len(l.Shaders))+permutations > abi.MaxShadersInFile:
-		l.errorf(pos, "with these %.12g permutations the project has more than %d, which is the limit", permutations, abi.MaxShadersInFile).Fix = "leave out the axes that do not change the interface"
+		l.errorf(pos, "the project has more than %d permutations, which is the limit: this adds %.12g to %d", abi.MaxShadersInFile, permutations, len(l.Shaders)).Fix = "leave out the axes that do not change the interface"
 	case float64(l.words)+permutations*float64(words) > maxWords:
 		l.errorf(pos, "the permutations have more than %d arguments in all, which is the limit", maxWords)
 	default:

@@ -120,7 +120,7 @@ func TestMistakesHaveTheirLines(t *testing.T) {
 		"version = 1\nshader.file = '*.fx'":                      `2:15: error: "*.fx" matches no file`,
 		"version = 1\nshader.file = 'post'":                      `2:15: error: "post" is a folder`,
 		"version = 1\nimport.file = 'a.cfg'":                     `2:15: error: there is no file "a.cfg"`,
-		shader + axes:                                            `2:3: error: with these 1.18059162072e+21 permutations the project has more than 250000`,
+		shader + axes:                                            `2:3: error: the project has more than 250000 permutations`,
 		shader + "defines.A = []":                                `4:9: error: the axis A has no value`,
 		shader + "defines.A = [[1]]":                             `error: a macro's value is`,
 		shader + "defines.A = [0, 1]\nexclude = [{A = 2}]":       `5:13: error: no permutation has this value of A`,
@@ -206,7 +206,7 @@ func TestShaderMake(t *testing.T) {
 	}
 	expect(t, describe(Load(fsys, "s/all.cfg", Options{}))[4:5], "game: s/game.hlsl -T lib_6_1")
 	expect(t, describe(Load(filesOf("a.cfg", "a.hlsl -T ps"+strings.Repeat(" -D A={0,1}", 40)), "a.cfg", Options{})),
-		"a.cfg:1:1: error: with these 1.09951162778e+12 permutations the project has more than 250000, which is the limit")
+		"a.cfg:1:1: error: the project has more than 250000 permutations, which is the limit: this adds 1.09951162778e+12 to 0")
 }
 
 func TestAnImportedListCountsFromTheProject(t *testing.T) {

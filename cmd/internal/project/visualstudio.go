@@ -181,7 +181,7 @@ func (e *evaluation) readItem(items []item, el *element, defaults metadata, doub
 		return items
 	}
 	e.revisited += len(items) * (len(removed) + len(updated))
-	if e.revisited > maxRevisits {
+	if e.revisited > maxRevisits && items != nil {
 		e.errorf(el.pos, "Remove and Update are tried on items more than %d times, which is the limit", maxRevisits)
 		return nil
 	}

@@ -43,18 +43,19 @@ func (s *surveyor) read(entries []*entry) {
 			shaders, owners[&shader] = append(shaders, &shader), e
 		}
 	}
-	input.EachListed(s.loader, shaders, func(r input.Result) input.Result {
+	loader := input.Loader{Files: s.loader.Files, Progress: s.loader.Progress, Listed: shaders}
+	input.Each(&loader, nil, func(r input.Result) input.Result {
 		r.Shader = nil
 		return r
-	}, func(r input.Result) {
+	}, func(r input.Result) error { // Each fails only if there is no shader to read.
 		e := owners[r.Listed]
 		i := slices.IndexFunc(r.Diagnostics, func(d abi.Diagnostic) bool { return d.Severity == abi.SeverityError })
 		if e == nil {
-			return
+			return nil
 		}
 		e.includes = r.Includes
 		if i < 0 {
-			return
+			return nil
 		}
 		d := &r.Diagnostics[i]
 		e.failures++
@@ -64,6 +65,7 @@ func (s *surveyor) read(entries []*entry) {
 		if e.missingInclude == nil && s.includeDirFor(e, d) != "" {
 			e.missingInclude = d
 		}
+		return nil
 	})
 }
 
