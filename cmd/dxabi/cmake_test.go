@@ -63,14 +63,17 @@ func TestTheCMakeRecipe(t *testing.T) {
 			write("shaders/common/light.hlsli", "struct Light { float4 color, spot; };\n")
 			expectSize("32")
 
-			write("shaders/object.hlsl", "struct Light { float4 color, spot; };\n"+shader)
-			os.Remove(filepath.Join(dir, "shaders/common/light.hlsli"))
+			write("shaders/object.hlsl", "#include \"common/light.hlsli\"\n\n"+shader)
 			if out := run("cmake", "--build", "build"); !strings.Contains(out, "object.stamp") || strings.Contains(out, "main.cpp") {
 				t.Errorf("an edit that leaves the interface alone should run gen and no compiler:\n%s", out)
 			}
 			if out := run("cmake", "--build", "build"); strings.Contains(out, "object.stamp") {
 				t.Errorf("gen ran although nothing had changed:\n%s", out)
 			}
+
+			write("shaders/object.hlsl", "struct Light { float4 color, spot, fog; };\n"+shader)
+			os.Remove(filepath.Join(dir, "shaders/common/light.hlsli"))
+			expectSize("48")
 		})
 	}
 }

@@ -66,9 +66,7 @@ func (l *Loader) plan(paths []string) (*plan, error) {
 			p.jobs = append(p.jobs, job{path: path})
 		}
 	}
-	for _, s := range l.Listed {
-		p.jobs = append(p.jobs, job{path: s.File, listed: s})
-	}
+	p.addListed(l.Listed)
 	if len(l.Select) > 0 && !p.hasProject && !l.Saved { // One side of a diff may be no project.
 		return nil, fmt.Errorf("%w: --select picks from a project, and no PATH is one", ErrUsage)
 	}
