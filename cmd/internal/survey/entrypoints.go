@@ -46,7 +46,7 @@ var (
 	attribute      = compile(`(?i)\b(numthreads|outputtopology|maxvertexcount|patchconstantfunc|domain|earlydepthstencil)\s*[(\]]`)
 	pixelOutput    = compile(`(?i):\s*(SV_Target|SV_Depth|SV_StencilRef)`)
 	threadID       = compile(`(?i):\s*SV_(DispatchThreadID|GroupThreadID|GroupID|GroupIndex)`)
-	mainFunction   = compile(`\bmain\s*\(`)
+	mainFunction   = compile(`\bmain\b`)
 	position       = compile(`(?i):\s*SV_Position`)
 	outPosition    = compile(`(?i)\bout\b[^,]*:\s*SV_Position|\)\s*:\s*SV_Position`)
 	outParameter   = compile(`\bout\s+(\w+)`)
@@ -228,8 +228,10 @@ func candidatesIn(file string, files []*outline) (found []candidate) {
 			}
 		}
 	}
-	if found == nil && byFile != "" && slices.ContainsFunc(files, func(o *outline) bool { return mainFunction().MatchString(o.code) }) {
-		return []candidate{{"main", []stage{byFile}}} // Branches of an #if can leave braces unbalanced.
+	// A macro may hide a function's head, and the branches of an #if can leave braces unbalanced.
+	hasMain := func(o *outline) bool { return mainFunction().MatchString(o.code) }
+	if found == nil && (hasMain(files[0]) || byFile != "" && slices.ContainsFunc(files, hasMain)) {
+		return []candidate{{"main", []stage{cmp.Or(byFile, "cs")}}}
 	}
 	for i, c := range found {
 		// Under #if, main may be several functions; and only its file's name tells a vertex shader without a position.

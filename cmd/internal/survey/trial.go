@@ -60,7 +60,7 @@ func (s *surveyor) read(entries []*entry) {
 		d := &r.Diagnostics[i]
 		e.failures++
 		if e.failure == "" {
-			e.failure = d.Pos.String() + ": " + d.Message
+			e.failure = strings.TrimPrefix(d.Pos.String()+": "+d.Message, ": ")
 		}
 		if e.missingInclude == nil && s.includeDirFor(e, d) != "" {
 			e.missingInclude = d
