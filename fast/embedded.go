@@ -8,11 +8,11 @@ import (
 // aboutResources are the missing items that an embedded interface supplies.
 const aboutResources = abi.MissingNames | abi.MissingLayouts | abi.MissingUsage | abi.MissingNestedUsage
 
-// readEmbedded gives a stripped container the names and layouts that "dxabi bake
-// --embed" put in its private data. Any other private data is ignored.
+// readEmbedded gives a stripped container the names, layouts and usage that
+// "dxabi bake --embed" put in its private data. Any other private data is ignored.
 func (r *Reflector) readEmbedded() error {
 	s := &r.shader
-	if s.Missing&(abi.MissingNames|abi.MissingLayouts) == 0 {
+	if s.Missing&(abi.MissingNames|abi.MissingLayouts|abi.MissingUsage) == 0 {
 		return nil
 	}
 	data, found := baked.Embedded(find(&r.file, "PRIV").data)

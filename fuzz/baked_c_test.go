@@ -157,6 +157,9 @@ func describeLookups(s *abi.Shader, paths []string) []string {
 		if r.LayoutHash() != 0 {
 			lines = append(lines, fmt.Sprintf("find.Resources[%d].hash=%d", i, r.LayoutHash()))
 		}
+		if offset, _ := r.PushConstantRange(); offset != 0 && s.Origin == abi.OriginSPIRV && s.Target == abi.TargetVulkan && r.Vulkan.Type == abi.DescriptorPushConstant {
+			lines = append(lines, fmt.Sprintf("find.Resources[%d].push=%d", i, offset))
+		}
 		for _, path := range paths {
 			m, found := r.FindMember(path)
 			if !found {
@@ -199,7 +202,7 @@ func (c *cReader) agreesOn(t failer, s *abi.Shader, morePaths ...string) []strin
 	got, verdict := c.describe(t, data, paths)
 	agree(t, "", verdict)
 	whole := *s
-	whole.Missing |= abi.MissingOps | abi.MissingHeap | abi.MissingCalls
+	whole.Missing |= abi.MissingOps | abi.MissingHeap
 	want := append(describeShader(&whole), describeLookups(s, paths)...)
 	slices.Sort(want)
 	if !slices.Equal(want, got[0]) {
@@ -219,7 +222,17 @@ func (c *cReader) agreesOnBytes(t failer, data []byte) {
 	for i := 0; verdict == "" && i < usedBakedReader.Len(); i++ {
 		s, err := usedBakedReader.Shader(i)
 		values := slices.DeleteFunc(got[i], func(line string) bool { return strings.HasPrefix(line, "find.") })
-		if err == nil && !slices.Equal(describeShader(s), values) {
+		if err != nil {
+			continue
+		}
+		for _, f := range s.Functions {
+			for j, callee := range f.Callees {
+				if callee >= uint32(len(s.Functions)) {
+					f.Callees[j] = 0 // C gives NULL for it, and so prints nothing.
+				}
+			}
+		}
+		if !slices.Equal(describeShader(s), values) {
 			agree(t, describeShader(s), values)
 		}
 	}
@@ -252,6 +265,11 @@ func TestTheCReader(t *testing.T) {
 		}
 		if members < 1000 {
 			t.Errorf("only %d members were compared with DXC's answers", members)
+		}
+	})
+	t.Run("SPIR-V", func(t *testing.T) {
+		for _, s := range reflectedCorpus(t, "vulkan/*.spv") {
+			c.agreesOn(t, s)
 		}
 	})
 	t.Run("in a container", func(t *testing.T) {
@@ -319,7 +337,7 @@ func oneOfEachRecord() *abi.Shader {
 		RootSignature: root, Inputs: []abi.SignatureElement{{Semantic: "UV"}}, Types: []abi.DataType{{Type: outer}},
 		Resources:     []abi.Resource{{Name: "r", Fields: []abi.Field{{Name: "a", Type: outer}}}},
 		SpecConstants: make([]abi.SpecConstant, 1), Subobjects: []abi.Subobject{{RootSignature: root, Exports: []string{"f"}}},
-		Functions: []abi.Function{{ResourceIndexes: []uint32{0}, Node: &abi.Node{Outputs: make([]abi.NodeOutput, 1)}}},
+		Functions: []abi.Function{{ResourceIndexes: []uint32{0}, Callees: []uint32{0}, Calls: []abi.RayCall{{Type: &number}}, Node: &abi.Node{Outputs: make([]abi.NodeOutput, 1)}}},
 	}
 }
 

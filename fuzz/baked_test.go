@@ -24,7 +24,7 @@ import (
 // fails the tests until it is either stored or listed here.
 var notBaked = []string{
 	"Pos", "Source", "Shader.Args", "Shader.Enums", "Shader.Constants", "Shader.Ops", "Shader.Heap", "Shader.Parts",
-	"Shader.Digest", "DataType.Uses", "Function.Calls",
+	"Shader.Digest", "DataType.Uses",
 }
 
 func isBaked(parent reflect.Type, field string) bool {
@@ -92,7 +92,7 @@ func bakedComesBack(t failer, shaders ...*abi.Shader) []byte {
 	agree(t, nil, err)
 	for i, s := range shaders {
 		want := *s
-		want.Missing |= abi.MissingOps | abi.MissingHeap | abi.MissingCalls
+		want.Missing |= abi.MissingOps | abi.MissingHeap
 		agree(t, &want, got[i], ignoreWhatIsNotBaked)
 	}
 	return data
@@ -114,6 +114,9 @@ var anyShader = rapid.Custom(func(t *rapid.T) *abi.Shader {
 		for j := range function.ResourceIndexes {
 			function.ResourceIndexes[j] %= uint32(len(s.Resources))
 			function.Resources = append(function.Resources, s.Resources[function.ResourceIndexes[j]].Name)
+		}
+		for j := range function.Callees {
+			function.Callees[j] %= uint32(len(s.Functions))
 		}
 	}
 	return s
@@ -287,7 +290,7 @@ func TestVersion1StillOpens(t *testing.T) {
 
 // withExtraTable gives the file as a later release might write it.
 func withExtraTable(data []byte) []byte {
-	const tables, shaderSize = 19, 184
+	const tables, shaderSize = 20, 184
 	le := binary.LittleEndian
 	data = slices.Insert(slices.Clone(data), 16+8*tables, make([]byte, 8)...)
 	add := func(at, n uint32) { le.PutUint32(data[at:], le.Uint32(data[at:])+n) }

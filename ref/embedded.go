@@ -11,7 +11,7 @@ import (
 // embedded takes a stripped container's resources from the interface that
 // "dxabi bake --embed" put in its private data.
 func (r *reflection) embedded() error {
-	stripped := r.Missing&abi.MissingNames != 0 || r.Missing&abi.MissingLayouts != 0
+	stripped := r.Missing&abi.MissingNames != 0 || r.Missing&abi.MissingLayouts != 0 || r.Missing&abi.MissingUsage != 0
 	data := r.file.part("PRIV")
 	for range 3 { // Up to three zero bytes align the baked file.
 		data = bytes.TrimPrefix(data, []byte{0})

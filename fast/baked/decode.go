@@ -27,6 +27,7 @@ type arenas struct {
 	roots         []abi.RootSignature
 	outputs       []abi.NodeOutput
 	nodes         []abi.Node
+	calls         []abi.RayCall
 	functions     []abi.Function
 	subobjects    []abi.Subobject
 }
@@ -35,7 +36,7 @@ func (a *arenas) reset() {
 	*a = arenas{
 		a.numbers[:0], a.names[:0], a.types[:0], a.fields[:0], a.structs[:0], a.resources[:0], a.elements[:0],
 		a.dataTypes[:0], a.specConstants[:0], a.ranges[:0], a.parameters[:0], a.samplers[:0], a.roots[:0],
-		a.outputs[:0], a.nodes[:0], a.functions[:0], a.subobjects[:0],
+		a.outputs[:0], a.nodes[:0], a.calls[:0], a.functions[:0], a.subobjects[:0],
 	}
 }
 
@@ -130,7 +131,7 @@ func (r *Reader) readShader(c *cursor, s *abi.Shader) {
 	s.File, s.Arguments, s.Entry = r.text(c), r.text(c), r.text(c)
 	s.Origin, s.Target, s.VulkanLayout, s.Stage = abi.Origin(c.byte()), abi.Target(c.byte()), abi.VulkanLayout(c.byte()), abi.Stage(c.byte())
 	s.Model = abi.Model{Major: c.byte(), Minor: c.byte()}
-	c.flags(&s.Approximate)
+	c.flags(&s.Approximate, &s.PayloadQualifiers)
 	s.Missing, s.RootSignature = abi.Missing(c.word()), r.rootSignature(c.word())
 	s.Inputs, s.Outputs, s.PatchConstants = r.signature(c.span()), r.signature(c.span()), r.signature(c.span())
 	s.Resources, s.Types, s.SpecConstants = r.resources(c.span()), r.dataTypes(c.span()), r.specConstants(c.span())
@@ -323,6 +324,7 @@ func (r *Reader) functions(s span, resources []abi.Resource) []abi.Function {
 		f.AttributeSize, f.Attributes = c.word(), r.optionalType(c.word())
 		f.ResourceIndexes, f.Dependencies, f.Node = r.numbers(c.span()), r.nameList(c.span()), r.node(c.word())
 		r.readState(&c, stateOfFunction(f))
+		f.Callees, f.Calls = r.numbers(c.span()), r.rayCalls(c.span())
 
 		f.Resources = wire.Extend(&r.arenas.names, len(f.ResourceIndexes))
 		for j, index := range f.ResourceIndexes {
@@ -334,6 +336,14 @@ func (r *Reader) functions(s span, resources []abi.Resource) []abi.Function {
 		}
 	}
 	return functions
+}
+
+func (r *Reader) rayCalls(s span) []abi.RayCall {
+	calls, c := open(r, &r.arenas.calls, tableRayCalls, s)
+	for i := range calls {
+		calls[i] = abi.RayCall{Kind: abi.RayCallKind(c.word()), Size: c.word(), Type: r.optionalType(c.word())}
+	}
+	return calls
 }
 
 func (r *Reader) node(id uint32) *abi.Node {

@@ -11,7 +11,7 @@
 //
 // The baked form leaves out what a running program has no use for: positions in
 // the source, comments, enums, constants, [abi.Shader.Args], dx.op calls, heap
-// views, ray-tracing calls, and the container's parts and digest.
+// views, and the container's parts and digest.
 //
 // A [Writer] or a [Reader] belongs to one goroutine, and allocates nothing once it
 // has grown to fit its input. Its twin is [github.com/dxabi/dxabi/ref/baked].

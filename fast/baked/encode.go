@@ -38,7 +38,7 @@ func (w *Writer) putShader(name string, s *abi.Shader) {
 	w.putName(name)
 	w.put(0, w.text(s.File), w.text(s.Arguments), w.text(s.Entry),
 		fourBytes(uint8(s.Origin), uint8(s.Target), uint8(s.VulkanLayout), uint8(s.Stage)),
-		bytesAndFlags(s.Model.Major, s.Model.Minor, s.Approximate),
+		bytesAndFlags(s.Model.Major, s.Model.Minor, s.Approximate, s.PayloadQualifiers),
 		uint32(s.Missing|notStored), w.rootSignature(s.RootSignature))
 	w.putSpan(w.signature(s.Inputs))
 	w.putSpan(w.signature(s.Outputs))
@@ -250,6 +250,12 @@ func (w *Writer) functions(functions []abi.Function, resources int) span {
 		w.putSpan(w.names(f.Dependencies))
 		w.put(w.node(f.Node))
 		w.putState(stateOfFunction(f))
+		w.putSpan(w.numbers(f.Callees))
+		calls := len(w.stack)
+		for _, call := range f.Calls {
+			w.put(uint32(call.Kind), call.Size, w.typeID(call.Type))
+		}
+		w.putSpan(w.store(tableRayCalls, calls))
 	}
 	return w.storeNamed(tableFunctions, start)
 }

@@ -29,7 +29,7 @@ const (
 	maxExpansion = 64 << 20
 
 	// notStored is what every baked shader is missing.
-	notStored = abi.MissingOps | abi.MissingHeap | abi.MissingCalls
+	notStored = abi.MissingOps | abi.MissingHeap
 )
 
 // A table is one of a file's arrays of records.
@@ -52,6 +52,7 @@ const (
 	tableRootSignatures
 	tableNodeOutputs
 	tableNodes
+	tableRayCalls
 	tableFunctions
 	tableSubobjects
 	tableShaders
@@ -111,9 +112,10 @@ var schemas = [tableCount]schema{
 	tableRootSignatures: {"root signatures", 24, []reference{{2, list, tableRootParameters}, {4, list, tableStaticSamplers}}},
 	tableNodeOutputs:    {"node outputs", 44, []reference{text(0), {10, optional, tableTypes}}},
 	tableNodes:          {"nodes", 88, []reference{text(0), text(10), {19, optional, tableTypes}, {20, list, tableNodeOutputs}}},
-	tableFunctions: {"functions", 124, []reference{
+	tableRayCalls:       {"ray-tracing calls", 12, []reference{{2, optional, tableTypes}}},
+	tableFunctions: {"functions", 140, []reference{
 		text(0), text(3), {6, optional, tableTypes}, {7, list, tableNumbers}, {9, list, tableNames},
-		{11, optional, tableNodes}, {18, optional, tableTypes},
+		{11, optional, tableNodes}, {18, optional, tableTypes}, {31, list, tableNumbers}, {33, list, tableRayCalls},
 	}},
 	tableSubobjects: {"subobjects", 64, []reference{
 		text(0), {5, optional, tableRootSignatures}, text(6), {7, list, tableNames}, text(13), text(14), text(15),

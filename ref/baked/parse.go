@@ -116,9 +116,10 @@ func (f *File) checkReferences([]byte) {
 	require(f, &f.nodes, detail, func(n node) bool {
 		return f.hasText(n.Name, n.ShareInputName) && mayHave(f.types, n.Input.Type) && holds(f.nodeOutputs, n.Outputs)
 	})
+	require(f, &f.rayCalls, detail, func(c rayCall) bool { return mayHave(f.types, c.Type) })
 	require(f, &f.functions, detail, func(r function) bool {
 		return f.hasText(r.Name, r.MangledName) && mayHave(f.types, r.Attributes) && mayHave(f.types, r.State.Payload) &&
-			holds(f.numbers, r.Resources) && holds(f.names, r.Dependencies) && mayHave(f.nodes, r.Node)
+			holds(f.numbers, r.Resources, r.Callees) && holds(f.rayCalls, r.Calls) && holds(f.names, r.Dependencies) && mayHave(f.nodes, r.Node)
 	})
 	require(f, &f.subobjects, detail, func(o subobject) bool {
 		return f.hasText(o.Name, o.Subobject, o.AnyHit, o.ClosestHit, o.Intersection) &&

@@ -86,7 +86,7 @@ func optional(n uint32) abi.Optional {
 func (r *reader) shader(s shader) *abi.Shader {
 	return &abi.Shader{
 		File: r.text(s.File), Arguments: r.text(s.Arguments), Entry: r.text(s.Entry), Origin: s.Origin, Target: s.Target,
-		VulkanLayout: s.VulkanLayout, Stage: s.Stage, Model: s.Model, Approximate: s.Flags.bit(0), Missing: s.Missing,
+		VulkanLayout: s.VulkanLayout, Stage: s.Stage, Model: s.Model, Approximate: s.Flags.bit(0), PayloadQualifiers: s.Flags.bit(1), Missing: s.Missing,
 		RootSignature:  readOne(r, r.rootSignatures, s.RootSignature, r.rootSignature),
 		Inputs:         read(r, r.elements, s.Inputs, r.element),
 		Outputs:        read(r, r.elements, s.Outputs, r.element),
@@ -215,7 +215,12 @@ func (r *reader) function(f function) abi.Function {
 		Dependencies: read(r, r.names, f.Dependencies, r.text), Node: readOne(r, r.nodes, f.Node, r.node),
 		Threads: f.State.Threads, Features: f.State.Features, PayloadSize: f.State.PayloadSize,
 		Payload: r.optionalType(f.State.Payload), StageState: stageState(f.State),
+		Callees: r.numberList(f.Callees), Calls: read(r, r.rayCalls, f.Calls, r.rayCall),
 	}
+}
+
+func (r *reader) rayCall(c rayCall) abi.RayCall {
+	return abi.RayCall{Kind: abi.RayCallKind(c.Kind), Size: c.Size, Type: r.optionalType(c.Type)}
 }
 
 func (r *reader) node(n node) abi.Node {

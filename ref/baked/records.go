@@ -15,7 +15,7 @@ const (
 	none         = math.MaxUint32
 	maxDepth     = abi.MaxTypeDepth + 1
 	maxExpansion = 64 << 20
-	tableCount   = 19
+	tableCount   = 20
 )
 
 var magic = abi.FourCC{'D', 'X', 'A', 'B'}
@@ -47,6 +47,7 @@ type tables struct {
 	rootSignatures []rootSignature
 	nodeOutputs    []nodeOutput
 	nodes          []node
+	rayCalls       []rayCall
 	functions      []function
 	subobjects     []subobject
 	shaders        []shader
@@ -57,7 +58,7 @@ func (t *tables) inOrder() [tableCount]any {
 	return [...]any{
 		&t.strings, &t.numbers, &t.names, &t.types, &t.fields, &t.structs, &t.resources, &t.elements, &t.dataTypes,
 		&t.specConstants, &t.rootRanges, &t.rootParameters, &t.staticSamplers, &t.rootSignatures, &t.nodeOutputs,
-		&t.nodes, &t.functions, &t.subobjects, &t.shaders,
+		&t.nodes, &t.rayCalls, &t.functions, &t.subobjects, &t.shaders,
 	}
 }
 
@@ -233,6 +234,11 @@ type state struct {
 	Flags                                   flags // early depth-stencil, sample frequency, view ID
 }
 
+type rayCall struct {
+	Kind, Size uint32
+	Type       id
+}
+
 type function struct {
 	named
 	MangledName             text
@@ -244,6 +250,7 @@ type function struct {
 	Resources, Dependencies list
 	Node                    id
 	State                   state
+	Callees, Calls          list
 }
 
 type subobject struct {
@@ -267,7 +274,7 @@ type shader struct {
 	VulkanLayout                                               abi.VulkanLayout
 	Stage                                                      abi.Stage
 	Model                                                      abi.Model
-	Flags                                                      flags // approximate
+	Flags                                                      flags // approximate, payload qualifiers
 	Missing                                                    abi.Missing
 	RootSignature                                              id
 	Inputs, Outputs, PatchConstants                            list

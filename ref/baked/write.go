@@ -160,7 +160,7 @@ func (w *writer) shader(e Entry) shader {
 	return shader{
 		named: named{Name: w.text(e.Name)}, File: w.text(s.File), Arguments: w.text(s.Arguments), Entry: w.text(s.Entry),
 		Origin: s.Origin, Target: s.Target, VulkanLayout: s.VulkanLayout, Stage: s.Stage, Model: s.Model,
-		Flags: flagsOf(s.Approximate), Missing: s.Missing | abi.MissingOps | abi.MissingHeap | abi.MissingCalls,
+		Flags: flagsOf(s.Approximate, s.PayloadQualifiers), Missing: s.Missing | abi.MissingOps | abi.MissingHeap,
 		RootSignature:  w.rootSignature(s.RootSignature),
 		Inputs:         store(w, &w.elements, each(s.Inputs, w.element)...),
 		Outputs:        store(w, &w.elements, each(s.Outputs, w.element)...),
@@ -297,7 +297,13 @@ func (w *writer) function(f abi.Function) function {
 		Dependencies: store(w, &w.names, each(f.Dependencies, w.text)...),
 		Node:         w.node(f.Node),
 		State:        stateOf(f.Threads, f.Features, f.PayloadSize, w.typeID(f.Payload), f.StageState),
+		Callees:      store(w, &w.numbers, f.Callees...),
+		Calls:        store(w, &w.rayCalls, each(f.Calls, w.rayCall)...),
 	}
+}
+
+func (w *writer) rayCall(c abi.RayCall) rayCall {
+	return rayCall{uint32(c.Kind), c.Size, w.typeID(c.Type)}
 }
 
 func (w *writer) node(n *abi.Node) id {

@@ -100,6 +100,9 @@ enum { DXABI_PRIMITIVE_NONE, DXABI_PRIMITIVE_POINT, DXABI_PRIMITIVE_LINE, DXABI_
        DXABI_PRIMITIVE_LINE_ADJ, DXABI_PRIMITIVE_TRIANGLE_ADJ };
 enum { DXABI_LAUNCH_NONE, DXABI_LAUNCH_BROADCASTING, DXABI_LAUNCH_COALESCING, DXABI_LAUNCH_THREAD,
        DXABI_LAUNCH_MESH };
+enum { DXABI_CALL_NONE, DXABI_CALL_TRACE_RAY, DXABI_CALL_REPORT_HIT, DXABI_CALL_CALL_SHADER,
+       DXABI_CALL_HIT_OBJECT_TRACE_RAY, DXABI_CALL_HIT_OBJECT_INVOKE,
+       DXABI_CALL_HIT_OBJECT_FROM_RAY_QUERY, DXABI_CALL_HIT_OBJECT_GET_ATTRIBUTES };
 enum { DXABI_HIT_GROUP_NONE, DXABI_HIT_GROUP_TRIANGLE, DXABI_HIT_GROUP_PROCEDURAL };
 /* These are the values of D3D12_ROOT_PARAMETER_TYPE. */
 enum { DXABI_PARAMETER_TABLE, DXABI_PARAMETER_CONSTANTS, DXABI_PARAMETER_CBV, DXABI_PARAMETER_SRV,
@@ -118,6 +121,7 @@ enum {
   DXABI_MISSING_NESTED_USAGE = 0x400,    /* which members inside structs are read */
   DXABI_MISSING_STATE = 0x800,
   DXABI_MISSING_GROUP_SHARED = 0x1000,
+  DXABI_MISSING_CALLS = 0x2000,          /* a function's calls and callees, and whether it is internal */
   DXABI_MISSING_FUNCTIONS = 0x4000
 };
 
@@ -149,7 +153,8 @@ enum {
   DXABI_NODE_PROGRAM_ENTRY = 0x1,
 
   DXABI_FUNCTION_INTERNAL = 0x1,         /* the library does not export it */
-  DXABI_SHADER_APPROXIMATE = 0x1         /* where use could not be decided, a thing counts as used */
+  DXABI_SHADER_APPROXIMATE = 0x1,        /* where use could not be decided, a thing counts as used */
+  DXABI_SHADER_PAYLOAD_QUALIFIERS = 0x2
 };
 
 /* ---- Records. Sizes, offsets and strides are in bytes. ---- */
@@ -316,7 +321,13 @@ typedef DXABI_RECORD_ dxabi_state {
   uint16_t flags;                           /* DXABI_STATE_ */
 } dxabi_state;
 
-/* An entry point or function of a library. */
+/* A ray-tracing call, with the payload, attributes or parameter that it passes. */
+typedef DXABI_RECORD_ dxabi_ray_call {
+  uint32_t kind, size;  /* DXABI_CALL_ */
+  dxabi_type_id type;   /* only source gives it */
+} dxabi_ray_call;
+
+/* An entry point or function of a library. It also uses the resources of its callees. */
 typedef DXABI_RECORD_ dxabi_function {
   dxabi_string name;
   uint32_t bucket_, next_;
@@ -328,6 +339,7 @@ typedef DXABI_RECORD_ dxabi_function {
   dxabi_list resources, dependencies;
   uint32_t node_;            /* for dxabi_get_node */
   dxabi_state state;
+  dxabi_list callees, calls;
 } dxabi_function;
 
 /* A ray-tracing subobject. Its kind says which members apply. */
@@ -361,8 +373,8 @@ typedef DXABI_RECORD_ dxabi_shader {
 enum { DXABI_STRINGS_, DXABI_NUMBERS_, DXABI_NAMES_, DXABI_TYPES_, DXABI_FIELDS_, DXABI_STRUCTS_,
        DXABI_RESOURCES_, DXABI_ELEMENTS_, DXABI_DATA_TYPES_, DXABI_SPEC_CONSTANTS_,
        DXABI_ROOT_RANGES_, DXABI_ROOT_PARAMETERS_, DXABI_STATIC_SAMPLERS_, DXABI_ROOT_SIGNATURES_,
-       DXABI_NODE_OUTPUTS_, DXABI_NODES_, DXABI_FUNCTIONS_, DXABI_SUBOBJECTS_, DXABI_SHADERS_,
-       DXABI_TABLE_COUNT_ };
+       DXABI_NODE_OUTPUTS_, DXABI_NODES_, DXABI_RAY_CALLS_, DXABI_FUNCTIONS_, DXABI_SUBOBJECTS_,
+       DXABI_SHADERS_, DXABI_TABLE_COUNT_ };
 
 /* The start of baked bytes, which hold any number of shaders. */
 typedef DXABI_RECORD_ dxabi_archive {
@@ -451,7 +463,7 @@ DXABI_INLINE_ int dxabi_tables_ok_(const dxabi_archive *a) {
       sizeof(dxabi_element), sizeof(dxabi_data_type), sizeof(dxabi_spec_constant),
       sizeof(dxabi_root_range), sizeof(dxabi_root_parameter), sizeof(dxabi_static_sampler),
       sizeof(dxabi_root_signature), sizeof(dxabi_node_output), sizeof(dxabi_node),
-      sizeof(dxabi_function), sizeof(dxabi_subobject), sizeof(dxabi_shader)};
+      sizeof(dxabi_ray_call), sizeof(dxabi_function), sizeof(dxabi_subobject), sizeof(dxabi_shader)};
   uint32_t text_size = a->tables_[DXABI_STRINGS_].count;
   for (int i = 0; i < DXABI_TABLE_COUNT_; i++) {
     dxabi_list table = a->tables_[i];
@@ -487,9 +499,12 @@ DXABI_INLINE_ int dxabi_references_ok_(const dxabi_archive *a) {
   DXABI_EACH_(dxabi_node, DXABI_NODES_)
     if (DXABI_BAD_TEXT_(r->name) || DXABI_BAD_TEXT_(r->share_input_name) ||
         DXABI_BAD_ID_(r->input.type, DXABI_TYPES_) || DXABI_BAD_LIST_(r->outputs, DXABI_NODE_OUTPUTS_)) return 0;
+  DXABI_EACH_(dxabi_ray_call, DXABI_RAY_CALLS_)
+    if (DXABI_BAD_ID_(r->type, DXABI_TYPES_)) return 0;
   DXABI_EACH_(dxabi_function, DXABI_FUNCTIONS_)
     if (DXABI_BAD_TEXT_(r->name) || DXABI_BAD_TEXT_(r->mangled_name) || DXABI_BAD_ID_(r->attributes, DXABI_TYPES_) ||
         DXABI_BAD_LIST_(r->resources, DXABI_NUMBERS_) || DXABI_BAD_LIST_(r->dependencies, DXABI_NAMES_) ||
+        DXABI_BAD_LIST_(r->callees, DXABI_NUMBERS_) || DXABI_BAD_LIST_(r->calls, DXABI_RAY_CALLS_) ||
         DXABI_BAD_ID_(r->node_, DXABI_NODES_) || DXABI_BAD_ID_(r->state.payload, DXABI_TYPES_)) return 0;
   DXABI_EACH_(dxabi_subobject, DXABI_SUBOBJECTS_)
     if (DXABI_BAD_TEXT_(r->name) || DXABI_BAD_ID_(r->root_signature, DXABI_ROOT_SIGNATURES_) ||
@@ -673,6 +688,13 @@ DXABI_INLINE_ const dxabi_resource *dxabi_function_resource_at(const dxabi_shade
   const dxabi_word_ *index = DXABI_AT_(dxabi_word_, shader, DXABI_NUMBERS_, function->resources, i);
   return index ? dxabi_resource_at(shader, *index) : DXABI_NULL_;
 }
+DXABI_INLINE_ const dxabi_function *dxabi_callee_at(const dxabi_shader *shader, const dxabi_function *function, uint32_t i) {
+  const dxabi_word_ *index = DXABI_AT_(dxabi_word_, shader, DXABI_NUMBERS_, function->callees, i);
+  return index ? dxabi_function_at(shader, *index) : DXABI_NULL_;
+}
+DXABI_INLINE_ const dxabi_ray_call *dxabi_ray_call_at(const dxabi_shader *shader, const dxabi_function *function, uint32_t i) {
+  return DXABI_AT_(dxabi_ray_call, shader, DXABI_RAY_CALLS_, function->calls, i);
+}
 DXABI_INLINE_ const char *dxabi_dependency_at(const dxabi_shader *shader, const dxabi_function *function, uint32_t i) {
   const dxabi_word_ *name = DXABI_AT_(dxabi_word_, shader, DXABI_NAMES_, function->dependencies, i);
   return name ? dxabi_text(shader, *name) : DXABI_NULL_;
@@ -793,6 +815,17 @@ DXABI_INLINE_ int dxabi_find_member(const dxabi_shader *shader, const dxabi_reso
   if (outer && outer != members && outer->fields.count == 1)
     member->unused |= dxabi_field_at(shader, outer, 0)->flags & 1u; /* the mark on x stands for all of T */
   return 1;
+}
+
+/* Gives the offset of the VkPushConstantRange that a block of push constants needs. The range
+ * ends at resource->size. It does not start at 0 if the first member is placed later. */
+DXABI_INLINE_ uint32_t dxabi_push_constant_offset(const dxabi_shader *shader, const dxabi_resource *resource) {
+  const dxabi_struct *members = dxabi_members(shader, resource);
+  const dxabi_field *field;
+  uint32_t offset = resource->size;
+  for (uint32_t i = 0; (field = dxabi_field_at(shader, members, i)) != DXABI_NULL_; i++)
+    if (field->offset < offset) offset = field->offset & ~3u;
+  return offset;
 }
 
 /* Gives the size of a DXABI_SCALAR_ in a buffer. A bool takes 4 bytes. */

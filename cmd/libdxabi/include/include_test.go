@@ -86,7 +86,7 @@ func constants() map[string]uint64 {
 func TestTheHeaderHasEveryValueOfTheModelsEnums(t *testing.T) {
 	inC := constants()
 	check := func(prefix, name string, value uint64) {
-		name = "DXABI" + prefix + strings.ToUpper(strings.ReplaceAll(strings.TrimSuffix(name, "_t"), "_", ""))
+		name = "DXABI" + prefix + strings.ToUpper(strings.NewReplacer("_", "", "::", "").Replace(strings.TrimSuffix(name, "_t")))
 		if got, found := inC[name]; !found || got != value {
 			t.Errorf("%s is %d in Go, but %d in C (found: %t)", name, value, got, found)
 		}
@@ -96,7 +96,7 @@ func TestTheHeaderHasEveryValueOfTheModelsEnums(t *testing.T) {
 		"CLASS": abi.Class(0), "KIND": abi.Kind(0), "COMPONENT": abi.Component(0), "FEEDBACK": abi.Feedback(0),
 		"BINDING": abi.Binding(0), "DESCRIPTOR": abi.DescriptorType(0), "SCALAR": abi.Scalar(0), "MAJOR": abi.Major(0),
 		"RULES": abi.Rules(0), "PRIMITIVE": abi.Primitive(0), "LAUNCH": abi.Launch(0), "HITGROUP": abi.HitGroupType(0),
-		"PARAMETER": abi.ParameterType(0),
+		"PARAMETER": abi.ParameterType(0), "CALL": abi.RayCallKind(0),
 	} {
 		for value := range uint64(64) {
 			name := reflect.ValueOf(value).Convert(reflect.TypeOf(zero)).Interface().(fmt.Stringer).String()
@@ -107,7 +107,7 @@ func TestTheHeaderHasEveryValueOfTheModelsEnums(t *testing.T) {
 	}
 	for bit := range 32 {
 		item := abi.Missing(1) << bit
-		if item&(abi.MissingOps|abi.MissingHeap|abi.MissingCalls) == 0 && item.String() != fmt.Sprint(bit) {
+		if item&(abi.MissingOps|abi.MissingHeap) == 0 && item.String() != fmt.Sprint(bit) {
 			check("MISSING", item.String(), uint64(item))
 		}
 	}

@@ -163,6 +163,14 @@ static void function(const dxabi_function *f) {
     if (r) IN(".ResourceIndexes", i) number("", (uint64_t)(r - dxabi_resource_at(s, 0)));
   }
   EACH(".Dependencies", f->dependencies) text("", dxabi_dependency_at(s, f, i));
+  EACH(".Callees", f->callees) {
+    const dxabi_function *callee = dxabi_callee_at(s, f, i);
+    if (callee) number("", (uint64_t)(callee - dxabi_function_at(s, 0)));
+  }
+  EACH(".Calls", f->calls) {
+    const dxabi_ray_call *call = dxabi_ray_call_at(s, f, i);
+    number(".Kind", (uint8_t)call->kind); number(".Size", call->size); type(".Type", call->type);
+  }
   node(dxabi_get_node(s, f));
   state(&f->state);
 }
@@ -179,6 +187,7 @@ static void shader(void) {
   NAME(".File", s->file); NAME(".Arguments", s->arguments); NAME(".Entry", s->entry); number(".Origin", s->origin);
   number(".Target", s->target); number(".VulkanLayout", s->vulkan_layout); number(".Stage", s->stage); number(".Missing", s->missing);
   number(".Model.Major", s->model_major); number(".Model.Minor", s->model_minor); FLAG(".Approximate", s, DXABI_SHADER_APPROXIMATE);
+  FLAG(".PayloadQualifiers", s, DXABI_SHADER_PAYLOAD_QUALIFIERS);
   root_signature(s->root_signature);
   state(&s->state);
   EACH(".Inputs", s->inputs) element(dxabi_input_at(s, i));
@@ -213,6 +222,8 @@ static void lookups(const char *paths, size_t size) {
     const dxabi_resource *r = dxabi_resource_at(s, i);
     dxabi_root_slot slot;
     number(".hash", dxabi_u64(r->layout_hash));
+    if (s->origin == DXABI_ORIGIN_SPIRV && s->target == DXABI_TARGET_VULKAN && r->descriptor_type == DXABI_DESCRIPTOR_PUSH_CONSTANT)
+      number(".push", dxabi_push_constant_offset(s, r));
     dxabi_find_root_slot(s, dxabi_get_root_signature(s, s->root_signature), r, s->stage, &slot);
     for (size_t at = 0; at < size; at += strlen(paths + at) + 1) {
       static char buffer[256], values[64];

@@ -1,4 +1,4 @@
-// Edit this, or drop a shader, a container or a folder on the page.
+// Edit this, or drop a shader or a folder on the page.
 #define MAX_LIGHTS 2
 
 struct Light

@@ -17,6 +17,7 @@ const select = (id: string) => byId(id, HTMLSelectElement);
 let state = firstExample();
 /** This counts changes of the state, to tell whether a response is about the current one. */
 let revision = 0;
+let messageTimer = 0;
 let findings: Finding[] = [];
 let members: Position[] = [];
 let filesRead: string[] = [];
@@ -50,6 +51,8 @@ const layout: Layout = new Layout(box("pictures"), {
 
 function say(message: string): void {
   box("message").textContent = message;
+  clearTimeout(messageTimer);
+  if (message) messageTimer = setTimeout(() => say(""), 8000);
 }
 
 function showDetail(lines: string[]): void {
@@ -79,11 +82,13 @@ function update(): void {
 function show(response: Response, view: Settings["view"], isCurrent: boolean): void {
   if (!response.failed) {
     notes[view] = response.notes;
-    if (view === "layout") layout.show(response.pictures ?? []);
     if (view === "interface") box("sections").replaceChildren(...(response.sections ?? []).map(drawSection));
     if (view === "code") box("source").textContent = response.code ?? "";
-    if (view === "layout") members = response.members ?? [];
-    if (view === "layout") editor.setMembers(isCurrent ? members : []);
+    if (view === "layout") {
+      layout.show(response.pictures ?? []);
+      members = response.members ?? [];
+      editor.setMembers(isCurrent ? members : []);
+    }
   }
   if (!isCurrent) return;
   [findings, filesRead] = [response.findings ?? [], response.read ?? []];
@@ -104,9 +109,12 @@ function reorder(id: number): void {
   const asked = revision;
   engine.submit(state.files, { ...settings(), reorder: id }, ({ edit, notes: reasons }) => {
     if (asked !== revision) return;
-    if (edit) openFile(edit.file);
-    if (edit) editor.replace(edit.text);
-    else say(reasons?.[0] ?? "Fix the errors first.");
+    if (edit) {
+      openFile(edit.file);
+      editor.replace(edit.text);
+    } else {
+      say(reasons?.[0] ?? "Fix the errors first.");
+    }
   });
 }
 
