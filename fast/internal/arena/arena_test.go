@@ -45,3 +45,25 @@ func TestTheSameWorkAgainAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations", n)
 	}
 }
+
+func TestSingleValuesForgetTheLastUse(t *testing.T) {
+	var a Arena[int]
+	old := a.New(7)
+	a.Reset()
+	if again := a.Zero(); again != old || *again != 0 {
+		t.Errorf("got %d at %p, after 7 at %p", *again, again, old)
+	}
+}
+
+func TestListsNest(t *testing.T) {
+	var l List[int]
+	outer := l.Mark()
+	l.Push(1)
+	mark := l.Mark()
+	l.Push(2)
+	inner := l.Finish(mark)
+	l.Push(3)
+	if got := l.Finish(outer); !slices.Equal(got, []int{1, 3}) || !slices.Equal(inner, []int{2}) || l.Finish(outer) != nil {
+		t.Errorf("got %v around %v", got, inner)
+	}
+}

@@ -10,11 +10,11 @@ import (
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/bindtable"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/arena"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/flow"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
+	"github.com/dxabi/dxabi/fast/internal/arena"
 	"github.com/dxabi/dxabi/fast/layout"
 	"github.com/dxabi/dxabi/fast/resource"
 )

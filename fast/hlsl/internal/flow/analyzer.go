@@ -1,11 +1,11 @@
 package flow
 
 import (
-	"github.com/dxabi/dxabi/fast/hlsl/internal/arena"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/flow/ssa"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
+	"github.com/dxabi/dxabi/fast/internal/arena"
 )
 
 // Options are the settings that change what the optimizer removes.

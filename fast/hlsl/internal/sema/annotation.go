@@ -31,6 +31,10 @@ const misplacedPackoffset = "packoffset is only allowed in a cbuffer or tbuffer"
 
 // annotate works out a declarator's semantic, registers and the like.
 func (u *Unit) annotate(d *declarator) {
+	if d.syntax.Annotations == nil {
+		return
+	}
+	d.registers = u.registerLists.Make(len(d.syntax.Annotations))[:0]
 	for i := range d.syntax.Annotations {
 		switch a := &d.syntax.Annotations[i]; a.Kind {
 		case syntax.Semantic:

@@ -185,10 +185,10 @@ func (u *Unit) declare(sym symbol) {
 		u.addLocal(sym)
 		return
 	}
-	if old := u.own(u.scope, sym.name); old != nil && clash(old, &sym) {
+	kept := u.add(u.scope, sym)
+	if old := kept.next; old != nil && clash(old, kept) {
 		u.redefined(sym.name, u.pos(sym.at), u.pos(old.at))
 	}
-	u.add(u.scope, sym)
 }
 
 // clash reports whether one scope cannot declare both. A struct's name, unlike a

@@ -4,11 +4,11 @@ import (
 	"math"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/arena"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/syntax"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
+	"github.com/dxabi/dxabi/fast/internal/arena"
 )
 
 // Options are the settings that change the language.
@@ -102,6 +102,7 @@ type memory struct {
 	exprs           arena.Arena[Expr]
 	stmts           arena.Arena[Stmt]
 	typeLists       arena.Arena[*types.Type]
+	registerLists   arena.Arena[register]
 	enumeratorLists arena.Arena[Enumerator]
 
 	fields        arena.List[types.Field]
@@ -127,7 +128,7 @@ func (m *memory) reset() {
 	for _, a := range [...]interface{ Reset() }{
 		&m.symbols, &m.scopeArena, &m.declarations, &m.signatures, &m.variables, &m.initializers, &m.resources, &m.codes,
 		&m.exprs, &m.stmts, &m.typeLists, &m.fields, &m.bufferMembers, &m.variableLists, &m.resourceLists, &m.exprLists,
-		&m.stmtLists, &m.uses, &m.constants, &m.enumeratorLists,
+		&m.stmtLists, &m.uses, &m.constants, &m.enumeratorLists, &m.registerLists,
 	} {
 		a.Reset()
 	}

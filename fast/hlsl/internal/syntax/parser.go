@@ -2,9 +2,9 @@ package syntax
 
 import (
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/arena"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
+	"github.com/dxabi/dxabi/fast/internal/arena"
 )
 
 // Options are the settings that change the grammar.

@@ -10,9 +10,9 @@ import (
 	"strconv"
 
 	"github.com/dxabi/dxabi/fast/abi"
-	"github.com/dxabi/dxabi/fast/hlsl/internal/arena"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
+	"github.com/dxabi/dxabi/fast/internal/arena"
 	"github.com/dxabi/dxabi/fast/layout"
 )
 
