@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/term"
 	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/dxabi/dxabi/cmd/internal/project"
 	"github.com/dxabi/dxabi/fast/abi"
@@ -53,6 +54,12 @@ func takePaths(cmd *cobra.Command, args []string, l *input.Loader) ([]string, er
 		args, l.Args = args[:dash], args[dash:]
 	}
 	for _, arg := range l.Args {
+		if name, isFile := strings.CutPrefix(arg, "@"); isFile {
+			text, _ := l.Files.ReadFile(name) // The loader reports a failure.
+			if errs, ok := cmd.ErrOrStderr().(*term.Writer); ok && input.ForMSBuild(strings.Fields(string(abi.DecodeText(text)))) {
+				errs.MSVC = true
+			}
+		}
 		if name, long := strings.CutPrefix(arg, "--"); long && name != "help" && cmd.Flags().Lookup(name) != nil {
 			return nil, usageError{fmt.Errorf(`%s is a flag of dxabi's: put it before "--"`, arg)}
 		}

@@ -100,6 +100,9 @@ func (c *Checker) RelativeTo(dir string) func(file string) string {
 	}
 }
 
+// isProjectFile reports whether a file is a dxabi.toml, by any name, rather than one that such a file can import.
+func isProjectFile(name string) bool { return strings.EqualFold(path.Ext(name), ".toml") }
+
 // declarationCodes are those of findings that a declaration draws whatever it is compiled for.
 var declarationCodes = []abi.Code{
 	"constant-id-ignored", "continued-comment", "ignored-directive", "initializer-ignored", "matrix-order-dropped",
@@ -113,7 +116,7 @@ var declarationCodes = []abi.Code{
 func (c *Checker) reportUnused() {
 	files := c.Loader.Files
 	complete := c.outcome.Refused == 0 && len(c.Loader.Select) == 0
-	whole := complete && c.Project != nil && strings.EqualFold(path.Ext(c.Project.File), ".toml")
+	whole := complete && c.Project != nil && isProjectFile(c.Project.File)
 	ran := func(code abi.Code) bool {
 		switch {
 		case strings.HasPrefix(string(code), "host-"):

@@ -5,6 +5,7 @@ package checker
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -115,14 +116,22 @@ func (c *Checker) run(paths []string) error {
 	return nil
 }
 
-// together reports whether all the inputs are checked as one pipeline.
-func (c *Checker) together() bool { return c.Pipeline || c.Options.Collection || c.Subobjects != "" }
+// together reports whether all the inputs are checked as one pipeline. They are not if a
+// project says which of them go together.
+func (c *Checker) together() bool {
+	return (c.Pipeline || c.Options.Collection || c.Subobjects != "") && (c.Project == nil || len(c.Project.Pipelines) == 0)
+}
 
 // prepare reads all that shaders are checked against, and reports whether that is fit for it.
 func (c *Checker) prepare(paths []string) (usable bool, err error) {
 	c.Project, err = c.Loader.Project(paths)
 	if err != nil {
 		return false, err
+	}
+	for _, name := range paths {
+		if c.Project != nil && isProjectFile(name) && name != paths[slices.IndexFunc(paths, project.Is)] {
+			return false, fmt.Errorf("%w: check takes the settings of one project, so give %s a run of its own", input.ErrUsage, name)
+		}
 	}
 	if err := c.readAcceptances(); err != nil {
 		return false, err

@@ -234,7 +234,7 @@ func (l *layoutSurvey) intern(key declarationKey, fields []abi.Field) *variant {
 // that is an entry; elsewhere it is all but the macros.
 func familyOf(w *witness) string {
 	words := []string{w.files[0]}
-	if w.listed != nil && strings.HasSuffix(strings.ToLower(w.listed.Pos.File), ".toml") {
+	if w.listed != nil && isProjectFile(w.listed.Pos.File) {
 		words = append(words, w.listed.Pos.String())
 	}
 	for i := 0; i < len(w.args); i++ {

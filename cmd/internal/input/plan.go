@@ -97,6 +97,8 @@ func (p *plan) addFolder(folder string) {
 		path := filepath.Join(folder, entry.Name())
 		switch {
 		case entry.IsDir() && strings.HasPrefix(entry.Name(), "."), strings.HasPrefix(entry.Name(), "._"):
+		case strings.HasPrefix(entry.Name(), ".dxabi-"):
+			// A run is writing it, and will remove it.
 		case entry.IsDir():
 			p.addFolder(path)
 		case p.reflectionIsExtension() && strings.EqualFold(filepath.Ext(path), p.Reflection):

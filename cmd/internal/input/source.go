@@ -30,7 +30,9 @@ func (l *Loader) CompilerOptions() (hlsl.Options, error) {
 
 // ForMSBuild reports whether dxc's arguments ask for diagnostics in MSVC's form.
 func ForMSBuild(args []string) bool {
-	return slices.Contains(args, "-fdiagnostics-format=msvc") || slices.Contains(args, "/fdiagnostics-format=msvc")
+	return slices.ContainsFunc(args, func(arg string) bool {
+		return strings.IndexAny(arg, "-/") == 0 && strings.HasPrefix(arg[1:], "fdiagnostics-format=msvc")
+	})
 }
 
 // parseListed reads the arguments of a line of a list, after those for every source.

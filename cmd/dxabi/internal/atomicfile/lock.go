@@ -19,7 +19,7 @@ func Lock(path string) (unlock func(), err error) {
 	if info, statErr := os.Stat(target); err != nil || isDescriptor || statErr == nil && !info.Mode().IsRegular() {
 		return func() {}, err
 	}
-	name := filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".lock")
+	name := filepath.Join(filepath.Dir(target), ".dxabi-"+filepath.Base(target)+".lock")
 	for {
 		file, err := lockedfile.OpenFile(name, os.O_RDWR|os.O_CREATE, 0o666)
 		if inner, ok := err.(*os.PathError); ok {
