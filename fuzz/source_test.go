@@ -12,6 +12,7 @@ import (
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl"
+	"github.com/dxabi/dxabi/fuzz/internal/program"
 	reflayout "github.com/dxabi/dxabi/ref/layout"
 )
 
@@ -30,6 +31,9 @@ func FuzzSource(f *testing.F) {
 	}
 	for _, block := range strings.Split(string(bodies), "\n### ")[1:] {
 		f.Add("// dxc: -T ps_6_6" + block[strings.IndexByte(block, '\n'):])
+	}
+	for seed := range uint64(8) {
+		f.Add("// dxc: -T ps_6_0\n" + program.Write(seed))
 	}
 	var used hlsl.Reflector
 	f.Fuzz(func(t *testing.T, text string) {
