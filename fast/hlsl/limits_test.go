@@ -58,16 +58,19 @@ func TestLimitsAreRefused(t *testing.T) {
 // These would take exponential time, or overflow the stack, if done naively.
 func TestLargeGraphsAreRead(t *testing.T) {
 	for name, text := range map[string]string{
-		"doubling empty structs": "struct S0 {};" + numbered(100, "struct S%d { S%d a, b; };") + "S100 s; static const S100 z = (S100)0;" + returning("sizeof(z)"),
-		"doubling calls":         "Texture2D t; float4 f0(int i) { if (i) return t.Load(i); return 0; }" + numbered(100, "float4 f%d(int i) { return f%[2]d(2 * i) + f%[2]d(2 * i + 1); }") + returning("f100(1)"),
-		"doubling names":         "template <class A, class B> struct P {}; typedef int T0;" + numbered(100, "typedef P<T%[2]d, T%[2]d> T%[1]d;") + "T100 t;" + pixel,
-		"a long chain of calls":  "float f0() { return 1; }" + numbered(20_000, "float f%d() { return f%d(); }") + returning("f20000()"),
-		"a long sum":             "float a;" + returning(strings.Repeat("a + ", 50_000)+"a"),
-		"a long else-if":         "float4 main(int i : I) : SV_Target {" + numbered(10_000, "if (i == %d) return %d; else") + " return 0; }",
-		"the most resources":     numbered(abi.MaxSourceResources, "Texture2D t%d; // %d") + pixel,
-		"many stores to members": "struct S { int a[63]; int b; }; float4 main() : SV_Target { S s = (S)0;" + numbered(50_000, "s.b = %d - %d;") + "return s.b; }",
-		"recursion":              "float f(); float g() { return f(); } float f() { return g(); } static float s = s;" + returning("f() + s"),
-		"using cycle":            "namespace A {} namespace B { using namespace A; float x; } namespace A { using namespace B; } namespace C { float y; } using namespace A;" + returning("x + __y()"),
+		"doubling empty structs":   "struct S0 {};" + numbered(100, "struct S%d { S%d a, b; };") + "S100 s; static const S100 z = (S100)0;" + returning("sizeof(z)"),
+		"doubling calls":           "Texture2D t; float4 f0(int i) { if (i) return t.Load(i); return 0; }" + numbered(100, "float4 f%d(int i) { return f%[2]d(2 * i) + f%[2]d(2 * i + 1); }") + returning("f100(1)"),
+		"doubling names":           "template <class A, class B> struct P {}; typedef int T0;" + numbered(100, "typedef P<T%[2]d, T%[2]d> T%[1]d;") + "T100 t;" + pixel,
+		"a long chain of calls":    "float f0() { return 1; }" + numbered(20_000, "float f%d() { return f%d(); }") + returning("f20000()"),
+		"nested loops":             "float4 main(int n : N) : SV_Target { int a = 0, b = 0;" + strings.Repeat("for (int i = 0; i < 1; i++) if (a < n) for (bool on = false; b < n; on = true) ", 200) + "a += b++; return a; }",
+		"nested unrolled loops":    "float4 main(int n : N) : SV_Target {" + strings.Repeat("[unroll] for (int i = 0; i < 1000; i++) ", 9) + "n *= i; return n; }",
+		"many stores at any index": "float4 main(int n : N) : SV_Target { float a[256];" + numbered(20_000, "a[n + %d] = a[n - %d];") + "return a[0]; }",
+		"a long sum":               "float a;" + returning(strings.Repeat("a + ", 50_000)+"a"),
+		"a long else-if":           "float4 main(int i : I) : SV_Target {" + numbered(10_000, "if (i == %d) return %d; else") + " return 0; }",
+		"the most resources":       numbered(abi.MaxSourceResources, "Texture2D t%d; // %d") + pixel,
+		"many stores to members":   "struct S { int a[63]; int b; }; float4 main() : SV_Target { S s = (S)0;" + numbered(50_000, "s.b = %d - %d;") + "return s.b; }",
+		"recursion":                "float f(); float g() { return f(); } float f() { return g(); } static float s = s;" + returning("f() + s"),
+		"using cycle":              "namespace A {} namespace B { using namespace A; float x; } namespace A { using namespace B; } namespace C { float y; } using namespace A;" + returning("x + __y()"),
 	} {
 		if s, diags := reflectText(t, text, "-T ps_6_6"); s == nil {
 			t.Errorf("%s: got %.300v", name, diags.Error())

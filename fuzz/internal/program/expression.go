@@ -79,7 +79,7 @@ func (w *writer) condition(s scope) string {
 	case n == 5:
 		return fmt.Sprintf("(%s %s %s)", w.condition(s), w.oneOf("&&", "||"), w.condition(s))
 	case n == 6:
-		return w.leaf(s) + " > 0.25"
+		return w.oneOf(w.leaf(s)+" > 0.25", "choice > 0")
 	}
 	return w.knob() + " > 0.5"
 }

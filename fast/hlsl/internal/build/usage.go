@@ -72,7 +72,7 @@ func (b *Builder) markMembers() {
 		return
 	}
 	for i, r := range b.declared {
-		out, u := &b.shader.Resources[i], &b.usages[i]
+		out, u := &b.shader.Resources[i], b.usages[i]
 		if out.Kind != abi.KindCBuffer && out.Kind != abi.KindTBuffer {
 			continue
 		}
@@ -86,7 +86,7 @@ func (b *Builder) markMembers() {
 
 // markFields gives a copy of fields, marked by the parts of u. They lay out the n members
 // that declared gives, in order, but may leave out some that take no room.
-func (b *Builder) markFields(fields []abi.Field, u *usage, allRead bool, n int, declared func(int) (string, *types.Type)) []abi.Field {
+func (b *Builder) markFields(fields []abi.Field, u usage, allRead bool, n int, declared func(int) (string, *types.Type)) []abi.Field {
 	fields = b.markedFields.Copy(fields)
 	next := 0
 	for i := range n {
@@ -94,13 +94,14 @@ func (b *Builder) markFields(fields []abi.Field, u *usage, allRead bool, n int, 
 		if next == len(fields) || fields[next].Name != name {
 			continue
 		}
-		f, part := &fields[next], &usage{}
+		f, part := &fields[next], usage{}
 		next++
 		if i < len(u.parts) && u.parts[i] != nil {
-			part = u.parts[i]
+			part = *u.parts[i]
 		}
 		f.Unused, f.DynamicIndex = !allRead && !part.whole && !part.some, part.dynamic
-		if t = t.Innermost(); f.Unused || len(part.parts) == 0 || f.Type.Struct == nil || t.Kind != types.KindStruct {
+		t = t.Innermost()
+		if f.Unused || len(part.parts) == 0 || f.Type.Struct == nil || t.Kind != types.KindStruct {
 			continue
 		}
 		own := *f.Type.Struct
@@ -145,7 +146,8 @@ func (b *Builder) rayCalls() (list []abi.RayCall) {
 			continue
 		}
 		seen[key] = true
-		if t := b.structOf(types.Field{Declared: types.Declared{Type: call.Type}, Pos: call.Pos}); t != nil {
+		t := b.structOf(types.Field{Declared: types.Declared{Type: call.Type}, Pos: call.Pos})
+		if t != nil {
 			list = append(list, abi.RayCall{Kind: call.Kind, Size: t.Size, Type: t, Pos: b.text.Position(call.Pos)})
 		}
 	}

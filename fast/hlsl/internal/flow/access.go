@@ -175,7 +175,8 @@ func (a *Analyzer) component(p *place, i int) ssa.Value {
 	default:
 		exact = false
 	}
-	if v = a.graph.With(v, p.address); !exact {
+	v = a.graph.With(v, p.address)
+	if !exact {
 		return a.graph.Either(v, ssa.None)
 	}
 	return v

@@ -60,6 +60,7 @@ type lowering struct {
 	steps, budget int
 	depth         int
 	approximate   bool
+	anyComponent  bool // a patch or a stream is used, and it is not known how
 	anyCounter    bool // the counter of some buffer is used, and it is not known which
 
 	// Control. The code at hand runs if context and path are true; path starts anew in

@@ -32,6 +32,7 @@ func (a *Analyzer) handOver(args []*sema.Expr, isWritten func(int) bool) {
 		}
 		a.load(&p)
 		a.keep(a.stack[base:]...)
+		a.anyComponent = a.anyComponent || p.typ.Role() == types.RolePatch || p.typ.Role() == types.RoleStream
 		if p.typ.HasObjects() || p.typ.Kind == types.KindUnknown {
 			for _, handle := range a.stack[base:] {
 				a.keep(a.leaf(leafContents, int32(handle), 0, 0))

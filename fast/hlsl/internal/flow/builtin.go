@@ -67,7 +67,7 @@ func (a *Analyzer) emit(e *sema.Expr) {
 	if l, ok := a.graph.LeafOf(stream); ok && l.Kind == leafParameter {
 		out.space, out.root = inOutputs, l.X
 	} else {
-		a.approximate = true
+		a.approximate, a.anyComponent = true, true
 	}
 	a.store(&out, base)
 	a.stack = a.stack[:base]

@@ -155,18 +155,21 @@ func (a *Analyzer) pass(p, target *place, arg *sema.Expr, param *sema.Variable, 
 	isThis := param.Index == 0 && callee.function.HasThis
 	switch {
 	case isThis || param.Has(types.GroupShared), param.Has(types.Vertices | types.Primitives | types.Indices):
-		if a.target(p, arg); p.typ != param.Type {
+		a.target(p, arg)
+		if p.typ != param.Type {
 			a.retype(p, param.Type)
 		}
 		return
 	case param.Has(types.Out):
 		// DXC often passes the variable itself, so an out parameter starts as that.
-		if a.target(target, arg); param.Has(types.In) || target.space == inSlots && target.typ == param.Type {
+		a.target(target, arg)
+		if param.Has(types.In) || target.space == inSlots && target.typ == param.Type {
 			a.load(target)
 			a.convert(base, target.typ, param.Type)
 		}
 	case isAggregate(param.Type) && arg.Type == param.Type && !callee.written[param.Index]:
-		if a.placeOf(p, arg); p.space.isReadOnly() {
+		a.placeOf(p, arg)
+		if p.space.isReadOnly() {
 			return
 		}
 		a.load(p)

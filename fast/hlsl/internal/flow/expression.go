@@ -91,7 +91,8 @@ func (a *Analyzer) evalOperation(e *sema.Expr) {
 	case sema.OpAssign:
 		var p place
 		a.evalAs(e.Args[1], e.Args[0].Type)
-		a.assign(&p, e.Args[0], base)
+		a.target(&p, e.Args[0])
+		a.store(&p, base)
 	case sema.OpUpdate, sema.OpPostUpdate:
 		a.update(e)
 	case sema.OpIntrinsic:
@@ -101,12 +102,6 @@ func (a *Analyzer) evalOperation(e *sema.Expr) {
 	default:
 		a.unknown(e)
 	}
-}
-
-// assign stores the values from base on, which have the type of to, in that place.
-func (a *Analyzer) assign(p *place, to *sema.Expr, base int) {
-	a.target(p, to)
-	a.store(p, base)
 }
 
 // binary replaces two operands of one type, from base on, by the result of an operator.

@@ -71,7 +71,8 @@ func (a *Analyzer) describe(v *sema.Variable) *global {
 	case v.Storage == sema.Uniform:
 		g.place.space, g.place.root = inUniforms, a.bufferID(v.Resource, v.Member, v.Inner)
 	case v.Has(types.Const):
-		if g.constants = a.unit.Value(v); g.constants != nil {
+		g.constants = a.unit.Value(v)
+		if g.constants != nil {
 			g.place.space = inConstants
 		}
 	}
@@ -174,7 +175,8 @@ func (a *Analyzer) startUp() {
 	for i := 0; i < len(a.unit.Startup) && !a.exhausted(); i++ { // the list grows as bodies are checked
 		v := a.unit.Startup[i]
 		g, body := a.describe(v), a.unit.Initializer(v)
-		if g.atStartUp = true; g.place.space != inSlots || body == nil || body.Code.X == nil {
+		g.atStartUp = true
+		if g.place.space != inSlots || body == nil || body.Code.X == nil {
 			continue
 		}
 		base := len(a.stack)

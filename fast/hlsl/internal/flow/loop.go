@@ -59,7 +59,8 @@ func (a *Analyzer) loop(s *sema.Stmt) {
 	case s.Kind == sema.StmtDo && isFalse(s.X):
 		a.unroll(s, 1, 1)
 	}
-	if trips := a.roll(s, true); trips > 0 {
+	trips := a.roll(s, true)
+	if trips > 0 {
 		a.unroll(s, trips, trips)
 		a.roll(s, false)
 	}
@@ -180,7 +181,8 @@ func (a *Analyzer) lowerPass(s *sema.Stmt, l *loop, varying []slot) (returns, br
 		if v >= a.top || int(v-firstStatic) >= len(a.statics) && v < 0 { // a guess from another copy of the loop
 			continue
 		}
-		if c := a.current(v, false); c.time < l.start {
+		c := a.current(v, false)
+		if c.time < l.start {
 			a.carry(l, v, c, true)
 		}
 	}

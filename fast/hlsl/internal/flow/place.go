@@ -299,9 +299,12 @@ func (a *Analyzer) element(p *place, e *sema.Expr) {
 	}
 	index := a.gather(base)
 	a.graph.Cost += resourceCost
-	if l, ok := a.graph.LeafOf(handle); ok && l.Kind == leafParameter && e.Args[0].Type.Role() == types.RolePatch {
-		*p = place{typ: e.Type, space: inInputs, root: l.X, address: a.graph.Opaque(index, ssa.None)}
-		return
+	if e.Args[0].Type.Role() == types.RolePatch {
+		if l, ok := a.graph.LeafOf(handle); ok && l.Kind == leafParameter {
+			*p = place{typ: e.Type, space: inInputs, root: l.X, address: a.graph.Opaque(index, ssa.None)}
+			return
+		}
+		a.approximate, a.anyComponent = true, true
 	}
 	*p = place{typ: e.Type, space: inDevice, address: a.graph.Gather(index, handle)}
 }

@@ -149,7 +149,7 @@ func (a *Analyzer) collect(r *Reach, fn *sema.Function) {
 	}
 	r.Uses = append(r.Uses, a.uses...)
 	r.GroupShared = uint32(min(shared.size, math.MaxUint32))
-	r.Approximate, r.NoComponents = a.approximate, a.exhausted() || a.survey(fn).body == nil
+	r.Approximate, r.NoComponents = a.approximate, a.exhausted() || a.anyComponent || a.survey(fn).body == nil
 	a.unitSteps += len(a.leaves)
 }
 
@@ -161,9 +161,8 @@ func (a *Analyzer) resolveHandles(leaves []ssa.Leaf, from, to ssa.LeafKind) []ss
 			handles = append(handles, ssa.Value(l.X))
 		}
 	}
-	kept := leaves
 	all := a.graph.Origins(leaves, handles)
-	kept = all[:len(kept)]
+	kept := all[:len(leaves)]
 	for _, l := range all[len(kept):] {
 		if l.Kind == leafResource {
 			kept = append(kept, ssa.Leaf{Kind: to, X: l.X})

@@ -68,7 +68,8 @@ func (a *Analyzer) declare(s *sema.Stmt) slot {
 	base := len(a.stack)
 	if isAggregate(v.Type) && s.X.Type == v.Type && !a.frame.survey.written[v.Index] {
 		var from place
-		if a.placeOf(&from, s.X); from.space.isReadOnly() {
+		a.placeOf(&from, s.X)
+		if from.space.isReadOnly() {
 			a.locals[index] = from // another name for it, which saves a copy
 			return top
 		}

@@ -46,16 +46,11 @@ func (g *Graph) Or(a, b Value) Value {
 	return g.number(node{op: opOr, a: a, b: b})
 }
 
-// Select gives yes if the bool cond is true, and otherwise no.
+// Select gives yes if the bool cond is true, and otherwise no. It does not see through an
+// earlier select on the same condition, since DXC does not if that is a branch.
 func (g *Graph) Select(cond, yes, no Value) Value {
 	if n := &g.nodes[cond]; n.op == opNot {
 		cond, yes, no = n.a, no, yes
-	}
-	if n := &g.nodes[yes]; n.op == opSelect && n.a == cond {
-		yes = n.b
-	}
-	if n := &g.nodes[no]; n.op == opSelect && n.a == cond {
-		no = n.c
 	}
 	switch n := g.nodes[no]; {
 	case cond == True, yes == no, no == Undefined && g.IsConstant(yes) && cond != False:

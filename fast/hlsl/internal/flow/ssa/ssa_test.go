@@ -66,7 +66,7 @@ func TestSelect(t *testing.T) {
 	}{
 		"plain":                  {g.Select(x, y, z), "xyz"},
 		"same arms":              {g.Select(x, y, y), "y"},
-		"repeated condition":     {g.Select(x, g.Select(g.Not(x), z, y), one), "xy"},
+		"repeated condition":     {g.Select(x, g.Select(g.Not(x), z, y), one), "xyz"},
 		"constant or undefined":  {g.Select(x, one, Undefined), ""},
 		"value or undefined":     {g.Select(x, y, Undefined), "xy"},
 		"both ways of a branch":  {g.Select(g.And(x, y), one, g.Select(g.And(x, g.Not(y)), one, z)), "xz"},
