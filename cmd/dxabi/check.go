@@ -48,6 +48,7 @@ docs/findings.md explains the code after each finding.
 	flags.StringVar(&c.Subobjects, "subobjects", "", "like --pipeline, with the host's subobjects declared in `FILE`: HLSL or a library")
 	addHostFlags(cmd, &c.host, "compare the shaders' structs with")
 	flags.BoolVar(&c.Vulkan, "vulkan", false, "also check each source under -spirv, and that one host struct serves both targets")
+	flags.StringSliceVar(&c.Rules, "rule", nil, "also report findings with this `CODE`: "+strings.Join(checker.Rules, ", "))
 	flags.BoolVar(&c.Log.Werror, "werror", false, "treat warnings as errors")
 	flags.StringSliceVar(&c.Log.Ignored, "ignore", nil, "leave out findings with this `CODE`; repeatable, or a list with commas")
 	flags.StringVar(&c.Baseline, "baseline", "", "leave out the findings that `FILE` accepts")
@@ -83,6 +84,9 @@ func (c *checkRun) conclude(outcome checker.Outcome, sarif findings.SARIF) (err 
 		fmt.Fprintln(c.stderr, `note: without a profile, only declarations are checked; give one with "-- -T ps_6_6 -E main"`)
 	}
 	fmt.Fprint(c.stderr, c.hostCoverage)
+	if _, err := c.stderr.Write(report.Needs(outcome.Needs, c.stderr.Paint)); err != nil {
+		return err
+	}
 	if outcome.Batch || c.UpdateBaseline {
 		fmt.Fprintf(c.stderr, "%v; %v\n", outcome.Summary, &c.Log)
 	}

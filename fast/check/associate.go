@@ -75,7 +75,8 @@ func (s *state) associate() {
 	}
 	for _, e := range s.exports {
 		for r := range roleCount {
-			if e.has[r] = s.resolve(e, r); e.has[r] != nil {
+			e.has[r] = s.resolve(e, r)
+			if e.has[r] != nil {
 				e.has[r].user = cmp.Or(e.has[r].user, e)
 			}
 		}
@@ -91,6 +92,8 @@ func (s *state) association(a *part) {
 			s.fail(CodeUnresolved, a.pos, "the association %q names the subobject %q, which nothing defines", a.Name, name).
 				fix("add the library that defines it, or correct the name")
 		})
+	case p.role == roleCount && p.Kind != abi.SubobjectHitGroup && p.Kind != abi.SubobjectAssociation:
+		p = nil // It is reported as not understood.
 	case p.role == roleCount:
 		s.fail(CodeBadAssociation, a.pos, "the association %q names %q, and a %v cannot be associated with exports", a.Name, name, p.Kind).
 			also(p.pos, "%q is here", name).fix("name a root signature or a config first, and the exports second")

@@ -18,16 +18,27 @@ type Options struct {
 	// associations and root signatures to a later state object.
 	Collection bool
 
+	// InputLayout and RenderTargets are those of a raster or mesh pipeline. Each is
+	// checked unless it is nil.
+	InputLayout   []InputElement
+	RenderTargets []RenderTarget
+	// Device is the least GPU that must run the shaders, or nil.
+	Device *Device
+	// Rules are the codes of the findings to report besides the usual ones:
+	// [CodeImplicitPadding] and [CodeSDL].
+	Rules []abi.Code
+
 	prepared *preparedHost
 }
 
 // Shader checks one shader, library or lone root signature. Of opts it uses
-// only RootSignature. A library's subobjects draw at most warnings here, since
+// only RootSignature, Device and Rules. A library's subobjects draw at most warnings here, since
 // the host may override them. A shader for Vulkan is held to Vulkan's rules instead.
 func Shader(s *abi.Shader, opts Options) abi.Diagnostics {
 	c := checker{host: opts.prepared}
 	if isVulkan(s) {
 		c.vulkanShader(s)
+		c.optional(s, opts)
 		return c.list
 	}
 	own := c.shader(s)
@@ -37,11 +48,12 @@ func Shader(s *abi.Shader, opts Options) abi.Diagnostics {
 	if host := c.hostSignature(opts.RootSignature); host != nil && !host.equal(own) {
 		c.bind(s, host)
 	}
+	c.optional(s, opts)
 	return c.list
 }
 
 // Pipeline checks each shader, and all of them together: as the stages of one
-// pipeline, in any order, or as the libraries of one ray-tracing state object.
+// pipeline, in any order, or as the libraries of one state object or work graph.
 // A lone root signature among them stands for opts.RootSignature. For a state
 // object without errors it also gives what the host needs to know.
 func Pipeline(shaders []*abi.Shader, opts Options) (*StateObject, abi.Diagnostics) {
@@ -56,6 +68,11 @@ func Pipeline(shaders []*abi.Shader, opts Options) (*StateObject, abi.Diagnostic
 		c.fail(CodeStages, abi.Position{}, "the pipeline has no shaders").fix("give its stages or libraries")
 		return nil, c.list
 	}
+	for _, s := range shaders {
+		c.optional(s, opts)
+	}
+	c.hostFormats(shaders, opts)
+	c.creating = true
 	if slices.ContainsFunc(shaders, isVulkan) {
 		c.vulkanPipeline(shaders)
 		return nil, c.list
@@ -78,7 +95,13 @@ func isLoneSignature(s *abi.Shader) bool {
 // A checker is one run of [Shader] or [Pipeline].
 type checker struct {
 	findings
+	creating bool          // The shaders make a pipeline, so their root signature is the one in force.
 	host     *preparedHost // or nil
 	prepared map[*abi.RootSignature]*prepared
 	dataEnds map[*abi.Resource]uint64 // every function of a library may use one buffer
+}
+
+// notChecked says that a check could not run because of what a file lacks.
+func (c *checker) notChecked(s *abi.Shader, format string, args ...any) {
+	c.warn(CodeNotChecked, fileOf(s), format, args...).fix("check the whole container")
 }

@@ -25,6 +25,11 @@ const (
 	CodeRootTooLarge       abi.Code = "root-too-large"
 	CodeRootScope          abi.Code = "root-scope"
 	CodeHeapFlag           abi.Code = "heap-flag"
+	CodeNotUnderstood      abi.Code = "not-understood"
+	CodeConstantsIndexed   abi.Code = "root-constants-indexed"
+	CodeSamplerKind        abi.Code = "sampler-comparison"
+	CodeDeniedParameter    abi.Code = "denied-parameter"
+	CodeDevice             abi.Code = "device"
 	CodeInputLayoutFlag    abi.Code = "input-layout-flag"
 )
 
@@ -37,6 +42,14 @@ const (
 	CodeLinkType       abi.Code = "link-type"
 	CodeLinkUnwritten  abi.Code = "link-unwritten"
 	CodeLinkUnconsumed abi.Code = "link-unconsumed"
+	CodeTessellation   abi.Code = "link-tessellation"
+	CodeMixedCompilers abi.Code = "mixed-compilers"
+	CodeInputLayout    abi.Code = "input-layout"
+	CodeInputMissing   abi.Code = "input-missing"
+	CodeInputOverlap   abi.Code = "input-offset"
+	CodeRenderTarget   abi.Code = "target-format"
+	CodeTargetMissing  abi.Code = "target-missing"
+	CodeFormatKind     abi.Code = "format-kind"
 	CodeMeshPayload    abi.Code = "mesh-payload"
 	CodeRootMismatch   abi.Code = "root-mismatch"
 	CodeRegisterLayout abi.Code = "register-layout"
@@ -49,6 +62,7 @@ const (
 	CodeUnresolved          abi.Code = "unresolved-export"
 	CodeHitGroup            abi.Code = "hit-group"
 	CodeHitGroupMismatch    abi.Code = "hit-group-mismatch"
+	CodeHitGroupData        abi.Code = "hit-group-data"
 	CodeBadAssociation      abi.Code = "bad-association"
 	CodeAssociationConflict abi.Code = "association-conflict"
 	CodeAmbiguousDefault    abi.Code = "ambiguous-default"
@@ -65,4 +79,21 @@ const (
 	CodeRecordTooLarge      abi.Code = "record-too-large"
 	CodeCollectionFlags     abi.Code = "collection-flags"
 	CodeLimit               abi.Code = "check-limit"
+)
+
+// The codes of findings in a work graph.
+const (
+	CodeNodeMissing abi.Code = "node-missing"
+	CodeNodeRecord  abi.Code = "node-record"
+	CodeNodeArray   abi.Code = "node-array"
+	CodeGraphCycle  abi.Code = "graph-cycle"
+	CodeGraphDepth  abi.Code = "graph-depth"
+)
+
+// The codes of findings that are only reported on request: the first two through
+// [Options.Rules], and the last by [Survey.Unread].
+const (
+	CodeImplicitPadding abi.Code = "implicit-padding"
+	CodeSDL             abi.Code = "sdl-gpu"
+	CodeUnreadMember    abi.Code = "unread-member"
 )

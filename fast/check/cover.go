@@ -2,6 +2,7 @@ package check
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/internal/rootslot"
@@ -70,17 +71,16 @@ func (c *checker) bind(s *abi.Shader, sig *signature) {
 		return
 	}
 	if s.Missing&abi.MissingResources != 0 {
-		c.warn(CodeNotChecked, fileOf(s), "the file does not list its resources, so they were not checked against %s", sig.name).
-			fix("check the whole container")
+		c.notChecked(s, "the file does not list its resources, so they were not checked against %s", sig.name)
 	}
 	if sig.Flags&abi.RootLocal != 0 && s.Stage != abi.StageNone {
 		c.add(errorIf(s.Stage != abi.StageLibrary), CodeRootScope, sig.pos, "%s is local, and %s needs a global one", sig.name, s.File).
 			fix("remove LOCAL_ROOT_SIGNATURE")
 	}
 	if s.Stage != abi.StageLibrary {
-		c.bindUser(user{shader: s, stage: s.Stage, severity: errorIf(s.Stage != abi.StageNone)}, sig, nil)
+		c.bindUser(user{shader: s, stage: s.Stage, severity: errorIf(isKnownStage(s.Stage))}, sig, nil)
 		if e := rootslot.FirstVertexInput(s); e != nil && sig.Flags&abi.RootAllowInputLayout == 0 {
-			c.warn(CodeInputLayoutFlag, in(s, e.Pos), "the vertex shader takes %v from the input assembler, and %s does not allow an input layout", semanticOf(e), sig.name).
+			c.add(errorIf(c.creating || sig.RootSignature != s.RootSignature), CodeInputLayoutFlag, in(s, e.Pos), "the vertex shader takes %v from the input assembler, and %s does not allow an input layout", semanticOf(e), sig.name).
 				also(sig.pos, "%s is here", sig.name).fix("add RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT)")
 		}
 		return
@@ -88,11 +88,28 @@ func (c *checker) bind(s *abi.Shader, sig *signature) {
 	// Only a state object says which local root signature a function has.
 	locals := rootslot.Locals(s)
 	for i := range s.Functions {
-		if f := &s.Functions[i]; rootslot.TakesLocals(f.Stage) {
-			c.bindUser(user{shader: s, function: f, stage: f.Stage, severity: abi.SeverityWarning}, sig, locals)
-		} else {
-			c.bindUser(user{shader: s, function: f, stage: f.Stage}, sig, nil)
+		if !s.Functions[i].Internal {
+			c.bindFunction(s, i, sig, locals)
 		}
+	}
+}
+
+func isKnownStage(stage abi.Stage) bool { return stage != abi.StageNone && stage <= abi.StageNode }
+
+// bindFunction holds function i of a library, with those that it calls, against a global root
+// signature. locals are the registers of the library's local ones.
+func (c *checker) bindFunction(s *abi.Shader, i int, sig *signature, locals *rootslot.Index) {
+	f := s.Functions[i]
+	for callee := range s.Callees(i) {
+		f.ResourceIndexes = slices.Concat(f.ResourceIndexes, callee.ResourceIndexes)
+	}
+	if f.Callees != nil {
+		f.ResourceIndexes = slices.Compact(slices.Sorted(slices.Values(f.ResourceIndexes)))
+	}
+	if rootslot.TakesLocals(f.Stage) {
+		c.bindUser(user{shader: s, function: &f, stage: f.Stage, severity: abi.SeverityWarning}, sig, locals)
+	} else {
+		c.bindUser(user{shader: s, function: &f, stage: f.Stage, severity: errorIf(isKnownStage(f.Stage))}, sig, nil)
 	}
 }
 
@@ -159,7 +176,7 @@ func (c *checker) fit(u user, r *abi.Resource, sig *signature, slot *rootslot.Sl
 	pos, slotPos := in(u.shader, r.Pos), place(slot.Pos, sig.pos)
 	switch slot.Kind {
 	case rootslot.Descriptor:
-		if r.Kind == abi.KindInvalid || rootslot.FitsDescriptor(r) {
+		if r.Kind == abi.KindInvalid || r.Kind > abi.KindFeedbackTexture2DArray || rootslot.FitsDescriptor(r) {
 			return
 		}
 		lacks := "format or size"
@@ -168,7 +185,10 @@ func (c *checker) fit(u user, r *abi.Resource, sig *signature, slot *rootslot.Sl
 		}
 		c.add(u.severity, CodeRootDescriptorKind, pos, "%v uses %v, which %s binds by %v: that is a bare address, with no %s", u, named{r}, sig.name, slot, lacks).
 			also(slotPos, "the root descriptor is here").fix("bind it with DescriptorTable(%s)", rangeText(slot.Run))
+	case rootslot.StaticSampler:
+		c.samplerKind(u, r, sig, slot)
 	case rootslot.Constants:
+		c.indexedConstants(u, r, sig, slot)
 		have := 4 * uint64(sig.Parameters[slot.Index].Count)
 		if need, exact := c.dataSize(r); need > have {
 			bound := "at least "
@@ -178,6 +198,44 @@ func (c *checker) fit(u user, r *abi.Resource, sig *signature, slot *rootslot.Sl
 			c.warn(CodeConstantsTooSmall, pos, "%v holds %s%d bytes, but %s gives it only %d, as the constants of parameter %d", named{r}, bound, need, sig.name, have, slot.Index).
 				also(slotPos, "the root constants are here").fix("make num32BitConstants %s%d, or bind it with CBV", bound, (need+3)/4)
 		}
+	}
+}
+
+// samplerKind checks that a static sampler compares if, and only if, the shader's sampler does.
+func (c *checker) samplerKind(u user, r *abi.Resource, sig *signature, slot *rootslot.Slot) {
+	const reduction, comparison = 0x180, 0x80 // bits of a D3D12_FILTER
+	compares := sig.Samplers[slot.Index].Filter&reduction == comparison
+	if compares == r.Comparison || u.shader.Missing&abi.MissingState != 0 { // Without the code, nothing marks a comparison sampler.
+		return
+	}
+	kind, fix := "does not compare", "give it a filter that starts with FILTER_COMPARISON_, and a comparisonFunc"
+	if compares {
+		kind, fix = "compares", "give it a filter without COMPARISON, or declare a SamplerComparisonState"
+	}
+	c.warn(CodeSamplerKind, in(u.shader, r.Pos), "%v uses %v, but the filter of %v in %s %s, so the result is undefined", u, named{r}, slot, sig.name, kind).
+		also(place(slot.Pos, sig.pos), "the static sampler is here").fix("%s", fix)
+}
+
+// indexedConstants checks that a buffer of root constants is only read at fixed offsets.
+func (c *checker) indexedConstants(u user, r *abi.Resource, sig *signature, slot *rootslot.Slot) {
+	member, pos, hasArray := "", r.Pos, false
+	seen := map[*abi.Struct]bool{}
+	abi.Walk(r.Fields, func(m abi.Member) (enter bool) {
+		if m.DynamicIndex && member == "" {
+			member, pos = sprintf("%q of ", m.Path()), place(m.Pos, r.Pos)
+		}
+		hasArray = hasArray || len(m.Type.Dims) > 0
+		enter, seen[m.Type.Struct] = !seen[m.Type.Struct], true
+		return enter
+	})
+	switch s := u.shader; {
+	case r.DynamicIndex:
+		// In a library, and where the analysis gave up, the index may belong to other code.
+		certain := u.severity == abi.SeverityError && u.function == nil && !(s.Approximate && s.Origin == abi.OriginSource)
+		c.add(errorIf(certain), CodeConstantsIndexed, in(s, pos), "%s%v is indexed by a value that is only known at run time, which root constants do not allow", member, named{r}).
+			also(place(slot.Pos, sig.pos), "%s binds it as root constants here", sig.name).fix("bind it with CBV, or choose among its elements with constant indexes")
+	case hasArray && s.Missing&abi.MissingNestedUsage != 0 && s.Origin == abi.OriginDXIL:
+		c.notChecked(s, "the code was not read, so whether the root constants %q are indexed dynamically was not checked", r.Name)
 	}
 }
 
@@ -204,15 +262,15 @@ func (c *checker) dataSize(r *abi.Resource) (size uint64, exact bool) {
 func (c *checker) heapFlags(u user, sig *signature) {
 	missing := rootslot.HeapFlags(u.features()) &^ sig.Flags
 	for _, heap := range [...]struct {
-		flag            abi.RootFlags
-		variable, spelt string
+		flag               abi.RootFlags
+		variable, flagName string
 	}{
 		{abi.RootResourceHeapIndexed, "ResourceDescriptorHeap", "CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED"},
 		{abi.RootSamplerHeapIndexed, "SamplerDescriptorHeap", "SAMPLER_HEAP_DIRECTLY_INDEXED"},
 	} {
 		if missing&heap.flag != 0 {
-			c.warn(CodeHeapFlag, place(sig.pos, u.pos()), "%v indexes %s, which %s does not allow", u, heap.variable, sig.name).
-				also(u.pos(), "%v is here", u).fix("add %s to RootFlags", heap.spelt)
+			c.add(errorIf(isKnownStage(u.stage) && u.stage != abi.StageLibrary), CodeHeapFlag, place(sig.pos, u.pos()), "%v indexes %s, which %s does not allow", u, heap.variable, sig.name).
+				also(u.pos(), "%v is here", u).fix("add %s to RootFlags", heap.flagName)
 		}
 	}
 }

@@ -50,8 +50,7 @@ func (c *checker) link(from, to *abi.Shader) {
 	}
 	for _, s := range [...]*abi.Shader{from, to} {
 		if s.Missing&abi.MissingSignatures != 0 {
-			c.warn(CodeNotChecked, fileOf(s), "the file does not give its inputs and outputs, so the %v shader was not linked with the %v shader", from.Stage, to.Stage).
-				fix("check the whole container")
+			c.notChecked(s, "the file does not give its inputs and outputs, so the %v shader was not linked with the %v shader", from.Stage, to.Stage)
 			return
 		}
 	}
@@ -65,46 +64,52 @@ func (c *checker) link(from, to *abi.Shader) {
 		l.elements(slices.Concat(from.Outputs, from.PatchConstants), to.Inputs)
 	case abi.StageHull:
 		l.elements(from.Outputs, to.Inputs)
-		l.elements(from.PatchConstants, to.PatchConstants)
+		l.patchConstants()
 	default:
 		l.elements(from.Outputs, to.Inputs)
 	}
+}
+
+// patchConstants links a hull shader's with a domain shader's. DXC, unlike FXC, compiles a
+// domain shader that takes none, and the runtime refuses that (DXC issue 6629).
+func (l linkage) patchConstants() {
+	if len(l.to.PatchConstants) > 0 || len(l.from.PatchConstants) == 0 {
+		l.elements(l.from.PatchConstants, l.to.PatchConstants)
+		return
+	}
+	l.fail(CodeLinkUnconsumed, fileOf(l.to), "the domain shader takes no patch constants, but it must declare those of the hull shader: %s", listSemantics(l.from.PatchConstants)).
+		also(fileOf(l.from), "this is the hull shader").fix("give it a parameter of the struct that the patch-constant function returns")
 }
 
 // position checks that the rasterizer, which a pixel shader turns on, gets one.
 func (l linkage) position() {
 	isPosition := func(e abi.SignatureElement) bool { return e.SystemValue == abi.SystemPosition }
 	// If the pixel shader takes it too, it is reported as that shader's input.
-	if !slices.ContainsFunc(l.from.Outputs, isPosition) && !slices.ContainsFunc(l.to.Inputs, isPosition) {
+	if !slices.ContainsFunc(l.rasterizedStream(), isPosition) && !slices.ContainsFunc(l.to.Inputs, isPosition) {
 		l.fail(CodeLinkMissing, fileOf(l.from), "the rasterizer needs SV_Position, which the %v shader does not output", l.from.Stage).
 			also(fileOf(l.to), "this pixel shader turns the rasterizer on").fix("output it from the %v shader", l.from.Stage)
 	}
 }
 
-// rasterizedStream gives the outputs of the geometry shader that reach the pixel
-// shader. The host may choose any stream, so it is the one that links best.
-func (l linkage) rasterizedStream() (best []abi.SignatureElement) {
-	const streams = 4
-	fewest := 0
-	for stream := range streams {
-		outputs := slices.DeleteFunc(slices.Clone(l.from.Outputs), func(e abi.SignatureElement) bool { return int(e.Stream) != stream })
-		trial := linkage{new(checker), l.from, l.to}
-		trial.elements(outputs, l.to.Inputs)
-		faults := len(slices.DeleteFunc(trial.list, func(d abi.Diagnostic) bool { return d.Severity != abi.SeverityError }))
-		if len(outputs) > 0 && (best == nil || faults < fewest) {
-			best, fewest = outputs, faults
-		}
-	}
-	return best
+// rasterizedStream gives the outputs of a geometry shader that a pixel shader links with.
+// Those are stream 0's: vkd3d-proton's tests show that the runtime matches against that
+// stream whichever one the host names.
+func (l linkage) rasterizedStream() []abi.SignatureElement {
+	return slices.DeleteFunc(slices.Clone(l.from.Outputs), func(e abi.SignatureElement) bool { return e.Stream != 0 })
 }
 
 func (l linkage) payload() {
+	const fix = "use one struct for DispatchMesh and the mesh shader's payload"
 	sent, taken := l.from.PayloadSize, l.to.PayloadSize
-	if sent == taken || sent == 0 && l.from.Origin == abi.OriginSource || taken == 0 && l.to.Origin == abi.OriginSource {
-		return // from source, zero may mean unknown
+	var f finding
+	switch how := contrastData(taken, sent, l.to.Payload, l.from.Payload); {
+	case how == "" || sent == 0 && l.from.Origin == abi.OriginSource: // From source, zero means that no DispatchMesh was found.
+	case sent == taken:
+		f = l.warn(CodeMeshPayload, fileOf(l.to), "the payload that the mesh shader takes is not the one that the amplification shader sends: %s", how)
+	default:
+		f = l.add(errorIf(taken != 0), CodeMeshPayload, fileOf(l.to), "the mesh shader takes a payload of %d bytes, and the amplification shader sends %d", taken, sent)
 	}
-	l.add(errorIf(taken != 0), CodeMeshPayload, fileOf(l.to), "the mesh shader takes a payload of %d bytes, and the amplification shader sends %d", taken, sent).
-		also(fileOf(l.from), "this is the amplification shader").fix("use one struct for DispatchMesh and the mesh shader's payload")
+	f.also(fileOf(l.from), "this is the amplification shader").fix(fix)
 }
 
 func (l linkage) elements(outputs, inputs []abi.SignatureElement) {
@@ -148,6 +153,9 @@ func (l linkage) missing(outputs []abi.SignatureElement, e *abi.SignatureElement
 		fix("output it from the %v shader, or remove it from the %v shader", l.from.Stage, l.to.Stage)
 	if f.kept() {
 		f.note(fileOf(l.from), "the %v shader outputs %s", l.from.Stage, listSemantics(outputs))
+		if other := bySemantic(l.from.Outputs)[semanticOf(e).key()]; other != nil && other.Stream != 0 {
+			f.fix("it is in stream %d, and a pixel shader links with stream 0: make that stream the first parameter", other.Stream)
+		}
 	}
 }
 
@@ -169,9 +177,13 @@ func listSemantics(elements []abi.SignatureElement) string {
 // pair compares the two ends of one semantic. After a mesh shader they link by
 // name alone; elsewhere the register and components count too.
 func (l linkage) pair(out, e *abi.SignatureElement) {
-	const sameStruct = "declare the same elements in the same order in both stages, best with one shared struct"
 	byName := l.from.Stage == abi.StageMesh || e.Register == abi.NoRegister || out.Register == abi.NoRegister
 	have, want := bits.OnesCount8(uint8(out.Mask)), bits.OnesCount8(uint8(e.Mask))
+	written := out.Used
+	if byName { // The two may start at different components.
+		written = out.Used >> bits.TrailingZeros8(uint8(out.Mask)) << bits.TrailingZeros8(uint8(e.Mask))
+	}
+	unwritten := e.Used & e.Mask &^ written
 	mismatch := func(code abi.Code, taken, given any) finding {
 		return l.fail(code, in(l.to, e.Pos), "the %v shader takes %v %v, but the %v shader outputs it %v", l.to.Stage, semanticOf(e), taken, l.from.Stage, given).
 			also(in(l.from, out.Pos), "the %v shader's output is here", l.from.Stage)
@@ -182,13 +194,35 @@ func (l linkage) pair(out, e *abi.SignatureElement) {
 	case want > have:
 		mismatch(CodeLinkComponents, components(want), components(have)).fix("give it one type in both stages")
 	case !byName && (e.Register != out.Register || e.Mask&^out.Mask != 0):
-		mismatch(CodeLinkRegister, location(e), location(out)).fix(sameStruct)
+		mismatch(CodeLinkRegister, location(e), location(out)).fix("%s", l.registerFix(e))
 	case want < have && (l.from.Stage == abi.StageMesh || l.from.Stage == abi.StageHull):
 		mismatch(CodeLinkComponents, components(want), components(have)).fix("give it one type in both stages: after a %v shader, none may be left out", l.from.Stage)
-	case !byName && l.from.Origin != abi.OriginSource && l.from.Origin != abi.OriginNone && e.Used&e.Mask&^out.Used != 0:
-		l.warn(CodeLinkUnwritten, in(l.to, e.Pos), "the %v shader reads %v.%v, which the %v shader declares but never writes", l.to.Stage, semanticOf(e), e.Used&e.Mask&^out.Used, l.from.Stage).
+	case knowsWrites(l.from) && unwritten != 0:
+		l.warn(CodeLinkUnwritten, in(l.to, e.Pos), "the %v shader reads %v.%v, which the %v shader declares but never writes", l.to.Stage, semanticOf(e), unwritten, l.from.Stage).
 			also(in(l.from, out.Pos), "the %v shader's output is here", l.from.Stage).fix("write it in the %v shader", l.from.Stage)
 	}
+}
+
+// knowsWrites reports whether s says which components of its outputs it writes.
+func knowsWrites(s *abi.Shader) bool {
+	return s.Origin == abi.OriginDXIL || s.Origin == abi.OriginDXBC || s.Origin == abi.OriginSource && s.Missing&abi.MissingUsage == 0
+}
+
+// registerFix says how to bring an input back to its output's register. Elements share a
+// register only if they are interpolated alike, so a mode that differs moves those after it.
+func (l linkage) registerFix(moved *abi.SignatureElement) string {
+	outputs := bySemantic(l.rasterizedStream())
+	for i := range l.to.Inputs {
+		e := &l.to.Inputs[i]
+		if out := outputs[semanticOf(e).key()]; out != nil && e.SystemValue == abi.SystemNone && differ(out.Interpolation, e.Interpolation) && out.Mask != 15 {
+			return sprintf("give %v one interpolation mode in both stages: it is %v in the %v shader and %v in the %v shader, and only elements of one mode share a register",
+				semanticOf(e), out.Interpolation, l.from.Stage, e.Interpolation, l.to.Stage)
+		}
+		if e == moved {
+			break
+		}
+	}
+	return "declare the same elements in the same order in both stages, best with one shared struct"
 }
 
 // linkedType gives a type as a container's signature records it.

@@ -61,7 +61,7 @@ func (s *state) samplerTotal() {
 				return
 			}
 			if len(all.add(p.RootSignature)) > maxStaticSamplers {
-				s.tooManySamplers(p.pos, "with "+p.signature.name+", the state object has", len(all))
+				s.tooManySamplers(abi.SeverityError, p.pos, "with "+p.signature.name+", the state object has", len(all))
 				return
 			}
 		}
@@ -113,6 +113,7 @@ func (s *state) callGraph(shader *export, visited map[visit]bool) {
 		if !s.step(1 + len(e.ResourceIndexes) + 8*len(e.callees)) {
 			return
 		}
+		e.reached = true
 		s.calleeAgrees(shader, e)
 		s.coverFunction(shader, e)
 		for _, callee := range e.callees {
@@ -153,8 +154,22 @@ func (s *state) coverFunction(shader, e *export) {
 			sigs = append(sigs, sig)
 		}
 	}
-	if global := signatureOf(shader, roleGlobal); global != nil {
+	switch global := signatureOf(shader, roleGlobal); {
+	case global != nil:
 		s.heapFlags(u, global)
+	case shader.Stage == abi.StageNode && s.host.parts == nil:
+		// A host usually makes a work graph's root signature itself, and has not said what it is.
+		if !s.saidNoNodeSignature && !s.collection && (len(e.ResourceIndexes) > 0 || rootslot.HeapFlags(e.Features) != 0) {
+			s.saidNoNodeSignature = true
+			s.warn(CodeNotChecked, shader.pos, "the node %q has no global root signature, so its resources were not checked", shader.Name).
+				fix("give the host's with --rootsig, or declare a GlobalRootSignature in the library")
+		}
+		return
+	case rootslot.HeapFlags(e.Features) != 0:
+		s.leave(abi.AllowLocalDependenciesOnExternalDefinitions, func() {
+			s.fail(CodeHeapFlag, u.pos(), "%v indexes a descriptor heap, and has no global root signature to allow that", u).
+				fix("give it a GlobalRootSignature with RootFlags(CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED), or SAMPLER_HEAP_DIRECTLY_INDEXED for samplers")
+		})
 	}
 	for r := range u.resources() {
 		run, bound := rootslot.OfResource(r)

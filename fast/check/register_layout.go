@@ -89,8 +89,10 @@ func (v value) sameType(other value) bool {
 	return a.Scalar == b.Scalar && a.Rows == b.Rows && max(a.Columns, 1) == max(b.Columns, 1) && a.Major == b.Major && !differ(a.Stride, b.Stride) && v.BitWidth == other.BitWidth
 }
 
-func (v value) isPadding() bool {
-	name := strings.ToLower(strings.TrimLeft(v.Name, "_"))
+func (v value) isPadding() bool { return isPaddingName(v.Name) }
+
+func isPaddingName(name string) bool {
+	name = strings.ToLower(strings.TrimLeft(name, "_"))
 	return strings.HasPrefix(name, "pad") || strings.HasPrefix(name, "unused") || strings.HasPrefix(name, "reserved")
 }
 

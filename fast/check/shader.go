@@ -22,6 +22,7 @@ var linkingModel = abi.Model{Major: 6, Minor: 15}
 // root signature if it has one.
 func (c *checker) shader(s *abi.Shader) *signature {
 	c.digest(s)
+	c.gaps(s)
 	c.threads(s, s.Entry, s.Stage, s.Threads, fileOf(s))
 	for _, f := range s.Functions {
 		c.threads(s, f.Name, f.Stage, f.Threads, in(s, f.Pos))
@@ -48,6 +49,18 @@ func (c *checker) shader(s *abi.Shader) *signature {
 	c.emptyTables(s)
 	c.bind(s, own)
 	return own
+}
+
+// gaps says what the reader of s could not understand or find.
+func (c *checker) gaps(s *abi.Shader) {
+	for _, what := range s.NotUnderstood() {
+		c.warn(CodeNotUnderstood, fileOf(s), "%s, which this release of dxabi does not know, so the rules for it were not checked", what).
+			fix("use a later release of dxabi")
+	}
+	if s.Missing&abi.MissingFunctions != 0 {
+		c.warn(CodeNotChecked, fileOf(s), "the library has no RDAT part, so its functions and subobjects are not known and were not checked").
+			fix("compile it with DXC, or check its source")
+	}
 }
 
 func (c *checker) digest(s *abi.Shader) {

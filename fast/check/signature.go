@@ -50,17 +50,31 @@ func (c *checker) signature(rs *abi.RootSignature, home abi.Position, name strin
 		c.adopt(d, sig.pos)
 	}
 	if cost := rootslot.Cost(rs); cost > rootslot.MaxCost && rs.Flags&abi.RootLocal == 0 {
-		c.warn(CodeRootTooLarge, sig.pos, "%s takes %d DWORDs, and the runtime allows %d", name, cost, rootslot.MaxCost).
+		c.add(worst, CodeRootTooLarge, sig.pos, "%s takes %d DWORDs, and the runtime allows %d", name, cost, rootslot.MaxCost).
 			fix("move root constants (1 DWORD each) or root descriptors (2 each) into a table (1)")
 	}
 	if n := len(samplerStates{}.add(rs)); n > maxStaticSamplers {
-		c.tooManySamplers(sig.pos, name+" has", n)
+		c.tooManySamplers(worst, sig.pos, name+" has", n)
 	}
+	c.deniedParameters(sig)
 	if c.prepared == nil {
 		c.prepared = map[*abi.RootSignature]*prepared{}
 	}
 	c.prepared[rs] = sig.prepared
 	return sig
+}
+
+// deniedParameters finds parameters that no stage can see, since the only one that they are
+// visible to is denied all access.
+func (c *checker) deniedParameters(sig *signature) {
+	for i, p := range sig.Parameters {
+		for _, stage := range stageOrder {
+			if visibility, deny := rootslot.Access(stage); visibility == p.Visibility && sig.Flags&deny != 0 {
+				c.warn(CodeDeniedParameter, place(p.Pos, sig.pos), "parameter %d of %s is visible only to the %v stage, which its flags deny all access", i, sig.name, stage).
+					fix("remove the parameter, or DENY_%s_SHADER_ROOT_ACCESS", upper(stage))
+			}
+		}
+	}
 }
 
 // maxStaticSamplers is how many different static samplers a device can have at once.
@@ -77,8 +91,8 @@ func (states samplerStates) add(rs *abi.RootSignature) samplerStates {
 	return states
 }
 
-func (c *checker) tooManySamplers(pos abi.Position, subject string, n int) {
-	c.warn(CodeRootTooLarge, pos, "%s %d different static samplers, and a device allows %d", subject, n, maxStaticSamplers).
+func (c *checker) tooManySamplers(severity abi.Severity, pos abi.Position, subject string, n int) {
+	c.add(severity, CodeRootTooLarge, pos, "%s %d different static samplers, and a device allows %d", subject, n, maxStaticSamplers).
 		fix("put some of them in a sampler heap")
 }
 

@@ -30,6 +30,8 @@ func (c *checker) stages(shaders []*abi.Shader, opts Options) {
 	for i := 1; i < len(shaders); i++ {
 		c.link(shaders[i-1], shaders[i])
 	}
+	c.tessellation(shaders)
+	c.mixedCompilers(shaders)
 	if first := shaders[0]; first.Stage == abi.StageMesh && first.PayloadSize != 0 {
 		c.warn(CodeMeshPayload, fileOf(first), "the mesh shader takes a payload of %d bytes, and no amplification shader sends one", first.PayloadSize).
 			fix("add the amplification shader, or remove the payload")
@@ -46,12 +48,27 @@ func (c *checker) stages(shaders []*abi.Shader, opts Options) {
 	c.registerConflicts(shaders, shared)
 }
 
+// mixedCompilers finds FXC's bytecode beside DXIL. A mesh pipeline cannot have it at all. For
+// other pipelines no specification says so, though engines report that creation fails.
+func (c *checker) mixedCompilers(shaders []*abi.Shader) {
+	old := slices.IndexFunc(shaders, func(s *abi.Shader) bool { return s.Origin == abi.OriginDXBC })
+	modern := slices.IndexFunc(shaders, func(s *abi.Shader) bool { return s.Origin == abi.OriginDXIL || s.Stage == abi.StageMesh })
+	if old < 0 || modern < 0 {
+		return
+	}
+	a, b := shaders[old], shaders[modern]
+	c.add(errorIf(b.Stage == abi.StageMesh || b.Stage == abi.StageAmplification), CodeMixedCompilers, fileOf(a),
+		"the %v shader is FXC's bytecode, but the %v shader is DXIL, and one pipeline cannot have both", a.Stage, b.Stage).
+		also(fileOf(b), "this is the %v shader", b.Stage).fix("compile the %v shader with DXC", a.Stage)
+}
+
 // sequence reports whether the sorted shaders make one pipeline.
 func (c *checker) sequence(shaders []*abi.Shader) bool {
 	const fix = "give the shaders of one pipeline: compute; [amplification] mesh [pixel]; or vertex [hull domain] [geometry] [pixel]"
 	before := abi.StageNone
 	for i, s := range shaders {
 		switch {
+		case s.Stage > abi.StageNode: // It is reported as not understood.
 		case !slices.Contains(stageOrder[:], s.Stage):
 			c.fail(CodeStages, fileOf(s), "this is not a stage of a pipeline").fix("give -T and -E for each source, in a list file")
 		case follows(before, s.Stage):

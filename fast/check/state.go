@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/internal/rootslot"
 )
 
 // A role is a kind of subobject that can be associated with exports.
@@ -61,12 +62,15 @@ type part struct {
 	members    []*export  // of a hit group
 }
 
-// An export is a ray-tracing shader or a plain function.
+// An export is a ray-tracing shader, a node or a plain function. One that is internal has
+// no name in the state object, and is only reached through its callers.
 type export struct {
 	*abi.Function
 	scope   *scope
 	pos     abi.Position
 	callees []*export
+	index   int   // among its library's functions
+	reached bool  // by a shader
 	group   *part // the first hit group that has it
 	// fromHost and fromLibraries are its explicit associations; has is the outcome.
 	fromHost, fromLibraries [roleCount]claim
@@ -84,21 +88,25 @@ func (e *export) String() string {
 
 func (e *export) isShader() bool { return e.Stage != abi.StageLibrary }
 
-// A state is a ray-tracing state object being checked.
+// A state is a state object being checked: a ray-tracing pipeline, a work graph or both.
 type state struct {
 	*checker
 	collection bool
 	host       *scope
 	scopes     []*scope // the host first
 	exports    []*export
+	internal   []*export
 	hitGroups  []*part
 	functions  map[string][]*export // by plain name and by mangled name
 	groups     map[string]*part
 	parts      map[string]*part
-	// otherStages are the names of entry points that ray tracing does not use.
+	// otherStages are the names of entry points that take no associations.
 	otherStages map[string]bool
 	unresolved  map[abi.SubobjectFlags][]func() // reports, by the flag that would excuse them
 	steps       int
+
+	hasRayShaders, hasOtherShaders bool
+	saidNoNodeSignature            bool
 }
 
 func (c *checker) stateObject(libraries []*abi.Shader, opts Options) *StateObject {
@@ -131,6 +139,8 @@ func (c *checker) stateObject(libraries []*abi.Shader, opts Options) *StateObjec
 	}
 	s.configs()
 	s.rootSignatures()
+	s.otherFunctions(opts.RootSignature)
+	s.workGraph()
 	s.reportUnresolved()
 	summary := s.summary()
 	if s.steps > abi.MaxCheckSteps {
@@ -164,7 +174,7 @@ func (s *state) addLibrary(library *abi.Shader) bool {
 	s.shader(library)
 	switch {
 	case library.Stage != abi.StageLibrary:
-		s.fail(CodeStages, fileOf(library), "a ray-tracing state object takes only libraries, and this is not one").
+		s.fail(CodeStages, fileOf(library), "a state object takes only libraries, and this is not one").
 			fix("check it apart, or compile it with -T lib_6_3 or later")
 		return false
 	case library.Model == linkingModel:
@@ -175,20 +185,60 @@ func (s *state) addLibrary(library *abi.Shader) bool {
 		s.fail(CodeStages, fileOf(library), "a state object takes libraries of shader model 6.3 or later, and this is of %v", library.Model).
 			fix("compile it with -T lib_6_3 or later")
 		return false
+	case library.Missing&abi.MissingFunctions != 0: // That is reported.
+		return false
 	case library.Missing&abi.MissingResources != 0:
-		s.warn(CodeNotChecked, fileOf(library), "the file does not list its exports, so the state object was not checked").
-			fix("check the whole container")
+		s.notChecked(library, "the file does not list its exports, so the state object was not checked")
 		return false
 	}
 	sc := s.addScope(library, library.Subobjects)
-	for i := range library.Functions {
-		if f := &library.Functions[i]; f.Stage >= abi.StageLibrary && f.Stage <= abi.StageCallable {
-			s.addExport(&export{Function: f, scope: sc, pos: in(library, f.Pos)})
-		} else {
+	functions := make([]export, len(library.Functions))
+	for i := range functions {
+		f, e := &library.Functions[i], &functions[i]
+		e.Function, e.scope, e.pos, e.index = f, sc, in(library, f.Pos), i
+		for _, callee := range f.Callees {
+			if uint64(callee) < uint64(len(functions)) {
+				e.callees = append(e.callees, &functions[callee])
+			}
+		}
+		s.hasRayShaders = s.hasRayShaders || isRayStage(f.Stage)
+		s.hasOtherShaders = s.hasOtherShaders || e.isShader() && !isRayStage(f.Stage)
+		switch {
+		case f.Internal:
+			s.internal = append(s.internal, e)
+		case rootslot.TakesLocals(f.Stage):
+			s.addExport(e)
+		default:
 			s.otherStages[f.Name] = true
 		}
 	}
+	if library.Origin == abi.OriginDXIL && library.Missing&abi.MissingCalls != 0 {
+		s.notChecked(library, "the library's code was not read, so what its functions call and pass was not checked")
+	}
 	return true
+}
+
+// otherFunctions holds what no association reaches against the host's root signature, as a
+// check of one library does: compute and raster shaders, and functions that nothing calls.
+func (s *state) otherFunctions(rs *abi.RootSignature) {
+	if rs == nil || s.prepared[rs] == nil || !s.prepared[rs].valid {
+		return
+	}
+	host := s.signature(rs, abi.Position{}, "the host's root signature", abi.SeverityError)
+	locals := map[*scope]*rootslot.Index{}
+	for _, sc := range s.scopes[1:] {
+		locals[sc] = rootslot.Locals(sc.library)
+		for i := range sc.library.Functions {
+			if !rootslot.TakesLocals(sc.library.Functions[i].Stage) {
+				s.bindFunction(sc.library, i, host, nil)
+			}
+		}
+	}
+	for _, e := range s.exports {
+		if !e.isShader() && !e.reached && !s.collection {
+			s.bindFunction(e.scope.library, e.index, host, locals[e.scope])
+		}
+	}
 }
 
 func (s *state) addScope(library *abi.Shader, subobjects []abi.Subobject) *scope {
@@ -247,96 +297,4 @@ func (s *state) addExport(e *export) {
 func (s *state) duplicate(severity abi.Severity, name string, pos, first abi.Position) {
 	s.add(severity, CodeDuplicateExport, pos, "%q is exported twice", name).
 		also(first, "it is first exported here").fix("rename one, or leave it out of its library's exports")
-}
-
-// lookup finds the functions of a plain or mangled name. One read from source has
-// no mangled name, so it answers to any mangling of its plain one.
-func (s *state) lookup(name string) []*export {
-	if found := s.functions[strings.TrimPrefix(name, "\x01")]; found != nil {
-		return found
-	}
-	if found := s.functions[abi.PlainName(name)]; found != nil && found[0].MangledName == "" {
-		return found
-	}
-	return nil
-}
-
-func (s *state) linkCalls() {
-	for _, e := range s.exports {
-		for _, name := range e.Dependencies {
-			if !s.step(len(name) / bytesInStep) {
-				return
-			}
-			callees := s.lookup(name)
-			if callees == nil {
-				s.leave(abi.AllowLocalDependenciesOnExternalDefinitions, func() {
-					s.fail(CodeUnresolved, e.pos, "%q calls %q, which no library defines with those parameters", e.Name, abi.PlainName(name)).
-						fix("add the library that exports it")
-				})
-			}
-			// From source, a name does not say which overload is meant.
-			if len(callees) == 1 {
-				e.callees = append(e.callees, callees[0])
-			}
-		}
-	}
-}
-
-// callCycles finds functions that call themselves by way of another library,
-// which no compiler has seen.
-func (s *state) callCycles() {
-	type frame struct {
-		function *export
-		left     []*export // its callees that are still to be visited
-	}
-	onPath := map[*export]bool{} // false once a function is done
-	for _, root := range s.exports {
-		for path := []frame{{nil, []*export{root}}}; len(path) > 0; {
-			top := &path[len(path)-1]
-			if len(top.left) == 0 {
-				onPath[top.function], path = false, path[:len(path)-1]
-				continue
-			}
-			callee := top.left[0]
-			top.left = top.left[1:]
-			if active, seen := onPath[callee]; !seen {
-				onPath[callee], path = true, append(path, frame{callee, callee.callees})
-			} else if active && callee != top.function {
-				s.fail(CodeCallCycle, top.function.pos, "%q calls %q, which leads back to it, and functions cannot recurse", top.function.Name, callee.Name).
-					also(callee.pos, "%q is here", callee.Name).fix("use a loop, or a callable shader")
-			}
-		}
-	}
-}
-
-func (s *state) linkHitGroups() {
-	for _, g := range s.hitGroups {
-		s.linkMember(g, g.AnyHit, abi.StageAnyHit)
-		s.linkMember(g, g.ClosestHit, abi.StageClosestHit)
-		s.linkMember(g, g.Intersection, abi.StageIntersection)
-	}
-}
-
-func (s *state) linkMember(g *part, name string, stage abi.Stage) {
-	switch found := s.lookup(name); {
-	case name == "":
-	case found == nil:
-		s.leave(abi.AllowLocalDependenciesOnExternalDefinitions, func() {
-			s.fail(CodeUnresolved, g.pos, "the hit group %q names %q as its %v shader, and no library exports that", g.Name, name, stage).
-				fix("add the library that exports it, or correct the name")
-		})
-	case len(found) > 1:
-		s.fail(CodeHitGroup, g.pos, "the hit group %q names %q, which has %d overloads", g.Name, name, len(found)).
-			fix("give the shader a name of its own")
-	case found[0].Stage != stage:
-		what := "a plain function"
-		if found[0].isShader() {
-			what = "of the " + found[0].Stage.String() + " stage"
-		}
-		s.fail(CodeHitGroup, g.pos, "the hit group %q names %q as its %v shader, but that is %s", g.Name, name, stage, what).
-			also(found[0].pos, "%q is here", name).fix("list the shaders in the order any hit, closest hit, intersection")
-	default:
-		g.members = append(g.members, found[0])
-		found[0].group = cmp.Or(found[0].group, g)
-	}
 }

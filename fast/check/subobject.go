@@ -10,7 +10,9 @@ const (
 	recordAlignment   = 32
 	maxRecordSize     = 4096
 
-	stateObjectFlags = abi.AllowLocalDependenciesOnExternalDefinitions | abi.AllowExternalDependenciesOnLocalDefinitions | abi.AllowStateObjectAdditions
+	// Besides those that HLSL names, the specifications define 0x8, 0x80 and 0x100 for partial
+	// graphics programs, 0x40 for work graphs, and 0x200 and 0x400 for debug breaks.
+	stateObjectFlags = abi.AllowLocalDependenciesOnExternalDefinitions | abi.AllowExternalDependenciesOnLocalDefinitions | abi.AllowStateObjectAdditions | 0x7c8
 	// 0x800 allows clustered geometry, and has no name in HLSL yet.
 	pipelineFlags = abi.SkipTriangles | abi.SkipProceduralPrimitives | abi.AllowOpacityMicromaps | 0x800
 )
@@ -34,6 +36,9 @@ func (c *checker) subobject(o *abi.Subobject, home abi.Position, severity abi.Se
 		}
 	case abi.SubobjectPipelineConfig, abi.SubobjectPipelineConfig1:
 		unknownFlags(pipelineFlags)
+		if o.Flags&abi.SkipTriangles != 0 && o.Flags&abi.SkipProceduralPrimitives != 0 {
+			c.add(severity, CodeConfigValue, pos, "%q skips both triangles and procedural primitives, which cannot be combined", o.Name).fix("remove one of the two flags")
+		}
 		if o.MaxRecursionDepth > maxRecursionDepth {
 			c.add(severity, CodeRecursionDepth, pos, "%q sets a recursion depth of %d, and the most is %d", o.Name, o.MaxRecursionDepth, maxRecursionDepth).
 				fix("lower it to the depth that the shaders reach")
@@ -56,7 +61,7 @@ func (c *checker) hitGroupType(o *abi.Subobject, pos abi.Position, severity abi.
 	case o.Type == abi.HitGroupProcedural && o.Intersection == "":
 		c.add(severity, CodeHitGroup, pos, "%q is procedural, but has no intersection shader", o.Name).
 			fix("name one, or make it a triangle group")
-	case o.Type != abi.HitGroupTriangle && o.Type != abi.HitGroupProcedural:
+	case o.Type == abi.HitGroupNone: // A higher type is reported as not understood.
 		c.add(severity, CodeHitGroup, pos, "%q has the unknown type %v", o.Name, o.Type).fix("make it a triangle or a procedural group")
 	}
 }

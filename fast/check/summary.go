@@ -5,7 +5,7 @@ import "github.com/dxabi/dxabi/fast/abi"
 // A StateObject is what the host needs to know of a ray-tracing state object.
 type StateObject struct {
 	// PayloadSize and AttributeSize are the least that a shader config must
-	// allow, in bytes. Payloads with access qualifiers are counted too.
+	// allow, in bytes, for what shaders take and for what their callers pass.
 	PayloadSize   uint32   `json:"payloadSize"`
 	AttributeSize uint32   `json:"attributeSize"`
 	Exports       []Export `json:"exports"` // shaders and functions in order, then hit groups
@@ -26,19 +26,22 @@ type Export struct {
 
 	// RecordSize is the bytes of its shader record: the identifier and the local
 	// arguments, rounded up to 32. It is zero for what has no record of its own:
-	// a plain function, or a shader that belongs in a hit group.
+	// a plain function, a node, or a shader that belongs in a hit group.
 	RecordSize uint32 `json:"recordSize,omitzero"`
 }
 
 func (s *state) summary() *StateObject {
 	summary := &StateObject{Exports: make([]Export, 0, len(s.exports)+len(s.hitGroups))}
 	for _, e := range s.exports {
-		summary.PayloadSize = max(summary.PayloadSize, payloadSize(e))
-		summary.AttributeSize = max(summary.AttributeSize, e.AttributeSize)
+		summary.PayloadSize = max(summary.PayloadSize, payloadOf(e).size)
+		summary.AttributeSize = max(summary.AttributeSize, attributesOf(e).size)
 		x := summarize(e.has)
 		x.Name, x.File, x.Stage = e.Name, e.scope.library.File, e.Stage
 		if e.Stage != abi.StageRayGeneration && e.Stage != abi.StageMiss && e.Stage != abi.StageCallable {
 			x.RecordSize = 0
+		}
+		if e.Stage == abi.StageNode {
+			x.ShaderConfig, x.PipelineConfig = "", ""
 		}
 		summary.Exports = append(summary.Exports, x)
 	}

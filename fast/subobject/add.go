@@ -8,7 +8,7 @@ import (
 
 const (
 	stateObjectFlags = abi.AllowLocalDependenciesOnExternalDefinitions |
-		abi.AllowExternalDependenciesOnLocalDefinitions | abi.AllowStateObjectAdditions
+		abi.AllowExternalDependenciesOnLocalDefinitions | abi.AllowStateObjectAdditions | 0x7c8 // and those that HLSL has no name for
 	pipelineFlags = abi.SkipTriangles | abi.SkipProceduralPrimitives | abi.AllowOpacityMicromaps
 )
 

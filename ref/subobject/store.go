@@ -38,7 +38,7 @@ func (s Subobject) copy() Subobject {
 // A Store holds subobjects in the order added. Its zero value is empty.
 type Store struct{ subobjects []Subobject }
 
-// validFlags is DXC's ValidMask for each kind that has flags.
+// validFlags are the flags that the specifications define for each kind that has any.
 var validFlags = map[abi.SubobjectKind]abi.SubobjectFlags{
 	abi.SubobjectStateObjectConfig: 0x7,
 	abi.SubobjectPipelineConfig1:   0x700,

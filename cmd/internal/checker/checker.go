@@ -24,6 +24,7 @@ type Checker struct {
 	RootSignature string        // the path of the host's root signature
 	Subobjects    string        // the path of the host's subobjects; it implies Pipeline
 	Vulkan        bool          // read each source with -spirv too, as a project's vulkan key does
+	Rules         []string      // of [Rules], besides the project's
 	Extras        []Extra
 
 	Baseline       string // the path of a file of accepted findings; Run takes the project's if it is empty
@@ -61,6 +62,7 @@ type Extra struct {
 type Outcome struct {
 	input.Summary
 	State     *check.StateObject // of a ray-tracing pipeline without errors
+	Needs     []check.Need       // of a project that describes its device
 	Finished  bool               // nothing kept the run from getting to its end
 	NoProfile bool               // some source was read without -T, so only its declarations were checked
 }
@@ -136,7 +138,9 @@ func (c *Checker) prepare(paths []string) (usable bool, err error) {
 	if err := c.readAcceptances(); err != nil {
 		return false, err
 	}
-	c.addProjectChecks()
+	if err := c.addProjectChecks(); err != nil {
+		return false, err
+	}
 	c.addVulkanCheck()
 	if c.Subobjects != "" {
 		c.Options.Subobjects, usable, err = c.readSubobjects(c.Subobjects, nil)
