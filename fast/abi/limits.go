@@ -38,9 +38,10 @@ const (
 	MaxBitcodeEntries = 1 << 22
 	// MaxBitcodeOperands is how many metadata operands, struct members and bytes of
 	// names are looked at in one module, counting each again whenever it is used.
+	// Following a value or a call counts too.
 	MaxBitcodeOperands = 1 << 24
 	// MaxBitcodeResults is how many resources, entry points and struct members, or else
-	// operations and heap views, are read from one module.
+	// operations, heap views, loads and marked members, are read from one module.
 	MaxBitcodeResults = 1 << 19
 	// MaxBitcodeTypes is the number of types in one module.
 	MaxBitcodeTypes = 1 << 19

@@ -34,6 +34,11 @@ func (s *Shader) Printable() error {
 		f := &s.Functions[i]
 		addType("", Position{}, f.Payload)
 		addType("", Position{}, f.Attributes)
+		for _, callee := range f.Callees {
+			if uint64(callee) < uint64(len(s.Functions)) {
+				addType(s.Functions[callee].Name, Position{}, nil)
+			}
+		}
 		for _, call := range f.Calls {
 			addType(f.Name, call.Pos, call.Type)
 		}

@@ -39,3 +39,8 @@ func (r RayCallKind) MarshalText() ([]byte, error) { return []byte(r.String()), 
 func (r *RayCallKind) UnmarshalText(text []byte) error {
 	return parseEnum(rayCallKindNames[:], "kind of call", text, r)
 }
+
+// PassesAttributes reports whether the call's struct is hit attributes.
+func (r RayCallKind) PassesAttributes() bool {
+	return r == CallReportHit || r == CallHitObjectFromRayQuery || r == CallHitObjectGetAttributes
+}

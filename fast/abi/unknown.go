@@ -23,7 +23,7 @@ func (s *Shader) NotUnderstood() (list []string) {
 	for _, rows := range [...][]SignatureElement{s.Inputs, s.Outputs, s.PatchConstants} {
 		for i := range rows {
 			if rows[i].Type == ScalarNone && (s.Origin == OriginDXIL || s.Origin == OriginDXBC) {
-				add("the signature element %.200q has a type that is not known", rows[i].Semantic)
+				add("the signature element %.200q is of some other type", rows[i].Semantic)
 			}
 		}
 	}

@@ -15,10 +15,6 @@ func passesPayload(kind abi.RayCallKind) bool {
 	return kind == abi.CallTraceRay || kind == abi.CallHitObjectTraceRay || kind == abi.CallHitObjectInvoke
 }
 
-func passesAttributes(kind abi.RayCallKind) bool {
-	return kind == abi.CallReportHit || kind == abi.CallHitObjectFromRayQuery || kind == abi.CallHitObjectGetAttributes
-}
-
 // A need is the largest payload, or the largest attributes, that a function takes or passes.
 type need struct {
 	size uint32
@@ -44,7 +40,9 @@ func payloadOf(e *export) need {
 	return largest(e.PayloadSize, e.Calls, passesPayload)
 }
 
-func attributesOf(e *export) need { return largest(e.AttributeSize, e.Calls, passesAttributes) }
+func attributesOf(e *export) need {
+	return largest(e.AttributeSize, e.Calls, abi.RayCallKind.PassesAttributes)
+}
 
 // describe reads like: "Gen" passes TraceRay a payload of 128 bytes. It also gives where that is.
 func (n need) describe(e *export, what string) (string, abi.Position) {

@@ -61,13 +61,13 @@ func TestRootSignatureRules(t *testing.T) {
 		{fails, check.CodeRootDescriptorKind, "tbuffer", pixel("tbuffer T { float4 tint; };", "<<~DescriptorTable(>>SRV(t0)<<~)>>", "tint")},
 		{fails, check.CodeDeniedStage, "DENY_PIXEL", pixel(tint, "RootFlags(DENY_PIXEL_SHADER_ROOT_ACCESS), CBV(b0)", "<<tint~1>>")},
 		{warns, check.CodeConstantsTooSmall, "num32BitConstants 5", pixel(tint, "RootConstants(b0, num32BitConstants=<<4~5>>)", "tint")},
-		{warns, check.CodeRootTooLarge, "65 DWORDs", pixel("", "DescriptorTable(SRV(t0)), UAV(u0), RootConstants(b0, num32BitConstants=<<62~61>>)", "1")},
+		{fails, check.CodeRootTooLarge, "65 DWORDs", pixel("", "DescriptorTable(SRV(t0)), UAV(u0), RootConstants(b0, num32BitConstants=<<62~61>>)", "1")},
 		{fails, check.CodeRootScope, "is local", append(pixel("", "", "1"), "rootsig: RootFlags(<<LOCAL_ROOT_SIGNATURE~0>>)")},
 		{fails, rootsig.CodeOverlap, "b0 is bound twice", append(pixel("", "", "1"), "rootsig: CBV(b0), CBV(b<<0~1>>)")},
 		{fails, rootsig.CodeEmptyTable, "no ranges", pixel("", "DescriptorTable(<<visibility=SHADER_VISIBILITY_ALL~UAV(u0)>>), SRV(t0)", "1")},
 		{warns, rootsig.CodeEmptyTable, "no ranges", pixel("", "DescriptorTable(<<visibility=SHADER_VISIBILITY_ALL~UAV(u0)>>), SRV(t0), SRV(t1)", "1")},
-		{warns, check.CodeHeapFlag, "ResourceDescriptorHeap", pixel("float4 f() { Buffer<float4> b = ResourceDescriptorHeap[0]; return b[0]; }", "RootFlags(<<SAMPLER~CBV_SRV_UAV>>_HEAP_DIRECTLY_INDEXED)", "f()")},
-		{warns, check.CodeInputLayoutFlag, "P0", []string{"rootsig: RootFlags(0)", "vs_6_0: float4 main(uint p : <<P~SV_VertexID>>) : SV_Position { return p; }"}},
+		{fails, check.CodeHeapFlag, "ResourceDescriptorHeap", pixel("float4 f() { Buffer<float4> b = ResourceDescriptorHeap[0]; return b[0]; }", "RootFlags(<<SAMPLER~CBV_SRV_UAV>>_HEAP_DIRECTLY_INDEXED)", "f()")},
+		{fails, check.CodeInputLayoutFlag, "P0", []string{"rootsig: RootFlags(0)", "vs_6_0: float4 main(uint p : <<P~SV_VertexID>>) : SV_Position { return p; }"}},
 		{warns, check.CodeRecursionDepth, "32", []string{"lib_6_3: RaytracingPipelineConfig c = { <<32~31>> };"}},
 	})
 }

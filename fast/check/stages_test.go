@@ -43,7 +43,7 @@ func TestLinkageRules(t *testing.T) {
 	vs, ps := vertexStage(plain, ""), pixelStage(plain, "")
 	geometry := "gs_6_0: struct V { float4 p : SV_Position; }; [maxvertexcount(1)] void main(point V v[1], uint id : SV_PrimitiveID, inout PointStream<V> s) { s.Append(v[0]); }"
 	twoStreams := `gs_6_0: struct V { float4 p : SV_Position; }; struct A { float a : A; }; struct B { float4 p : SV_Position; float b : B; };
-		[maxvertexcount(2)] void main(point V v[1], inout PointStream<A> a, inout PointStream<B> b) { a.Append((A)0); b.Append((B)0); }`
+		[maxvertexcount(2)] void main(point V v[1], inout PointStream<B> b, inout PointStream<A> a) { a.Append((A)0); b.Append((B)0); }`
 	runRules(t, setup.together, []rule{
 		{fails, check.CodeStages, "cannot start with a pixel", []string{ps, "<<~" + vs + ">>"}},
 		{fails, check.CodeStages, "pixel shader cannot follow a pixel", []string{ps, vs, "<<" + ps + "~>>"}},
@@ -60,7 +60,7 @@ func TestLinkageRules(t *testing.T) {
 		{fails, check.CodeLinkMissing, "the geometry shader does not", []string{vertexStage(plain, "float a : A;"), geometry, pixelStage(plain, "<<float a : A;~>>")}},
 		{fails, check.CodeLinkMissing, "rasterizer needs SV_Position", []string{
 			"vs_6_0: float4 main() : <<POSITION~SV_Position>> { return 1; }", "ps_6_0: float4 main() : SV_Target { return 1; }"}},
-		{fails, check.CodeLinkMissing, "C0", []string{vs, twoStreams, pixelStage(plain, "float b : <<C~B>>;")}},
+		{fails, check.CodeLinkMissing, "it is in stream 1", []string{vs, twoStreams, pixelStage(plain, "float b : <<A~B>>;")}},
 		{fails, check.CodeLinkMissing, "B0", []string{vs, hullStage("<<~float b : B;>>"), domainStage("float b : B;"), ps}},
 		{fails, check.CodeLinkMissing, "mesh shader outputs", []string{meshStage("float4 a : A;", "uint b : B;"), pixelStage(plain, "nointerpolation uint b : B; float4 a : <<C~A>>;")}},
 		{fails, check.CodeLinkRegister, "in register 1.xyzw, but", pair("float4 a : A; float4 b : B;", "<<~float4 a : A;>> float4 b : B;")},
@@ -105,9 +105,9 @@ func TestRulesAcrossStages(t *testing.T) {
 
 func TestRulesOfCompiledStages(t *testing.T) {
 	element := func(used abi.Mask) []abi.SignatureElement {
-		return []abi.SignatureElement{{Semantic: "A", Mask: 7, Used: used}}
+		return []abi.SignatureElement{{Semantic: "A", Type: abi.ScalarFloat32, Mask: 7, Used: used}}
 	}
-	position := abi.SignatureElement{Semantic: "SV_Position", SystemValue: abi.SystemPosition, Register: 1, Mask: 15, Used: 15}
+	position := abi.SignatureElement{Semantic: "SV_Position", SystemValue: abi.SystemPosition, Type: abi.ScalarFloat32, Register: 1, Mask: 15, Used: 15}
 	reader := abi.Shader{Origin: abi.OriginDXIL, Stage: abi.StagePixel, Inputs: element(5)}
 	writer := func(used abi.Mask, missing abi.Missing) abi.Shader {
 		return abi.Shader{Origin: abi.OriginDXIL, Stage: abi.StageVertex, Outputs: append(element(used), position), Missing: missing}
@@ -125,7 +125,7 @@ func TestRulesOfCompiledStages(t *testing.T) {
 		{warns, check.CodeLinkUnwritten, "A0.z", reader, writer(3, 0), writer(5, 0)},
 		{warns, check.CodeNotChecked, "not linked", reader, writer(0, abi.MissingSignatures), writer(7, abi.MissingNames)},
 		{fails, check.CodeMeshPayload, "12 bytes", sender, mesh(12, abi.OriginDXIL), mesh(16, abi.OriginDXIL)},
-		{warns, check.CodeMeshPayload, "0 bytes", sender, mesh(0, abi.OriginDXIL), mesh(0, abi.OriginSource)},
+		{warns, check.CodeMeshPayload, "0 bytes", sender, mesh(0, abi.OriginSource), mesh(16, abi.OriginSource)},
 		{warns, check.CodeNotChecked, "exports", abi.Shader{Stage: abi.StageLibrary}, abi.Shader{Stage: abi.StageLibrary, Missing: abi.MissingResources}, abi.Shader{Stage: abi.StageLibrary}},
 	} {
 		t.Run(string(c.code), func(t *testing.T) {

@@ -212,9 +212,6 @@ func (s *state) addLibrary(library *abi.Shader) bool {
 			s.otherStages[f.Name] = true
 		}
 	}
-	if library.Origin == abi.OriginDXIL && library.Missing&abi.MissingCalls != 0 {
-		s.notChecked(library, "the library's code was not read, so what its functions call and pass was not checked")
-	}
 	return true
 }
 

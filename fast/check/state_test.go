@@ -76,12 +76,12 @@ func TestConfigRules(t *testing.T) {
 		{fails, check.CodeConfigMismatch, "attributes of 12 bytes against 8", []string{base + sky + "RaytracingShaderConfig More = { 16, <<12~8>> };"}},
 		{fails, check.CodeConfigMismatch, "flags 0x100", []string{base + sky, lib + night + `LINK(L, "Sizes", "") RaytracingPipelineConfig1 Skip = { 1, <<0x100~0>> };`}},
 		{fails, check.CodeConfigValue, "33 bytes", []string{lib + depth + sky + "RaytracingShaderConfig Sizes = { 16, <<33~32>> };"}},
-		{fails, check.CodeConfigValue, "0x8", []string{base + sky + "StateObjectConfig S = { <<8~7>> };"}},
+		{fails, check.CodeConfigValue, "0x10", []string{base + sky + "StateObjectConfig S = { <<0x10~0x7cf>> };"}},
 		{fails, check.CodeRecursionDepth, `associated with "Sky"`, []string{lib + sizes + sky + "RaytracingPipelineConfig Depth = { <<32~31>> };"}},
 		{warns, check.CodeRecursionDepth, "32", []string{lib + sizes + sky + "RaytracingPipelineConfig Deep = { <<32~31>> };", "host:" + depth}},
 		{fails, check.CodePayloadTooLarge, "to 20", []string{base + `struct Big { float a[5]; }; [shader("<<miss~callable>>")] void F(inout Big p) {}`}},
 		{fails, check.CodePayloadTooLarge, "allows 12", []string{base + sky, "host: RaytracingShaderConfig H = { <<12~16>>, 8 };"}},
-		{warns, check.CodePayloadTooLarge, "access qualifiers", []string{"lib_6_7: struct P { float4 color; }; RaytracingShaderConfig Sizes = { <<8~0>>, 8 };" + depth + sky}},
+		{warns, check.CodePayloadTooLarge, "access qualifiers", []string{"lib_6_7: struct [raypayload] P { float4 color : read(caller) : write(miss); }; RaytracingShaderConfig Sizes = { <<0~16>>, 8 };" + depth + sky}},
 		{fails, check.CodeAttributesTooLarge, `"Any"`, []string{lib + depth + hits + "RaytracingShaderConfig Sizes = { 16, <<4~8>> };"}},
 	})
 }
@@ -113,8 +113,8 @@ func TestStaticSamplersAreCounted(t *testing.T) {
 	}
 	const last = "StaticSampler(s9000, maxLOD=<<9000~0>>)"
 	runRules(t, setup.together, []rule{
-		{warns, check.CodeRootTooLarge, "has 2033 different", []string{base + sky, "rootsig: " + samplers(0, 2032) + last}},
-		{warns, check.CodeRootTooLarge, "the state object has 2033", []string{
+		{fails, check.CodeRootTooLarge, "has 2033 different", []string{base + sky, "rootsig: " + samplers(0, 2032) + last}},
+		{fails, check.CodeRootTooLarge, "the state object has 2033", []string{
 			base + sky + `LocalRootSignature A = { "` + samplers(2000, 2032) + last + `" };`, "rootsig: " + samplers(0, 2000)}},
 	})
 }
@@ -150,6 +150,7 @@ func TestTracingAtDepthZero(t *testing.T) {
 	if got := s.together(); len(got) > 0 {
 		t.Errorf("without TraceRay: %v", got)
 	}
+	s.shaders[0].Missing |= abi.MissingCalls
 	s.shaders[0].Ops = []abi.Op{{Opcode: 157}}
 	expect(t, s.together(), warns, check.CodeRecursionDepth, "TraceRay")
 }

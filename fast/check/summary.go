@@ -6,9 +6,12 @@ import "github.com/dxabi/dxabi/fast/abi"
 type StateObject struct {
 	// PayloadSize and AttributeSize are the least that a shader config must
 	// allow, in bytes, for what shaders take and for what their callers pass.
-	PayloadSize   uint32   `json:"payloadSize"`
-	AttributeSize uint32   `json:"attributeSize"`
-	Exports       []Export `json:"exports"` // shaders and functions in order, then hit groups
+	PayloadSize   uint32 `json:"payloadSize"`
+	AttributeSize uint32 `json:"attributeSize"`
+	// CallsUnknown is set if some library has [abi.MissingCalls]. What its functions call and
+	// pass was then neither checked nor counted.
+	CallsUnknown bool     `json:"callsUnknown,omitzero"`
+	Exports      []Export `json:"exports"` // shaders and functions in order, then hit groups
 }
 
 // An Export is a shader, function or hit group, with the names of the subobjects
@@ -33,6 +36,7 @@ type Export struct {
 func (s *state) summary() *StateObject {
 	summary := &StateObject{Exports: make([]Export, 0, len(s.exports)+len(s.hitGroups))}
 	for _, e := range s.exports {
+		summary.CallsUnknown = summary.CallsUnknown || e.scope.library.Missing&abi.MissingCalls != 0
 		summary.PayloadSize = max(summary.PayloadSize, payloadOf(e).size)
 		summary.AttributeSize = max(summary.AttributeSize, attributesOf(e).size)
 		x := summarize(e.has)

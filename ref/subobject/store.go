@@ -40,7 +40,7 @@ type Store struct{ subobjects []Subobject }
 
 // validFlags are the flags that the specifications define for each kind that has any.
 var validFlags = map[abi.SubobjectKind]abi.SubobjectFlags{
-	abi.SubobjectStateObjectConfig: 0x7,
+	abi.SubobjectStateObjectConfig: 0x7cf,
 	abi.SubobjectPipelineConfig1:   0x700,
 }
 

@@ -16,27 +16,34 @@ func (p *page) resources(resources []abi.Resource, fromSource bool) {
 		if r.Space != abi.NoSpace {
 			space = number(r.Space)
 		}
-		t.add(r.Registers(), space, r.Name, r.TypeName(), strings.Join(resourceNotes(r, fromSource), ", "), r.Pos.String())
+		t.add(r.Registers(), space, r.Name, r.TypeName(), resourceNotes(r, fromSource).String(), r.Pos.String())
 	}
 	p.section("Resources", "", t)
 }
 
-func resourceNotes(r *abi.Resource, fromSource bool) (notes []string) {
-	note := func(applies bool, text string) {
-		if applies {
-			notes = append(notes, text)
-		}
+// notes are the remarks in one cell of a table.
+type notes []string
+
+func (n *notes) add(applies bool, text string) {
+	if applies {
+		*n = append(*n, text)
 	}
-	note(r.Unused, "unused")
-	note(r.Binding == abi.BindingPredicted, "predicted register")
-	note(r.Binding == abi.BindingTable, "register from the binding table")
-	note(r.Register == abi.NoRegister && !(fromSource && r.Unused), "unassigned")
-	note(r.Size != 0, byteCount(r.Size))
-	note(r.Stride != 0, "stride "+number(r.Stride))
-	note(r.Samples != 0, number(r.Samples)+" samples")
-	note(r.Counter, "counter")
-	note(r.GloballyCoherent, "globally coherent")
-	return notes
+}
+
+func (n notes) String() string { return strings.Join(n, ", ") }
+
+func resourceNotes(r *abi.Resource, fromSource bool) (list notes) {
+	list.add(r.Unused, "unused")
+	list.add(r.Binding == abi.BindingPredicted, "predicted register")
+	list.add(r.Binding == abi.BindingTable, "register from the binding table")
+	list.add(r.Register == abi.NoRegister && !(fromSource && r.Unused), "unassigned")
+	list.add(r.Size != 0, byteCount(r.Size))
+	list.add(r.Stride != 0, "stride "+number(r.Stride))
+	list.add(r.Samples != 0, number(r.Samples)+" samples")
+	list.add(r.Counter, "counter")
+	list.add(r.GloballyCoherent, "globally coherent")
+	list.add(r.DynamicIndex, "indexed dynamically")
+	return list
 }
 
 func (p *page) buffer(r *abi.Resource) {
@@ -51,9 +58,9 @@ func (p *page) buffer(r *abi.Resource) {
 		if r.Kind == abi.KindTBuffer {
 			keyword = "tbuffer "
 		}
-		p.members(keyword+name, byteCount(r.Size)+unused, r.LayoutHash(), r.Fields)
+		p.members(keyword+name, byteCount(r.Size)+unused+hashed(r.LayoutHash()), r.Fields, !r.Unused)
 	case r.Kind == abi.KindStructuredBuffer && r.Element != nil && r.Element.Struct != nil:
-		p.members(r.Element.Name()+" in "+name, "stride "+number(r.Stride)+unused, r.LayoutHash(), r.Element.Struct.Fields)
+		p.members(r.Element.Name()+" in "+name, "stride "+number(r.Stride)+unused+hashed(r.LayoutHash()), r.Element.Struct.Fields, false)
 	}
 }
 
@@ -72,34 +79,32 @@ func (p *page) dataType(d *abi.DataType) {
 	if d.Type.Struct != nil && len(d.Type.Dims) == 0 {
 		fields = d.Type.Struct.Fields
 	}
-	p.members("Type "+d.Name, details, d.LayoutHash(), fields)
+	p.members("Type "+d.Name, details+hashed(d.LayoutHash()), fields, false)
 }
+
+func hashed(hash abi.LayoutHash) string { return ", layout hash " + hash.String() }
 
 // members lists fields with offsets from the start of the buffer or element.
 // Under an array of structs those are the first element's.
-func (p *page) members(title, details string, hash abi.LayoutHash, fields []abi.Field) {
+func (p *page) members(title, details string, fields []abi.Field, showUsage bool) {
 	t := newTable(">offset", ">size", "name", "type", "")
-	var walk func(fields []abi.Field, start uint32, indent string)
-	walk = func(fields []abi.Field, start uint32, indent string) {
-		for i := range fields {
-			f := &fields[i]
-			note := ""
-			switch {
-			case f.BitWidth != 0:
-				note = fmt.Sprintf("bits %d-%d", f.BitOffset, int(f.BitOffset)+int(f.BitWidth)-1)
-			case f.Base:
-				note = "base"
-			case len(f.Type.Dims) > 0:
-				note = "stride " + number(f.Type.Stride)
-			}
-			t.add(number(start+f.Offset), number(f.Type.Size), indent+f.Name, f.Type.String(), note)
-			if f.Type.Struct != nil {
-				walk(f.Type.Struct.Fields, start+f.Offset, indent+"  ")
-			}
+	abi.Walk(fields, func(m abi.Member) (enter bool) {
+		var list notes
+		if m.BitWidth != 0 {
+			list.add(true, fmt.Sprintf("bits %d-%d", m.BitOffset, int(m.BitOffset)+int(m.BitWidth)-1))
 		}
-	}
-	walk(fields, 0, "")
-	p.section(title, details+", layout hash "+hash.String(), t)
+		list.add(m.Base, "base")
+		list.add(len(m.Type.Dims) > 0, "stride "+number(m.Type.Stride))
+		list.add(showUsage && m.Unused, "unused")
+		list.add(showUsage && m.DynamicIndex, "indexed dynamically")
+		indent := ""
+		for parent := m.Parent; parent != nil; parent = parent.Parent {
+			indent += "  "
+		}
+		t.add(number(m.Offset), number(m.Type.Size), indent+m.Name, m.Type.String(), list.String())
+		return true
+	})
+	p.section(title, details, t)
 }
 
 func (p *page) heap(views []abi.HeapView) {

@@ -68,6 +68,8 @@ func (p *page) shader(s *abi.Shader) error {
 	}
 	p.rootSignature("Root signature", s.RootSignature)
 	p.functions(s.Functions)
+	p.nodes(s.Functions)
+	p.passedStructs(s)
 	p.subobjects(s.Subobjects)
 	p.ops(s.Ops)
 	p.notes(s)
@@ -108,6 +110,7 @@ func (p *page) title(s *abi.Shader) {
 	if s.PayloadSize != 0 {
 		facts = append(facts, "payload "+byteCount(s.PayloadSize))
 	}
+	facts = append(facts, stateFacts(&s.StageState)...)
 	name := strings.TrimSpace(s.File + " " + s.Arguments)
 	fmt.Fprintf(&p.text, "%s %s\n", p.paint(display.Bold, display.Safe(name)+":"), display.Safe(strings.Join(facts, ", ")))
 }
@@ -121,16 +124,25 @@ func (p *page) notes(s *abi.Shader) {
 	if s.Digest != abi.DigestUnchecked {
 		t.add("digest", s.Digest.String())
 	}
-	const held = abi.MissingNames | abi.MissingLayouts | abi.MissingResources | abi.MissingSignatures | abi.MissingRootSignature | abi.MissingFeatures
+	const held = abi.MissingNames | abi.MissingLayouts | abi.MissingResources | abi.MissingSignatures | abi.MissingRootSignature | abi.MissingFeatures | abi.MissingFunctions
 	if missing := s.Missing & held; missing != 0 && (s.Target != abi.TargetVulkan || missing != abi.MissingFeatures) {
 		advice := ""
 		if s.Origin == abi.OriginDXIL && missing&abi.MissingLayouts != 0 {
 			advice = " (stripped of reflection: give the file from -Fre with --reflection)"
 		}
+		if missing&abi.MissingFunctions != 0 {
+			advice += " (the library has no RDAT part)"
+		}
 		t.add("missing", missing.String()+advice)
 	}
 	if s.Missing&abi.MissingTypes != 0 && s.Features&abi.FeatureResourceHeapIndexing != 0 {
 		t.add("unseen", "the members of data in descriptor heaps; reflecting the source shows them")
+	}
+	if s.Approximate {
+		t.add("approximate", "some code could not be followed, so more may be marked as used than is")
+	}
+	for _, what := range s.NotUnderstood() {
+		t.add("not understood", what)
 	}
 	var unknown []string
 	for _, part := range s.Parts {
@@ -144,8 +156,8 @@ func (p *page) notes(s *abi.Shader) {
 	p.section("Notes", "", t)
 }
 
-func threads(size [3]uint32) string {
-	return fmt.Sprintf("%dx%dx%d threads", size[0], size[1], size[2])
-}
+func dimensions(size [3]uint32) string { return fmt.Sprintf("%dx%dx%d", size[0], size[1], size[2]) }
+
+func threads(size [3]uint32) string { return dimensions(size) + " threads" }
 
 func byteCount(n uint32) string { return fmt.Sprint(n, " bytes") }

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/dxabi/dxabi/cmd/internal/display"
 	"github.com/dxabi/dxabi/fast/abi"
@@ -12,7 +14,13 @@ import (
 // its shader tables. paint is a [display.Writer]'s Paint method.
 func StateObject(s *check.StateObject, paint func(display.Style, string) string) []byte {
 	p := page{paint: paint}
-	fmt.Fprintf(&p.text, "The shader config needs %d bytes of payload and %d of attributes.\n", s.PayloadSize, s.AttributeSize)
+	isNode := func(e check.Export) bool { return e.Stage == abi.StageNode }
+	if s.PayloadSize > 0 || !slices.ContainsFunc(s.Exports, isNode) {
+		fmt.Fprintf(&p.text, "The shader config needs %d bytes of payload and %d of attributes.\n", s.PayloadSize, s.AttributeSize)
+	}
+	if s.CallsUnknown {
+		fmt.Fprintln(&p.text, "A library has no code, so what its functions call and pass was not checked or counted.")
+	}
 	t := newTable("name", "kind", "global", "local", "shader config", "pipeline config", ">record")
 	for _, e := range s.Exports {
 		kind := e.Stage.String()
@@ -24,5 +32,20 @@ func StateObject(s *check.StateObject, paint func(display.Style, string) string)
 		t.add(e.Name, kind, e.GlobalRootSignature, e.LocalRootSignature, e.ShaderConfig, e.PipelineConfig, unlessZero(e.RecordSize))
 	}
 	p.section("Exports", "", t)
-	return p.text.Bytes()
+	return bytes.TrimPrefix(p.text.Bytes(), []byte("\n"))
+}
+
+// Needs gives what a project needs of a GPU, and which shader asks for each thing.
+func Needs(needs []check.Need, paint func(display.Style, string) string) []byte {
+	p := page{paint: paint}
+	var t table
+	for _, need := range needs {
+		others := ""
+		if need.Count > 1 {
+			others = fmt.Sprintf(" and %d more", need.Count-1)
+		}
+		t.add(need.What, "for "+need.Shader+others)
+	}
+	p.section("The GPU must have", "", t)
+	return bytes.TrimPrefix(p.text.Bytes(), []byte("\n"))
 }
