@@ -147,7 +147,7 @@ func TestStoreKeepsGoodRecordsAndReportsBadOnes(t *testing.T) {
 		[6]uint32{10, 1, 2},    // a pipeline config, a
 		[6]uint32{9, 1, 16, 8}, // a again
 		[6]uint32{9, 0, 16, 8}, // no name
-		[6]uint32{0, 3, 16},     // state object flags
+		[6]uint32{0, 3, 16},    // state object flags
 		[6]uint32{12, 3, 1, 1}, // pipeline flags
 		[6]uint32{7, 3},        // no such kind
 		[6]uint32{11, 5, 1, 3}, // a hit group, c
