@@ -47,6 +47,7 @@ type Request struct {
 	Vulkan   string           `json:"vulkan"` // the name of an [abi.VulkanLayout]
 	View     View             `json:"view"`
 	Language hostgen.Language `json:"language"`
+	Compact  bool             `json:"compact"` // as gen --compact
 	// Reorder, if not zero, asks for the text in the order that has this ID.
 	Reorder int `json:"reorder"`
 }
@@ -94,7 +95,7 @@ func Respond(files fs.FS, request Request) (response Response) {
 	case request.View == ViewInterface:
 		err = response.addSections(r.shader)
 	case request.View == ViewCode:
-		err = response.addCode(r.shader, request.Language)
+		err = response.addCode(r.shader, hostgen.Options{Language: request.Language, Compact: request.Compact})
 	case len(r.findings) > maxFindings:
 		err = fmt.Errorf("only the first %d of %d findings are shown", maxFindings, len(r.findings))
 	}
@@ -117,6 +118,7 @@ var vulkanFlags = map[string][]string{
 func read(files fs.FS, request Request) *reading {
 	r := &reading{files: &input.Files{FS: files}}
 	loader := &input.Loader{Files: r.files, Options: abi.Options{Usage: true, Heap: true}}
+	loader.Declarations = request.View == ViewCode && request.Compact
 	loader.Types = strings.Fields(strings.ReplaceAll(request.Types, ",", " "))
 	var err error
 	_, loader.Args, err = project.SplitListLine([]byte("shader "+request.Flags), func([]string) (hlsl.Options, error) { return hlsl.Options{}, nil })
@@ -178,8 +180,8 @@ func (response *Response) addSections(s *abi.Shader) error {
 	return err
 }
 
-func (response *Response) addCode(s *abi.Shader, language hostgen.Language) error {
-	code, warnings, err := hostgen.Generate([]*abi.Shader{s}, hostgen.Options{Language: language})
+func (response *Response) addCode(s *abi.Shader, options hostgen.Options) error {
+	code, warnings, err := hostgen.Generate([]*abi.Shader{s}, options)
 	for _, warning := range warnings[:min(len(warnings), maxFindings)] {
 		response.Notes = append(response.Notes, sentence(warning.Message))
 	}

@@ -65,8 +65,8 @@ function attempt(work: Promise<void>): void {
 }
 
 function settings(): Settings {
-  const { main, flags, types, vulkan, view, language } = state;
-  return { main, flags, types, vulkan, view, language };
+  const { main, flags, types, vulkan, view, language, compact } = state;
+  return { main, flags, types, vulkan, view, language, compact };
 }
 
 function update(): void {
@@ -157,7 +157,7 @@ function load(next: State): void {
   for (const id of ["main", "open"]) select(id).replaceChildren(...[...state.files.keys()].map((name) => new Option(name, name)));
   box("file-choice").hidden = state.files.size === 1;
   [select("main").value, select("vulkan").value, select("language").value] = [state.main, state.vulkan, state.language];
-  [input("flags").value, input("types").value] = [state.flags, state.types];
+  [input("flags").value, input("types").value, input("compact").checked] = [state.flags, state.types, state.compact];
   openFile(state.open, true);
   showView(state.view);
 }
@@ -182,12 +182,12 @@ async function followLink(): Promise<void> {
 }
 
 function readControls(): void {
-  [state.flags, state.types] = [input("flags").value, input("types").value];
+  [state.flags, state.types, state.compact] = [input("flags").value, input("types").value, input("compact").checked];
   [state.vulkan, state.language] = [oneOf(vulkanLayouts, select("vulkan").value), oneOf(languages, select("language").value)];
   update();
 }
 
-for (const id of ["flags", "types", "vulkan", "language"]) box(id).oninput = readControls;
+for (const id of ["flags", "types", "vulkan", "language", "compact"]) box(id).oninput = readControls;
 select("open").onchange = () => openFile(select("open").value);
 select("main").onchange = () => {
   state.main = select("main").value;

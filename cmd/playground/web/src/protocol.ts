@@ -12,6 +12,7 @@ export interface Settings {
   vulkan: (typeof vulkanLayouts)[number];
   view: (typeof views)[number];
   language: (typeof languages)[number];
+  compact: boolean;
 }
 
 export interface Request extends Settings {

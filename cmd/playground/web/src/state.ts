@@ -9,7 +9,7 @@ export interface State extends Settings {
 }
 
 export function newState(files: Files, main: string, flags = ""): State {
-  return { files, main, open: main, flags, types: "", vulkan: "default", view: "layout", language: "cpp" };
+  return { files, main, open: main, flags, types: "", vulkan: "default", view: "layout", language: "cpp", compact: false };
 }
 
 export function encodeText(text: string): Uint8Array {
@@ -74,6 +74,7 @@ export async function fromFragment(fragment: string): Promise<State> {
     return {
       files, main: text(saved.main), open: text(saved.open), flags: text(saved.flags), types: text(saved.types),
       vulkan: oneOf(vulkanLayouts, saved.vulkan), view: oneOf(views, saved.view), language: oneOf(languages, saved.language),
+      compact: saved.compact === true,
     };
   } catch {
     throw damaged;

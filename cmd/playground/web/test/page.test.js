@@ -118,6 +118,8 @@ test("host code comes in four languages, and can be copied", async () => {
     await settled(page);
     assert.match(await text("#source"), expected);
   }
+  await page.check("#compact");
+  await shows("#source", "in seconds");
   await page.click("#copy");
   await shows("#message", "copied");
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), await text("#source"));
