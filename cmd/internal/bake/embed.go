@@ -14,10 +14,13 @@ import (
 // only part in which DXC's validator allows other contents. With strip, it leaves out
 // the compiler's own reflection. The result is signed only if data was.
 func Embed(data []byte, s *abi.Shader, strip bool) ([]byte, error) {
+	if !container.Detect(data) {
+		return nil, errors.New("--embed needs a compiled Direct3D container; bake anything else to a separate file")
+	}
 	var file container.File
 	err := file.Reset(data)
 	if err != nil {
-		return nil, fmt.Errorf("--embed needs a compiled Direct3D container: %w", err)
+		return nil, err
 	}
 	private, hasPrivate := file.Find("PRIV")
 	_, isBaked := baked.Embedded(private)
