@@ -47,7 +47,7 @@ export class Editor {
 
   /** Without text, it shows the note instead and cannot be edited. */
   open(file: string, text: string | undefined, note: string): void {
-    [this.file, this.members] = [file, new Map()];
+    [this.file, this.members] = [file, new Map<number, Range>()];
     const extensions = text === undefined ? [EditorState.readOnly.of(true), EditorView.lineWrapping] : this.extensions();
     const label = EditorView.contentAttributes.of({ "aria-label": `The text of ${file}` });
     this.view.setState(EditorState.create({ doc: text ?? note, extensions: [extensions, label] }));

@@ -61,7 +61,7 @@ export class Engine {
   private stop(reason: string): void {
     this.worker?.terminate();
     if (!this.running) [this.running, this.waiting] = [this.waiting, undefined];
-    [this.worker, this.ready, this.sent] = [undefined, false, new Map()];
+    [this.worker, this.ready, this.sent] = [undefined, false, new Map<string, Uint8Array>()];
     this.finish({ failed: true, findings: [{ severity: "error", code: "stopped", message: `dxabi stopped: ${reason}` }] });
   }
 }
