@@ -140,6 +140,8 @@ func losslessFormat(t abi.Type) string {
 		kind = "FLOAT"
 	case abi.ScalarInt16, abi.ScalarInt32:
 		kind = "SINT"
+	case abi.ScalarInt8, abi.ScalarUint8: // which no shader can take as an input
+		return ""
 	}
 	if t.Columns == 3 && scalar.Size() == 2 { // there is no R16G16B16
 		t.Columns = 4
