@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -110,41 +111,40 @@ func findMember(start abi.Position, name string) abi.Position {
 	return start
 }
 
-// staleWarnings tells of each file that is older than a source which defines one of
-// the structs that were looked at, or a type in them.
-func staleWarnings(matches []*match) (list abi.Diagnostics) {
-	type use struct {
-		file   *File
-		source string
+// staleWarning gives a warning if f is older than a source that defines one of the
+// structs found in it, or that the compiler read along with those.
+func (f *File) staleWarning(in found) abi.Diagnostics {
+	if f.modified.IsZero() {
+		return nil
 	}
-	warned, seen, checked := map[*File]bool{}, map[*abi.HostType]bool{}, map[use]bool{}
-	var visit func(*File, *abi.HostType)
-	visit = func(f *File, t *abi.HostType) {
-		if t == nil || seen[t] || warned[f] || f.modified.IsZero() {
-			return
+	checked := map[string]bool{}
+	for _, source := range append(definingFiles(in.structs), in.sources...) {
+		if checked[source] || strings.HasPrefix(source, `\\`) { // Looking at a share would contact another machine.
+			continue
+		}
+		checked[source] = true
+		if info, err := os.Stat(source); err == nil && info.Mode().IsRegular() && info.ModTime().After(f.modified) {
+			return abi.Diagnostics{{Severity: abi.SeverityWarning, Code: CodeStale, Pos: abi.Position{File: f.name},
+				Message: fmt.Sprintf("the debug information is older than %s, so its structs may be out of date", f.place(abi.Position{File: source}, "").File),
+				Fix:     "build the host again"}}
+		}
+	}
+	return nil
+}
+
+// definingFiles gives the files that define some structs, and the structs in them.
+func definingFiles(structs []*abi.HostType) (files []string) {
+	queue, seen := slices.Clone(structs), map[*abi.HostType]bool{nil: true}
+	for i := 0; i < len(queue); i++ {
+		t := queue[i]
+		if seen[t] {
+			continue
 		}
 		seen[t] = true
-		if u := (use{f, t.Pos.File}); !checked[u] && !strings.HasPrefix(u.source, `\\`) { // A share may be another machine's.
-			checked[u] = true
-			if info, err := os.Stat(u.source); err == nil && info.ModTime().After(f.modified) {
-				warned[f] = true
-				list = append(list, abi.Diagnostic{Severity: abi.SeverityWarning, Code: CodeStale, Pos: abi.Position{File: f.name},
-					Message: fmt.Sprintf("the debug information is older than %s, so its structs may be out of date", f.place(t.Pos, "").File),
-					Fix:     "build the host again"})
-			}
-		}
-		visit(f, t.Element)
-		for i := range t.Members {
-			visit(f, t.Members[i].Type)
+		files, queue = append(files, t.Pos.File), append(queue, t.Element)
+		for k := range t.Members {
+			queue = append(queue, t.Members[k].Type)
 		}
 	}
-	for _, m := range matches {
-		if m.chosen != nil {
-			visit(m.chosen.host.file, m.chosen.host.typ)
-		}
-		for _, c := range m.candidates {
-			visit(c.host.file, c.host.typ)
-		}
-	}
-	return list
+	return files
 }

@@ -158,6 +158,9 @@ func readUnits(data *dwarf.Data, info []byte, w *wanted) (found, error) {
 			result.structs = append(result.structs, &named)
 		}
 	}
+	for _, u := range units {
+		result.sources = append(result.sources, d.files[u]...)
+	}
 	return result, nil
 }
 

@@ -76,7 +76,8 @@ func corrupt(format string, err error) error {
 // found is what was read from a file.
 type found struct {
 	structs []*abi.HostType
-	any     bool // it has some struct, even if none was wanted
+	sources []string // the files that DWARF names in the units that have those
+	any     bool     // it has some struct, even if none was wanted
 }
 
 // guard runs read, and turns a panic into an error. The standard library's readers
@@ -149,7 +150,7 @@ func readCodeView(read func(*codeview.Reader, []byte, abi.HostFilter) ([]*abi.Ho
 	} else if err != nil {
 		return found{}, fmt.Errorf("the CodeView debug information cannot be read: %w", err)
 	}
-	return found{structs, f.any}, nil
+	return found{structs: structs, any: f.any}, nil
 }
 
 const archiveMagic = "!<arch>\n"
@@ -186,6 +187,7 @@ func readArchive(data []byte, w *wanted) (all found, err error) {
 			return all, fmt.Errorf("in %s: %w", name, err)
 		default:
 			objects++
+			all.sources = append(all.sources, one.sources...)
 			all.structs, all.any = append(all.structs, one.structs...), all.any || one.any
 		}
 	}

@@ -80,6 +80,7 @@ func TestEveryKindOfFile(t *testing.T) {
 		"static library":    {"g++ -g" + object + "; g++ -c -x c /dev/null -o a_name_too_long_for_its_field.o; llvm-ar rc out a_name_too_long_for_its_field.o a.o", "out", ""},
 		"Mach-O":            {apple + object, "a.o", ""},
 		"BSD library":       {apple + object + "; llvm-ar --format=darwin rc out a.o", "out", ""},
+		"dSYM":              {apple + object + "; clang++ --target=arm64-apple-macos11 -fuse-ld=lld -nostdlib -shared -Wl,-undefined,dynamic_lookup a.o -o out; dsymutil out", "out.dSYM", ""},
 		"MinGW object":      {mingw + object, "a.o", ""},
 		"MinGW image":       {mingw + object + "; lld-link /dll /noentry /nodefaultlib /lldmingw /debug:dwarf /out:out a.o", "out", ""},
 		"COFF library":      {windows + object + "; lld-link /lib /out:out a.o", "out", ""},
@@ -280,4 +281,19 @@ func TestWhatCouldNotBeCheckedIsSaid(t *testing.T) {
 			t.Errorf("got %v and %v", report, err)
 		}
 	}
+}
+
+func TestUniversalBinary(t *testing.T) {
+	dir := folderWith(t, "renderer.cpp", string(recorded(t, "renderer.cpp")))
+	run(t, dir, "clang++ --target=arm64-apple-macos11 -g -c -fno-rtti renderer.cpp -o a.o")
+	object, err := os.ReadFile(filepath.Join(dir, "a.o"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	header, _ := binary.Append(nil, binary.BigEndian, [8]uint32{0xcafebabe, 1, 0x100000c, 0, 32, uint32(len(object)), 3})
+	report, err := rendererChecker(t).Check(host.NewFile("universal", append(header, object...)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantRendererFindings(t, report, 27, 21)
 }

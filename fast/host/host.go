@@ -106,7 +106,7 @@ func (c *Checker) Check(files ...*File) (*Report, error) {
 		}
 	}
 	subjects := c.sortedSubjects()
-	hosts, err := c.readHosts(files, newWanted(subjects, c.Pairs))
+	hosts, stale, err := c.readHosts(files, newWanted(subjects, c.Pairs))
 	if err != nil {
 		return nil, err
 	}
@@ -116,12 +116,12 @@ func (c *Checker) Check(files ...*File) (*Report, error) {
 		return nil, abi.Diagnostics{{Code: CodeUnreadable, Message: fmt.Sprintf("comparing the structs takes more than %d steps, which is the limit", maxSteps)}}
 	}
 	report := newReport(matches)
-	report.Findings = slices.Concat(staleWarnings(matches), m.problems, report.Findings, c.gaps(report, files))
+	report.Findings = slices.Concat(stale, m.problems, report.Findings, c.gaps(report, files))
 	return report, nil
 }
 
-// readHosts decodes the structs of files that might match.
-func (c *Checker) readHosts(files []*File, w *wanted) (hosts []*hostStruct, err error) {
+// readHosts decodes the structs of files that might match, and warns of files that are out of date.
+func (c *Checker) readHosts(files []*File, w *wanted) (hosts []*hostStruct, stale abi.Diagnostics, err error) {
 	var problems abi.Diagnostics
 	anyStruct := false
 	for _, f := range files {
@@ -129,7 +129,7 @@ func (c *Checker) readHosts(files []*File, w *wanted) (hosts []*hostStruct, err 
 		if err != nil {
 			problems = append(problems, unreadable(f.name, err)...)
 		}
-		anyStruct = anyStruct || found.any
+		anyStruct, stale = anyStruct || found.any, append(stale, f.staleWarning(found)...)
 		for _, t := range found.structs {
 			if t.Kind == abi.HostStruct && !c.excludes(t.Name) {
 				hosts = append(hosts, &hostStruct{typ: t, file: f})
@@ -140,7 +140,7 @@ func (c *Checker) readHosts(files []*File, w *wanted) (hosts []*hostStruct, err 
 		problems = unreadable(files[0].name, &fixableError{"the debug information describes no structs",
 			"compile with -g, not -g1 or -gline-tables-only; add -fno-eliminate-unused-debug-types to keep the structs that no code uses"})
 	}
-	return hosts, problems.Err()
+	return hosts, stale, problems.Err()
 }
 
 func newReport(matches []*match) *Report {
