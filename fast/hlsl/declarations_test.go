@@ -49,3 +49,10 @@ func TestLibraryOfManyExports(t *testing.T) {
 		t.Errorf("got %d functions, want %d", got, n)
 	}
 }
+
+func TestNormalizedInputsPackWithIntegers(t *testing.T) {
+	s := mustReflect(t, "float main(snorm float a : A, float b : B, uint c : C) : SV_Target { return a; }", "-T ps_6_0")
+	if in := s.Inputs; in[0].Register != 0 || in[1].Register != 1 || in[2].Register != 0 {
+		t.Errorf("got %+v", in)
+	}
+}

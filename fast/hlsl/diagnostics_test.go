@@ -148,6 +148,7 @@ var diagnosticCases = []struct {
 	{"error attribute-invalid", "-T ps_6_0", `[RootSignature(«1|""»)]` + pixel},
 	{"error attribute-invalid", library, `[shader("«raygen|raygeneration»")] void f() {}`},
 	{"error attribute-invalid", library, `«[RootSignature("")]|» [shader("raygeneration")] void f() {}`},
+	{"warning attribute-invalid", "-T ms_6_5", `[outputtopology("«point|line»")] [numthreads(1, 1, 1)] void main() {}`},
 	{"error export-invalid", library + " -exports f", "«static|» void f() {}"},
 	{"error subobject-invalid", library, "RaytracingPipelineConfig c = { 1«, 2|» };"},
 	{"error subobject-invalid", library, "RaytracingPipelineConfig c «|= { 1 }»;"},

@@ -117,7 +117,7 @@ func (d *describer) add(role signature.Role, f types.Field) {
 func (d *describer) value(f types.Field) signature.Value {
 	v := signature.Value{
 		Name: d.unit.Layouts.FieldName(f), Semantic: d.text.Name(f.Semantic), Interpolation: interpolation(f.Modifiers),
-		Pos: d.text.Position(f.Pos), Token: uint32(f.Pos),
+		Pos: d.text.Position(f.Pos), Token: uint32(f.Pos), Normalized: f.Has(types.Snorm | types.Unorm),
 	}
 	t := f.Type
 	for ; t.Kind == types.KindArray; t = t.Elem {

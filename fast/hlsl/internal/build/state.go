@@ -70,7 +70,12 @@ func (b *Builder) tessellation(fn *sema.Function, stage abi.Stage) (t abi.Tessel
 }
 
 func (b *Builder) mesh(fn *sema.Function) abi.Mesh {
-	m := abi.Mesh{Topology: choice(b, fn, "outputtopology", abi.PrimitiveLine, abi.PrimitiveTriangle)}
+	var m abi.Mesh
+	if word, pos := b.word(fn, "outputtopology"); slices.Contains([]string{"point", "triangle_cw", "triangle_ccw"}, word) {
+		b.text.Warn(pos, source.CodeAttribute, "%q is a hull shader's topology, so DXC gives this mesh shader none", word).Fix = "use line or triangle"
+	} else {
+		m.Topology = choice(b, fn, "outputtopology", abi.PrimitiveLine, abi.PrimitiveTriangle)
+	}
 	for param := range fn.Parameters() {
 		switch {
 		case param.Has(types.Vertices):

@@ -216,7 +216,7 @@ func (e *element) interpolation() mode {
 	switch {
 	case e.point&interpolated == 0:
 		return modeNone
-	case e.point == meshPrimitiveOut, m&NoInterpolation != 0, m == 0 && !float:
+	case e.point == meshPrimitiveOut, m&NoInterpolation != 0, m == 0 && (!float || e.value.Normalized):
 		return modeConstant
 	}
 	modes := [...]mode{modeLinear, modeCentroid, modeSample}

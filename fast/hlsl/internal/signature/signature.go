@@ -51,6 +51,7 @@ type Value struct {
 
 	Scalar        abi.Scalar // ScalarNone for a struct
 	Rows, Columns uint8      // registers and components; a column-major float4x3 has 3 and 4
+	Normalized    bool       // snorm or unorm, which DXC does not interpolate unless told to
 	Members       []Value    // of a struct, with a base as the first; values may share them
 	Transposed    bool       // it is a column-major matrix
 
