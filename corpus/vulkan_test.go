@@ -11,6 +11,8 @@ import (
 
 	"github.com/dxabi/dxabi/fast"
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/check"
+	"github.com/dxabi/dxabi/fast/hlsl"
 	"github.com/dxabi/dxabi/ref"
 )
 
@@ -43,7 +45,7 @@ func vulkanFields(fields []abi.Field) (list []vulkanField) {
 		if f.Type.Struct != nil {
 			out.Fields = vulkanFields(f.Type.Struct.Fields)
 		}
-		if f.BitOffset == 0 { // A module has one member for the bitfields that share an integer.
+		if !f.Joined { // A module has one member for the bitfields that share an integer.
 			list = append(list, out)
 		}
 	}
@@ -104,6 +106,33 @@ func TestSPIRVModules(t *testing.T) {
 				t.Fatal(err)
 			}
 			matchVulkanAnswer(t, path, shader)
+		}
+	})
+}
+
+// TestVulkanSources holds each source to DXC's answer, and its buffers to all that the
+// reader of modules finds in DXC's.
+func TestVulkanSources(t *testing.T) {
+	eachCase(t, "vulkan/*.hlsl", func(t *testing.T, path string) {
+		source, err := hlsl.Reflect(nil, path, dxcArgs(t, path)...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		matchVulkanAnswer(t, path, source)
+		module, err := fast.Reflect(readFile(t, sibling(path, ".spv")))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, want := range module.Resources {
+			got := source.FindResource(want.Name)
+			if got == nil || got.Class != want.Class || got.Kind != want.Kind || got.Count != want.Count || got.Size != want.Size || got.Vulkan != want.Vulkan {
+				t.Errorf("got %+v, want %+v", got, want)
+			}
+		}
+		for _, d := range check.Shader(source, check.Options{}) {
+			if d.Code == check.CodeVulkanLayout {
+				t.Errorf("DXC's validation accepts the module, but: %v", d.Message)
+			}
 		}
 	})
 }

@@ -23,6 +23,7 @@ import (
 // notBaked are the fields of the model that the baked form leaves out. A new field
 // fails the tests until it is either stored or listed here.
 var notBaked = []string{
+	"Field.Joined",
 	"Pos", "Source", "Shader.Args", "Shader.Enums", "Shader.Constants", "Shader.Ops", "Shader.Heap", "Shader.Parts",
 	"Shader.Digest", "DataType.Uses",
 }

@@ -20,7 +20,7 @@ import (
 // ones. A Reflector that has been used must answer as a new one does, and a draft
 // of a source with errors must say that it is not complete.
 func FuzzSource(f *testing.F) {
-	for _, pattern := range []string{"frontend/*.hlsl", "resources/*.hlsl", "bindless/*.hlsl", "rejected/*.hlsl", "layout/[enrt]*.hlsl", "subobjects/[aen]*.hlsl"} {
+	for _, pattern := range []string{"frontend/*.hlsl", "resources/*.hlsl", "bindless/*.hlsl", "rejected/*.hlsl", "layout/[enrt]*.hlsl", "subobjects/[aen]*.hlsl", "vulkan/[^s]*.hlsl", "vulkan/s[^e]*.hlsl"} {
 		for _, text := range corpusFiles(f, pattern) {
 			f.Add(string(text))
 		}

@@ -81,7 +81,7 @@ func TestSPIRVLayoutsReadBack(t *testing.T) {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		ignored := []cmp.Option{cmpopts.IgnoreFields(abi.Type{}, "Scalar"), cmpopts.IgnoreFields(abi.Field{}, "Pos", "Base", "BitOffset", "BitWidth")}
+		ignored := []cmp.Option{cmpopts.IgnoreFields(abi.Type{}, "Scalar"), cmpopts.IgnoreFields(abi.Field{}, "Pos", "Base", "BitOffset", "BitWidth", "Joined")}
 		for _, s := range g.structs { // A member without a name takes room, but may have no field.
 			if slices.ContainsFunc(s.ref.Members, func(m reflayout.Member) bool { return m.Name == "" }) {
 				ignored = append(ignored, cmpopts.IgnoreFields(abi.Type{}, "Size"), cmpopts.IgnoreFields(abi.Struct{}, "Size"))

@@ -44,7 +44,7 @@ func (a *app) compareTargets(loader *input.Loader, paths, names []string) ([]dia
 	var all []diagram.Comparison
 	for i, s := range direct3D {
 		if s.Target == vulkan[i].Target {
-			return nil, fmt.Errorf("%s is for one target only; --vulkan takes sources, or a container and its SPIR-V module", display.Safe(s.File))
+			return nil, fmt.Errorf("%w: %s is for one target only; --vulkan takes sources, or a container and its SPIR-V module", input.ErrUsage, display.Safe(s.File))
 		}
 		if !slices.Contains(kept, s) {
 			continue

@@ -49,7 +49,7 @@ func (h *LayoutHasher) Resource(r *Resource) LayoutHash {
 // DataType gives [DataType.LayoutHash].
 func (h *LayoutHasher) DataType(d *DataType) LayoutHash {
 	size := d.Type.Size
-	if d.Rules == RulesCBuffer {
+	if d.Rules.IsUniform() {
 		size = (size + 15) &^ 15
 	}
 	return h.ofElement(size, d.Type)

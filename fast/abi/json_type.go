@@ -24,6 +24,8 @@ type (
 		DynamicIndex bool         `json:"dynamicIndex,omitzero"`
 		Pos          Position     `json:"position,omitzero"`
 		Source       *FieldSource `json:"source,omitzero"`
+		Joined       bool         `json:"joined,omitzero"`
+		Bitfields    []jsonField  `json:"bitfields,omitempty"` // those joined to it
 	}
 	jsonType struct {
 		Type         string        `json:"type,omitzero"`
@@ -75,7 +77,7 @@ func (f *Field) UnmarshalJSON(data []byte) (err error) {
 }
 
 func fieldToJSON(f *Field) jsonField {
-	return jsonField{f.Name, f.Offset, typeToJSON(&f.Type), f.BitOffset, f.BitWidth, f.Base, f.Placed, f.Unused, f.DynamicIndex, f.Pos, f.Source}
+	return jsonField{f.Name, f.Offset, typeToJSON(&f.Type), f.BitOffset, f.BitWidth, f.Base, f.Placed, f.Unused, f.DynamicIndex, f.Pos, f.Source, f.Joined, nil}
 }
 
 func typeToJSON(t *Type) jsonType {
@@ -84,10 +86,14 @@ func typeToJSON(t *Type) jsonType {
 		j.Type = t.Name()
 		return j
 	}
-	j.Struct, j.StructSize, j.Fields = t.Struct.Name, t.Struct.Size, make([]jsonField, len(t.Struct.Fields))
+	j.Struct, j.StructSize, j.Fields = t.Struct.Name, t.Struct.Size, make([]jsonField, 0, len(t.Struct.Fields))
 	j.StructSource = t.Struct.Source
-	for i := range j.Fields {
-		j.Fields[i] = fieldToJSON(&t.Struct.Fields[i])
+	for i := range t.Struct.Fields {
+		f, list := &t.Struct.Fields[i], &j.Fields
+		if f.Joined && i > 0 {
+			list = &j.Fields[len(j.Fields)-1].Bitfields
+		}
+		*list = append(*list, fieldToJSON(f))
 	}
 	return j
 }
@@ -103,7 +109,7 @@ func (j *jsonField) toField(level int) (Field, error) {
 	if err != nil && level < 8 { // A path of a hundred names would bury the cause.
 		err = fmt.Errorf("in %.64q: %w", j.Name, err)
 	}
-	return Field{j.Name, j.Offset, j.BitOffset, j.BitWidth, j.Base, j.Placed, j.Unused, j.DynamicIndex, t, j.Pos, j.Source}, err
+	return Field{j.Name, j.Offset, j.BitOffset, j.BitWidth, j.Joined, j.Base, j.Placed, j.Unused, j.DynamicIndex, t, j.Pos, j.Source}, err
 }
 
 // toType converts j, which is inside level structs.
@@ -123,13 +129,17 @@ func (j *jsonType) toType(level int) (t Type, err error) {
 	case level == MaxTypeDepth:
 		return t, errTooDeep(j.Struct)
 	}
-	t.Struct = &Struct{Name: j.Struct, Size: j.StructSize, Fields: make([]Field, len(j.Fields)), Source: j.StructSource}
+	t.Struct = &Struct{Name: j.Struct, Size: j.StructSize, Fields: make([]Field, 0, len(j.Fields)), Source: j.StructSource}
 	for i := range j.Fields {
-		if t.Struct.Fields[i], err = j.Fields[i].toField(level + 1); err != nil {
-			break
+		for _, member := range append(j.Fields[i:i+1:i+1], j.Fields[i].Bitfields...) {
+			f, err := member.toField(level + 1)
+			if err != nil {
+				return t, err
+			}
+			t.Struct.Fields = append(t.Struct.Fields, f)
 		}
 	}
-	return t, err
+	return t, nil
 }
 
 // parseName sets the scalar and shape of t from what [Type.Name] gives.

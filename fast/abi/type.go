@@ -51,8 +51,11 @@ type Field struct {
 	// A bitfield is BitWidth bits from BitOffset, counted from the lowest bit of
 	// the integer of type Type at Offset. BitWidth is zero for other members.
 	BitOffset, BitWidth uint8
-	Base                bool // a base class: the first field, named after its type
-	Placed              bool // its offset is written in the source, by packoffset or register(cN)
+	// Joined is set under Vulkan for a bitfield in the integer of the field before it. A
+	// module has one member for that integer, so JSON lists such a field inside the first.
+	Joined bool
+	Base   bool // a base class: the first field, named after its type
+	Placed bool // its offset is written in the source, by packoffset, register(cN) or vk::offset
 	// Unused is set for a member of a constant buffer that no reached code reads. On a
 	// struct it stands for all the members, which are then not marked themselves. A
 	// member of an array's elements is unused if it is read in none of them.

@@ -108,6 +108,11 @@ var rulesNames = [...]string{
 	"dxUniform", "dxStorage", "decorated",
 }
 
+// IsUniform reports whether r is only for constant or uniform buffers, whose size is rounded up to 16.
+func (r Rules) IsUniform() bool {
+	return r == RulesCBuffer || r == RulesVulkanUniform || r == RulesStd140 || r == RulesDXUniform
+}
+
 // String gives the name used in JSON.
 func (r Rules) String() string { return enumName(rulesNames[:], r) }
 

@@ -30,8 +30,11 @@ func Targets(direct3D, vulkan *abi.Shader) abi.Diagnostics {
 			}
 			reported[key] = true
 			f := c.fail(CodeTargetsDiffer, in(direct3D, place(d.pos, data.pos)), "%s is laid out differently for Vulkan: %s", d.subject(), d.details())
+			if d.form == formStruct && data.pos != (abi.Position{}) {
+				f.also(in(direct3D, data.pos), "it is used here")
+			}
 			if f.kept() {
-				f.also(in(direct3D, data.pos), "it is used in %q", data.name).fix("%s", remedy(d, data, vulkan.VulkanLayout))
+				f.fix("%s", remedy(d, data, vulkan.VulkanLayout))
 			}
 		})
 	}

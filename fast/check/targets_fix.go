@@ -20,7 +20,7 @@ const (
 var layoutFlags = [...]struct {
 	layout abi.VulkanLayout
 	flag   string
-}{{abi.VulkanLayoutScalar, "-fvk-use-scalar-layout"}, {abi.VulkanLayoutDX, "-fvk-use-dx-layout"}}
+}{{abi.VulkanLayoutDX, "-fvk-use-dx-layout"}, {abi.VulkanLayoutScalar, "-fvk-use-scalar-layout"}}
 
 // A trial lays out variations of one struct under both targets.
 type trial struct {
@@ -42,7 +42,7 @@ func remedy(d *disagreement, data sharedData, current abi.VulkanLayout) string {
 		if order := t.reorder(members, current); order != nil {
 			ways = append(ways, "order the members as "+namesOf(order))
 		} else if padding := t.pad(members, current); padding != nil {
-			ways = append(ways, "add "+strings.Join(padding, " and "))
+			ways = append(ways, "add "+strings.Join(padding, ", "))
 		}
 	}
 	if ways == nil {
@@ -54,12 +54,15 @@ func remedy(d *disagreement, data sharedData, current abi.VulkanLayout) string {
 			break
 		}
 	}
-	return strings.Join(ways, ", or ")
+	return strings.Join(ways, "; or ")
 }
 
 func generalRemedy(d *disagreement) string {
-	if d.form == formElement {
+	switch {
+	case d.form == formElement:
 		return "use a type whose vectors have 1, 2 or 4 components, such as float4 for float3"
+	case d.form == formStruct && slices.ContainsFunc(d.vulkan.Fields, func(f abi.Field) bool { return f.Placed }):
+		return "replace vk::offset, which Direct3D ignores, with padding members"
 	}
 	return "declare the member that differs, or the one before it, with vectors of 4 components, as in float4 or float4x4"
 }

@@ -112,6 +112,9 @@ func (p *argParser) read(args []string) (taken int, err error) {
 	if count >= len(args) {
 		return 0, badArgument("%s lacks its value", arg)
 	}
+	if isVulkanFlag(name) {
+		p.VulkanArgs = append(p.VulkanArgs, args[:1+count]...)
+	}
 	if count > 0 {
 		value = args[1]
 	}
@@ -197,8 +200,10 @@ func (p *argParser) apply(flag, value string) (err error) {
 		p.DefaultLinkage, err = parseLinkage(value)
 	case "Qunused-arguments":
 		p.allowUnknown = true
-	case "spirv", "metal":
-		err = fmt.Errorf("%w -%s: dxabi gives the layouts and bindings of Direct3D 12, which differ", ErrUnsupportedFlag, flag)
+	case "spirv":
+		p.SPIRV = true
+	case "metal":
+		err = fmt.Errorf("%w -%s: dxabi gives the layouts and bindings of Direct3D 12 and Vulkan, and not of Metal", ErrUnsupportedFlag, flag)
 	case "link", "dumpbin", "recompile":
 		err = fmt.Errorf("%w -%s: give dxabi the container itself, without compiler arguments", ErrUnsupportedFlag, flag)
 	case "setrootsignature":
@@ -306,7 +311,11 @@ func (p *argParser) finish() error {
 	if len(p.inputs) == 1 {
 		p.File = p.inputs[0]
 	}
-	return nil
+	if !p.SPIRV {
+		p.VulkanArgs = nil
+	}
+	_, err := p.vulkan()
+	return err
 }
 
 // profileStages gives the stage that a profile's prefix stands for, and the first

@@ -16,7 +16,7 @@ const (
 
 // dxcFlags lists every flag of dxc by its form, as HLSLOptions.td has them. Those
 // that [argParser.apply] does not name cannot change an interface: they choose
-// outputs, messages and optimizations, or apply only to SPIR-V.
+// outputs, messages and optimizations, or are read by [Options.vulkan].
 var dxcFlags = [...]string{
 	formBare: ` Zpr Zpc enable-16bit-types Gec Gis Vd ignore-line-directives
 		pack-optimized pack_optimized pack-prefix-stable pack_prefix_stable export-shaders-only

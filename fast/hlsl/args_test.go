@@ -18,7 +18,7 @@ func ExampleParseArgs() {
 	opts, err := hlsl.ParseArgs(strings.Fields("dxc /T ps_6_6 -EShade -DTAPS=9 -D FOG -Zi -Fo lit.dxil lit.hlsl"), nil)
 	fmt.Println(opts.Stage, opts.Model, opts.Entry, opts.Defines, opts.File, err)
 
-	_, err = hlsl.ParseArgs([]string{"-spirv"}, nil)
+	_, err = hlsl.ParseArgs([]string{"-metal"}, nil)
 	fmt.Println(errors.Is(err, hlsl.ErrUnsupportedFlag))
 	// Output:
 	// pixel 6.6 Shade [{TAPS 9} {FOG 1}] lit.hlsl <nil>
@@ -80,7 +80,12 @@ func TestParseArgsRefuses(t *testing.T) {
 		{"-zpr", hlsl.ErrUnknownFlag, "-zpr"},
 		{"/Zprx", hlsl.ErrUnknownFlag, "/Zprx"},
 		{"-HV2021", hlsl.ErrUnknownFlag, "-HV2021"},
-		{"-T ps_6_0 -spirv", hlsl.ErrUnsupportedFlag, "-spirv"},
+		{"-T ps_6_0 -metal", hlsl.ErrUnsupportedFlag, "-metal"},
+		{"-T ps_6_0 -spirv -pack-optimized", hlsl.ErrUnsupportedFlag, "-pack-optimized"},
+		{"-spirv -fvk-t-shift x 0", hlsl.ErrBadArgument, "-fvk-t-shift"},
+		{"-spirv -fvk-t-shift 1 all -fvk-t-shift 2 0", hlsl.ErrBadArgument, "-fvk-t-shift"},
+		{"-spirv -fvk-t-shift 1 0 -vkbr t0 0 0 0", hlsl.ErrBadArgument, "-fvk-bind-register"},
+		{"-spirv -fspv-target-env=vulkan9", hlsl.ErrBadArgument, "vulkan9"},
 		{"-link", hlsl.ErrUnsupportedFlag, "-link"},
 		{"-setrootsignature a", hlsl.ErrUnsupportedFlag, "-setrootsignature"},
 		{"-T", hlsl.ErrBadArgument, "lacks its value"},

@@ -61,6 +61,11 @@ type Options struct {
 	ExportShadersOnly bool     // -export-shaders-only
 	DefaultLinkage    Linkage  // -default-linkage
 
+	// SPIRV is -spirv: the shader is given as DXC compiles it for Vulkan. VulkanArgs are then
+	// the flags that start with -fvk- or -fspv-, with their values, as dxc takes them.
+	SPIRV      bool
+	VulkanArgs []string
+
 	// Types asks for the layout of types that no resource need use.
 	Types []TypeRequest
 
@@ -132,7 +137,8 @@ func (o *Options) validate() error {
 	case o.Stage != abi.StageNone && o.Model == abi.Model{}:
 		return badArgument("the %v stage needs a shader model", o.Stage)
 	}
-	return nil
+	_, err := o.vulkan()
+	return err
 }
 
 // language gives the version in force.
@@ -151,10 +157,10 @@ func (o *Options) preprocessing() pp.Config {
 		IncludeDirs:          o.IncludeDirs,
 		LegacyMacroExpansion: o.LegacyMacroExpansion,
 		IgnoreLineDirectives: o.IgnoreLineDirectives,
-		Defines:              make([]pp.Define, len(o.Defines)),
 	}
-	for i, d := range o.Defines {
-		config.Defines[i] = pp.Define(d)
+	vulkan, _ := o.vulkan()
+	for _, d := range slices.Concat(vulkanMacros(vulkan), o.Defines) {
+		config.Defines = append(config.Defines, pp.Define(d))
 	}
 	if o.Cache != nil {
 		config.Cache = &o.Cache.files

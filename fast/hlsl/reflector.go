@@ -88,7 +88,12 @@ func (o *Options) isRootSignatureOnly() bool {
 }
 
 func (o *Options) checking() sema.Options {
+	target := abi.VulkanLayoutNone
+	if vulkan, _ := o.vulkan(); vulkan != nil {
+		target = vulkan.Layout
+	}
 	return sema.Options{
+		Vulkan:      target,
 		Version:     int(o.language()),
 		Native16Bit: o.Enable16BitTypes,
 		RowMajor:    o.RowMajor,
@@ -111,6 +116,7 @@ func (o *Options) building(fsys fs.FS, name string) build.Options {
 	}
 	b.Registers.AutoBindingSpace, b.Registers.HasAutoBindingSpace = o.AutoBindingSpace, o.HasAutoBindingSpace
 	b.Registers.LegacyResourceReservation = o.LegacyResourceReservation
+	b.Vulkan, _ = o.vulkan() // validate has reported any error
 	for _, e := range o.Exports {
 		b.Exports = append(b.Exports, build.Export(e))
 	}

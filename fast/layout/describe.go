@@ -135,7 +135,7 @@ func (l *Layouter) fields(parent string, members []Member, places []Placement) (
 			fields = append(fields, abi.Field{Name: m.Name, Offset: p.Offset, Base: m.Base, Placed: m.Placed, Pos: m.Pos})
 			f := &fields[len(fields)-1]
 			if m.Bitfield {
-				f.BitOffset, f.BitWidth = p.BitOffset, uint8(m.Bits)
+				f.BitOffset, f.BitWidth, f.Joined = p.BitOffset, uint8(m.Bits), l.rules.vulkan && p.BitOffset != 0
 			}
 			if err := l.describe(m.Type, &f.Type); err != nil {
 				return nil, err

@@ -51,6 +51,28 @@ func (v value) element(i int) value {
 	return v
 }
 
+// withoutUnitArrays gives v as if it had no arrays of length 1, so that [1][3]T is [3]T.
+func (v value) withoutUnitArrays() value {
+	var squeeze func(t reflect.Type) reflect.Type
+	squeeze = func(t reflect.Type) reflect.Type {
+		switch {
+		case t.Kind() != reflect.Array:
+			return t
+		case t.Len() == 1:
+			return squeeze(t.Elem())
+		}
+		return reflect.ArrayOf(t.Len(), squeeze(t.Elem()))
+	}
+	v.typ = squeeze(v.typ)
+	return v
+}
+
+// mayHaveBeenMatrix reports whether t is what DXC makes of a matrix with one row or
+// column for Vulkan. The Go value that suits the matrix for Direct3D suits t too.
+func mayHaveBeenMatrix(t abi.Type) bool {
+	return t.Struct == nil && t.Rows == 0 && (len(t.Dims) == 0 || len(t.Dims) == 1 && t.Dims[0] > 1 && t.Columns == 0)
+}
+
 // A move brings one number, or one whole matrix, from the value to the buffer.
 type move struct {
 	member string
@@ -62,10 +84,13 @@ type move struct {
 }
 
 // A matcher walks a member and a value together and lists the moves.
-type matcher struct{ moves []move }
+type matcher struct {
+	moves  []move
+	vulkan bool
+}
 
 func match(name string, buffer shape.Buffer, t reflect.Type) ([]move, error) {
-	var w matcher
+	w := matcher{vulkan: buffer.Vulkan}
 	v := value{path: t.Name(), typ: t}
 	if v.path == "" {
 		v.path = "T"
@@ -79,7 +104,12 @@ func mismatch(m member, v value, want string) error {
 }
 
 func (w *matcher) member(m member, v value) error {
+	if w.vulkan && mayHaveBeenMatrix(m.typ) {
+		v = v.withoutUnitArrays()
+	}
 	switch t := m.typ; {
+	case w.vulkan && v.order == abi.MajorColumn && t.Rows == 0 && t.Columns > 1 && len(t.Dims) > 0:
+		return mismatch(m, v, "its rows, since Vulkan has no matrices of integers")
 	case shape.Empty(t):
 		return nil
 	case len(t.Dims) > 0:
@@ -158,6 +188,8 @@ func (w *matcher) members(parent member, set *fieldSet) (err error) {
 		var found *goField
 		found, err = set.take(m, f.Name)
 		switch {
+		case err == nil && len(f.Type.Dims) > 0 && f.Type.Dims[0] == 0 && w.vulkan:
+			err = fmt.Errorf("pack: %w: %q is an array whose length is set at run time", ErrNoLayout, m.path)
 		case err != nil || shape.Empty(f.Type):
 		case found == nil && f.Base && f.Type.Struct != nil:
 			return true
@@ -265,7 +297,7 @@ func (w *matcher) scalar(m member, v value, dst int64) error {
 	case s == abi.ScalarNone || int(s) >= len(goKinds):
 		return fmt.Errorf("pack: %w: the type of %q is not known", ErrNoLayout, m.path)
 	case kind == goKinds[s], s == abi.ScalarBool && kind == reflect.Int32:
-	case s == abi.ScalarBool && kind == reflect.Bool:
+	case kind == reflect.Bool && (s == abi.ScalarBool || s == abi.ScalarUint32 && w.vulkan): // A module has no bool in a buffer.
 		next.kind = opBool
 	case s == abi.ScalarFloat16 && kind == reflect.Float32:
 		next.kind = opHalf

@@ -102,6 +102,7 @@ func (l *Layouter) fields(parent string, members []Member, places []Placement) (
 			f := abi.Field{Name: m.Name, Offset: places[i].Offset, Base: m.Base, Placed: m.Placed, Type: t, Pos: m.Pos}
 			if m.Bitfield {
 				f.BitOffset, f.BitWidth = places[i].BitOffset, uint8(m.Bits)
+				f.Joined = l.isVulkan() && f.BitOffset > 0
 			}
 			fields = append(fields, f)
 			continue

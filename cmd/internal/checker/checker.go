@@ -100,7 +100,7 @@ func (c *Checker) run(paths []string) error {
 			rootSignature = c.Project.Shaders[0].RootSignature
 		}
 		c.outcome.State, list = check.Pipeline(c.shaders, c.optionsFor(rootSignature))
-		c.Log.AddFrom(findings.Origin{Ignore: ignoreEntries(c.Project)}, append(list, c.checkVulkanPipeline(c.shaders)...))
+		c.Log.AddFrom(findings.Origin{Ignore: ignoreEntries(c.Project)}, append(list, c.twins.checkTogether(c.shaders)...))
 	}
 	c.layouts.report(c.Loader.Files, &c.Log)
 	for _, extra := range c.Extras {

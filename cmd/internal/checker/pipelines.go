@@ -220,13 +220,16 @@ func (c *Checker) checkPipelines() error {
 			}
 		}
 		if complete { // Otherwise an error has said what could not be read.
-			c.checkPairings(pipeline, places, options)
+			c.checkPairings(pipeline, places, func(shaders []*abi.Shader) abi.Diagnostics { return c.checkPipeline(pipeline, shaders, options) })
+		}
+		if places, complete := c.twins.listed.places(pipeline); complete {
+			c.checkPairings(pipeline, places, checkVulkanPipeline)
 		}
 	}
 	return nil
 }
 
-func (c *Checker) checkPairings(pipeline *project.Pipeline, places [][]*choice, options check.Options) {
+func (c *Checker) checkPairings(pipeline *project.Pipeline, places [][]*choice, checkTogether func([]*abi.Shader) abi.Diagnostics) {
 	results := map[string]abi.Diagnostics{} // by the interfaces that were checked together
 	p := pairer{places: places, indexes: map[indexKey]map[string][]*choice{}}
 	finished := p.extend(nil, nil, func(chosen []*choice) {
@@ -245,7 +248,7 @@ func (c *Checker) checkPairings(pipeline *project.Pipeline, places [][]*choice, 
 		}
 		list, known := results[string(key)]
 		if !known {
-			list = append(c.checkPipeline(pipeline, shaders, options), c.checkVulkanPipeline(shaders)...)
+			list = checkTogether(shaders)
 			if len(results) < maxPairings/16 {
 				results[string(key)] = list
 			}

@@ -11,8 +11,10 @@ import (
 
 // vulkanTwins holds the shaders that sources give under -spirv, until their pipelines are checked.
 type vulkanTwins struct {
+	listed pipelineShaders // those in a project's pipelines
+
 	mu      sync.Mutex
-	shaders map[shaderKey]*abi.Shader
+	shaders map[shaderKey]*abi.Shader // all of them, if the inputs are one pipeline
 }
 
 // A shaderKey tells the shaders of one run apart.
@@ -31,7 +33,10 @@ func (c *Checker) addVulkanCheck() {
 	} else if c.Project == nil || c.Project.Vulkan == nil {
 		return
 	}
-	if c.together() || c.Project != nil && len(c.Project.Pipelines) > 0 {
+	if c.Project != nil {
+		c.twins.listed.expect(c.Project.Pipelines)
+	}
+	if c.together() {
 		c.twins.shaders = map[shaderKey]*abi.Shader{}
 	}
 	c.Extras = append(c.Extras, Extra{Each: func(r input.Result) abi.Diagnostics { return c.checkForVulkan(r, args) }})
@@ -60,6 +65,9 @@ func (c *Checker) checkForVulkan(r input.Result, args []string) abi.Diagnostics 
 	if twin.Shader == nil {
 		return list
 	}
+	if c.twins.listed.wanted[r.Listed] {
+		c.twins.listed.keep(r.Listed, twin.Shader)
+	}
 	if c.twins.shaders != nil {
 		c.twins.mu.Lock()
 		c.twins.shaders[keyOf(s)] = twin.Shader.Clone()
@@ -75,15 +83,19 @@ func markAsVulkan(list abi.Diagnostics) abi.Diagnostics {
 	return list
 }
 
-// checkVulkanPipeline checks the Vulkan twins of a pipeline's shaders, if all have one.
-func (c *Checker) checkVulkanPipeline(shaders []*abi.Shader) abi.Diagnostics {
+// checkTogether checks the twins of a pipeline's shaders, if all have one.
+func (v *vulkanTwins) checkTogether(shaders []*abi.Shader) abi.Diagnostics {
 	var twins []*abi.Shader
 	for _, s := range shaders {
-		twins = append(twins, c.twins.shaders[keyOf(s)])
+		twins = append(twins, v.shaders[keyOf(s)])
 	}
 	if twins == nil || slices.Contains(twins, nil) {
 		return nil
 	}
+	return checkVulkanPipeline(twins)
+}
+
+func checkVulkanPipeline(twins []*abi.Shader) abi.Diagnostics {
 	_, list := check.Pipeline(twins, check.Options{})
 	return markAsVulkan(list)
 }

@@ -10,10 +10,11 @@ const Row = 16
 // A Buffer is the data that a host writes in one piece: all of a constant or
 // texture buffer, or one element of a structured buffer.
 type Buffer struct {
-	Type  abi.Type
-	Rules abi.Rules
-	Size  uint32
-	Block bool // Type stands for the members of a cbuffer or tbuffer block, and has its name
+	Type   abi.Type
+	Rules  abi.Rules
+	Size   uint32
+	Vulkan bool // it is laid out for Vulkan; Rules are then those of Direct3D's like buffer
+	Block  bool // Type stands for the members of a cbuffer or tbuffer block, and has its name
 }
 
 // HasLayout reports whether a resource of kind k is made of members.
@@ -26,11 +27,11 @@ func HasLayout(k abi.Kind) bool {
 func OfResource(r *abi.Resource) (Buffer, bool) {
 	switch {
 	case r.Kind == abi.KindStructuredBuffer && r.Element != nil && (r.Element.Struct != nil || r.Element.Scalar != abi.ScalarNone):
-		return Buffer{Type: *r.Element, Rules: abi.RulesStructured, Size: r.Stride}, true
+		return Buffer{Type: *r.Element, Rules: abi.RulesStructured, Size: r.Stride, Vulkan: r.Vulkan.Type != abi.DescriptorNone}, true
 	case !HasLayout(r.Kind) || len(r.Fields) == 0:
 		return Buffer{}, false
 	}
-	b := Buffer{Rules: abi.RulesCBuffer, Size: r.Size}
+	b := Buffer{Rules: abi.RulesCBuffer, Size: r.Size, Vulkan: r.Vulkan.Type != abi.DescriptorNone}
 	if f := &r.Fields[0]; len(r.Fields) == 1 && f.Name == r.Name && f.Offset == 0 && f.Type.Struct != nil && len(f.Type.Dims) == 0 {
 		b.Type = f.Type
 		return b, true
@@ -42,8 +43,9 @@ func OfResource(r *abi.Resource) (Buffer, bool) {
 
 // OfDataType gives the data of a buffer that holds d.
 func OfDataType(d *abi.DataType) Buffer {
-	b := Buffer{Type: d.Type, Rules: d.Rules, Size: d.Type.Size}
-	if d.Rules == abi.RulesCBuffer {
+	b := Buffer{Type: d.Type, Rules: abi.RulesStructured, Size: d.Type.Size, Vulkan: d.Rules >= abi.RulesVulkanUniform}
+	if d.Rules.IsUniform() {
+		b.Rules = abi.RulesCBuffer
 		b.Size = (b.Size + Row - 1) &^ (Row - 1)
 	}
 	return b

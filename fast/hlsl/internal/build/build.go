@@ -49,6 +49,8 @@ type Options struct {
 	ExportByDefault    bool // functions marked neither static nor export are exported
 
 	Types []TypeRequest
+
+	Vulkan *Vulkan // nil without -spirv
 }
 
 // An Export says to export Function as Name.
@@ -70,7 +72,8 @@ type Builder struct {
 
 	declared []*sema.Resource // in the order of the shader's resources
 	uses     []sema.Use
-	isHeader bool // there is no entry point, so all that is declared is listed
+	roots    []*sema.Function // the entry points and exports that have been run
+	isHeader bool             // there is no entry point, so all that is declared is listed
 
 	analyzer     flow.Analyzer
 	reach        flow.Reach
@@ -99,13 +102,18 @@ func (b *Builder) Build(text *source.Text, unit *sema.Unit, opts Options) *abi.S
 	default:
 		b.entryPoint()
 	}
-	if opts.RootSignatureDefine != "" && opts.Stage != abi.StageLibrary {
+	if opts.RootSignatureDefine != "" && opts.Stage != abi.StageLibrary && opts.Vulkan == nil {
 		b.rootSignatureDefine()
 	}
 	if opts.StripRootSignature {
 		b.shader.RootSignature = nil
 	}
-	if !text.Failed() {
+	switch {
+	case text.Failed():
+	case opts.Vulkan != nil:
+		b.finishVulkan()
+		b.declarations()
+	default:
 		b.describeResources()
 		b.markMembers()
 		b.assignRegisters()
@@ -120,6 +128,7 @@ func (b *Builder) start(text *source.Text, unit *sema.Unit, opts Options) {
 	b.text, b.unit, b.opts, b.uses, b.isHeader = text, unit, opts, b.uses[:0], false
 	b.elements.Reset()
 	b.markedFields.Reset()
+	b.roots = b.roots[:0]
 	b.shader = abi.Shader{
 		File: opts.File, Origin: abi.OriginSource, Missing: abi.MissingOps | abi.MissingHeap,
 		Stage: opts.Stage, Model: opts.Model, Resources: b.shader.Resources[:0],

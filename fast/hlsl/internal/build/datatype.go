@@ -37,7 +37,7 @@ func (b *Builder) dataTypes() {
 	}
 	for _, request := range b.opts.Types {
 		if t := b.unit.TypeNamed(request.Name); t != nil {
-			entry(t, request.Rules, dataName(t, request.Name), 0)
+			entry(t, b.requestedRules(request.Rules), dataName(t, request.Name), 0)
 			continue
 		}
 		say, code := b.text.Error, source.CodeUnknownType

@@ -12,6 +12,9 @@ import (
 
 // rootSignatureOf gives the root signature in a function's attribute, or nil.
 func (b *Builder) rootSignatureOf(fn *sema.Function) *abi.RootSignature {
+	if b.opts.Vulkan != nil {
+		return nil
+	}
 	attribute := b.unit.Attribute(fn, "RootSignature")
 	switch {
 	case attribute.Pos == 0:

@@ -28,6 +28,10 @@ type describer struct {
 // signatures works out the inputs and outputs of an entry point. patch is a hull
 // shader's patch-constant function. own and ofPatch are what the two use.
 func (b *Builder) signatures(fn, patch *sema.Function, own, ofPatch traffic) {
+	if b.opts.Vulkan != nil {
+		b.vulkanSignatures(fn, patch, own, ofPatch)
+		return
+	}
 	entry := signature.Entry{
 		Stage: b.opts.Stage, Model: b.opts.Model, PackOptimized: b.opts.PackOptimized, BackwardCompatible: b.opts.BackwardCompatible,
 		ClipPlanes: len(b.unit.Attribute(fn, "clipplanes").Args),

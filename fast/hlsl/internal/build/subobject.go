@@ -10,6 +10,9 @@ import (
 )
 
 func (b *Builder) subobjects() {
+	if b.opts.Vulkan != nil {
+		return
+	}
 	for _, declared := range b.unit.Subobjects {
 		out := abi.Subobject{Name: declared.Name, Pos: b.text.Position(declared.Pos)}
 		var wanted int

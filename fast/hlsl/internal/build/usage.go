@@ -31,6 +31,7 @@ func (b *Builder) analyze(exports []*sema.Function) {
 
 // run marks what a function reaches, and leaves that in b.reach.
 func (b *Builder) run(fn *sema.Function) {
+	b.roots = append(b.roots, fn)
 	b.analyzer.Reach(&b.reach, fn)
 	for _, r := range b.reach.Resources {
 		b.shader.Resources[r.Index].Unused = false
@@ -79,7 +80,7 @@ func (b *Builder) markMembers() {
 		u.whole = !out.Unused && !u.some // its handle goes where it cannot be followed
 		out.DynamicIndex = u.dynamic
 		out.Fields = b.markFields(out.Fields, u, u.whole, len(r.Members), func(i int) (string, *types.Type) {
-			return r.Members[i].FullName, r.Members[i].Type
+			return b.memberName(&r.Members[i]), r.Members[i].Type
 		})
 	}
 }

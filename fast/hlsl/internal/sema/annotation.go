@@ -3,6 +3,7 @@ package sema
 import (
 	"bytes"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,6 +32,9 @@ const misplacedPackoffset = "packoffset is only allowed in a cbuffer or tbuffer"
 
 // annotate works out a declarator's semantic, registers and the like.
 func (u *Unit) annotate(d *declarator) {
+	if u.isVulkan() {
+		d.Vulkan = u.vulkanAttributes(slices.Concat(d.decl.Attributes, d.syntax.Attributes))
+	}
 	if d.syntax.Annotations == nil {
 		return
 	}
@@ -111,6 +115,9 @@ func rowOffset(row uint32) uint32 { return min(row, math.MaxUint32/16-1) * 16 }
 // bind gives r the last of a declarator's registers, whatever its profile, as DXC does.
 func (u *Unit) bind(r *Resource, d *declarator, letters, what string) {
 	u.checkRegisters(d, letters, what)
+	if u.isVulkan() {
+		u.bindForVulkan(r, d)
+	}
 	for _, reg := range d.registers {
 		r.Space = reg.space
 		if reg.letter != 0 {

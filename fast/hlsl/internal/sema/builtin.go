@@ -60,7 +60,7 @@ func (u *Unit) classify(name pp.Symbol) (symbol, bool) {
 
 func (u *Unit) objectSymbol(name []byte) (symbol, bool) {
 	switch object := types.ObjectNamed(name); {
-	case object == types.NoObject:
+	case object == types.NoObject, object.IsVulkanOnly() && !u.isVulkan():
 		return symbol{}, false
 	case object.Traits().Arguments == types.TakesNothing:
 		return typeSymbolOf(u.Types.Object(object, nil, 0, 0)), true
@@ -217,8 +217,15 @@ func (u *Unit) objectInstance(object types.Object, args []*types.Type, first typ
 	if traits.Arguments == types.TakesFlags && elem.Kind == types.KindValue {
 		return u.Types.Object(object, nil, 0, elem.Length)
 	}
+	if object == types.BufferPointer {
+		return u.bufferPointer(elem)
+	}
+	kept := norms
+	if u.isVulkan() && elem.Kind == types.KindMatrix {
+		kept |= orders
+	}
 	u.complete(elem)
-	switch t := u.Types.Object(object, elem, first&norms, full[1].Length); {
+	switch t := u.Types.Object(object, elem, first&kept, full[1].Length); {
 	case t.IsStructuredBuffer() && elem.Kind == types.KindObject && first&types.Bare != 0: // DXC overlooks it
 		return t
 	case elem.Kind == types.KindValue || elem.Kind == types.KindVoid || elem.Innermost().Kind == types.KindObject || traits.Arguments == types.TakesFlags:

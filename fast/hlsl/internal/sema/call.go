@@ -74,6 +74,9 @@ func (u *Unit) constructor(t *types.Type, e *syntax.Expr) *Expr {
 func (u *Unit) callMember(e *syntax.Expr) *Expr {
 	callee := e.X
 	object := u.contents(u.expr(callee.X))
+	if object.Type.Kind == types.KindStruct && object.Type.Record.Pointee != nil {
+		return u.dereference(object, e)
+	}
 	if object.Type.Kind == types.KindStruct {
 		found := u.memberOf(object.Type, callee)
 		if found.sym != nil && found.sym.kind == fieldSymbol {

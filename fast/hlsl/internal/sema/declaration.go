@@ -210,7 +210,7 @@ func (u *Unit) static(d *declarator, initial *syntax.Initializer) {
 	if wrapper := d.Innermost(); wrapper.Kind == types.KindStruct && u.text.Spend(d.Pos, len(wrapper.Record.Args)) {
 		for _, arg := range wrapper.Record.Args {
 			if elem, rules := viewed(arg); elem != nil && elem.Kind == types.KindStruct {
-				u.Wrapped = append(u.Wrapped, Use{elem, rules, d.Pos})
+				u.Wrapped = append(u.Wrapped, Use{elem, u.viewRules(arg, rules), d.Pos})
 			}
 		}
 	}

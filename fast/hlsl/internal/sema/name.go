@@ -185,7 +185,7 @@ func (u *Unit) templateArgument(arg *syntax.Expr) types.Declared {
 	default:
 		return types.Declared{Type: u.integer(arg, "a template argument")}
 	}
-	if order := d.Modifiers & orders; order != 0 && (order == types.RowMajor) != u.opts.RowMajor && !u.quiet {
+	if order := d.Modifiers & orders; order != 0 && (order == types.RowMajor) != u.opts.RowMajor && !u.quiet && !u.isVulkan() {
 		w := u.text.Warn(u.pos(arg.Start), source.CodeMatrixOrderDropped, "DXC drops the order of a matrix that is a template argument, and uses the default order")
 		w.Fix = "make the matrix a member of a struct, and give the order there"
 	}

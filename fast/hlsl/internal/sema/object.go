@@ -75,10 +75,11 @@ type Resource struct {
 	Type      *types.Type // of one element; nil for a cbuffer, a tbuffer and $Globals
 	Members   []Member    // of a constant or texture buffer; ConstantBuffer<T> x has the one member x
 	Coherent  bool
-	HasStatic bool      // a buffer in which a static variable is declared
-	Buffer    *Resource // what it was declared in and split off from, or nil
-	Nested    bool      // it was in a struct or array there
-	Index     int       // for the caller's use
+	HasStatic bool            // a buffer in which a static variable is declared
+	Buffer    *Resource       // what it was declared in and split off from, or nil
+	Nested    bool            // it was in a struct or array there
+	Vulkan    *VulkanResource // under -spirv, of what has a declaration of its own
+	Index     int             // for the caller's use
 
 	// Gap is one more than the number of Members that come before the first declaration
 	// in it that was refused, or zero if none was. The offsets of the others are not known.

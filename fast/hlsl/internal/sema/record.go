@@ -17,13 +17,13 @@ func (u *Unit) newRecord(in *scope, name string, pos pp.Pos) *types.Type {
 }
 
 // record checks what starts with struct, class or interface. If it stands alone, a
-// mere name declares the struct.
+// mere name declares the struct, as it does anywhere if there is no such type yet.
 func (u *Unit) record(r *syntax.Record, alone bool) *types.Type {
 	var t *types.Type
 	switch n := r.Name; {
 	case n == nil:
 		t = u.newRecord(u.scope, "", u.pos(r.At))
-	case n.Qualifier == nil && !n.Global && !n.HasArgs && (r.Defined || alone):
+	case n.Qualifier == nil && !n.Global && !n.HasArgs && (r.Defined || alone || u.find(n, typesOnly).sym == nil):
 		t = u.declareRecord(n, r.Defined)
 	default:
 		t = u.typeNamed(n).Type

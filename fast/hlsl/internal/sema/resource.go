@@ -43,7 +43,7 @@ func (u *Unit) bufferBlock(decl *syntax.Decl) {
 
 	placed := func(m Member) bool { return m.PlacedAt != 0 }
 	unplaced := slices.IndexFunc(buffer.Members, func(m Member) bool { return !placed(m) && !m.HasObjects() })
-	if unplaced >= 0 && slices.ContainsFunc(buffer.Members, placed) {
+	if unplaced >= 0 && !u.isVulkan() && slices.ContainsFunc(buffer.Members, placed) {
 		m := buffer.Members[unplaced]
 		w := u.text.Warn(m.Pos, source.CodeMixedPackoffset, "%q has no packoffset but others in %q do, so it goes after the highest of them", m.FullName, buffer.Name)
 		w.Fix = "give every member a packoffset, or none"
@@ -93,6 +93,8 @@ func (u *Unit) uniform(d *declarator) {
 	case !u.Require(d.Type):
 	case d.packoffset.pos != 0 && u.buffer == nil:
 		u.text.Error(d.packoffset.pos, source.CodePackoffset, misplacedPackoffset)
+	case u.isVulkan() && u.vulkanUniform(d):
+		return
 	case inner.Role() == types.RoleResource && u.buffer == nil && d.syntax.Init != nil:
 		u.static(d, d.syntax.Init) // DXC gives it no register
 		return
@@ -280,7 +282,7 @@ func (u *Unit) innerResource(s *splitter, d types.Declared, name string) *Resour
 	if d.IsBufferView() {
 		u.viewMember(r, 0)
 	}
-	if d.IsStructuredBuffer() {
+	if d.IsStructuredBuffer() && !u.isVulkan() {
 		w := u.text.Warn(s.pos, source.CodeBufferInConstants, "DXC gives the structured buffer %q the room of one element among the constants around it", name)
 		w.Fix = "declare it on its own"
 	}

@@ -146,7 +146,7 @@ func viewed(t *types.Type) (*types.Type, abi.Rules) {
 // use records that a value of type t is handled here, which matters if it is a view of a struct.
 func (u *Unit) use(t *types.Type, pos pp.Pos) {
 	if elem, rules := viewed(t); elem != nil {
-		u.useAs(elem, rules, pos)
+		u.useAs(elem, u.viewRules(t, rules), pos)
 	}
 }
 

@@ -16,8 +16,9 @@ type Options struct {
 	Version     int // as in __HLSL_VERSION
 	Native16Bit bool
 	RowMajor    bool
-	LongVectors bool // vectors may have more than four components
-	KeepSources bool // layouts have the Source of their structs and fields
+	Vulkan      abi.VulkanLayout // none without -spirv
+	LongVectors bool             // vectors may have more than four components
+	KeepSources bool             // layouts have the Source of their structs and fields
 }
 
 // A Unit is a translation unit whose declarations have been checked. The zero
@@ -26,6 +27,9 @@ type Unit struct {
 	// Resources are all that the unit declares, in order, after $Globals, which
 	// may have no members. A cbuffer comes after what is nested in it.
 	Resources []*Resource
+	// BeforeGlobals is how many of the others are declared before the first member of $Globals.
+	// It is set only under -spirv.
+	BeforeGlobals int
 	// Globals are the variables that are neither locals nor parameters. The list
 	// grows as bodies and instances of templates are checked.
 	Globals []*Variable
@@ -59,6 +63,8 @@ type Unit struct {
 	functions []*function // those in namespaces
 	globals   *Resource   // $Globals
 	hitObject *scope      // the static methods of dx::HitObject, or nil until needed
+
+	pointers map[*types.Type]*types.Type // each vk::BufferPointer, by what it points to
 
 	numSymbols    int
 	numFunctions  int32
@@ -152,6 +158,8 @@ func (u *Unit) reset(text *source.Text, opts Options) {
 		u.members, u.instances, u.warnedHidden = map[memberKey]*symbol{}, map[instanceKey]*instance{}, map[syntax.Index]bool{}
 	}
 	clear(u.members)
+	clear(u.pointers)
+	u.BeforeGlobals = 0
 	clear(u.instances)
 	clear(u.warnedHidden)
 	u.text, u.opts, u.hitObject = text, opts, nil

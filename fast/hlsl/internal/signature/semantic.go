@@ -186,6 +186,15 @@ func (b *builder) interpret(e *element) bool {
 	return false
 }
 
+// SystemValueNamed gives the system value that a semantic without its index names, if it
+// names one. The value is [abi.SystemNone] for those that no signature lists.
+func SystemValueNamed(name string) (abi.SystemValue, bool) {
+	if v := findSystemValue(name); v != nil {
+		return v.value, true
+	}
+	return abi.SystemNone, false
+}
+
 func findSystemValue(name string) *systemValue {
 	for i := range systemValues {
 		if strings.EqualFold(systemValues[i].name, name) {

@@ -28,6 +28,9 @@ const (
 	CodeSubobject        abi.Code = "subobject-invalid"
 	CodeMacroMissing     abi.Code = "macro-missing"
 	CodeTableUnreadable  abi.Code = "binding-table-unreadable"
+
+	CodeVulkanUnsupported abi.Code = "vulkan-unsupported"
+	CodeVulkanUnbound     abi.Code = "vulkan-unbound"
 )
 
 // The codes of warnings.
@@ -40,4 +43,5 @@ const (
 	CodeConstantID         abi.Code = "constant-id-ignored"
 	CodeInitializerIgnored abi.Code = "initializer-ignored"
 	CodeBufferInConstants  abi.Code = "buffer-takes-room"
+	CodeShiftMissed        abi.Code = "vulkan-shift-missed"
 )

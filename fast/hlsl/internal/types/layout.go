@@ -10,12 +10,13 @@ import (
 	"github.com/dxabi/dxabi/fast/layout"
 )
 
-// A width is a way of measuring the minimum-precision types.
+// A width is a way of handing types to the engine, which mostly differ on minimum precision.
 type width uint8
 
 const (
 	asStored   width = iota // four bytes, unless 16-bit types are enabled
 	asDeclared              // two bytes, which is what sizeof says of them
+	forVulkan               // as stored, and with the offsets that vk::offset gives
 	numWidths
 )
 
@@ -29,6 +30,7 @@ type Layouts struct {
 	types      layout.Types
 	cbuffer    layout.Layouter
 	structured layout.Layouter
+	vulkan     vulkanLayouts
 	members    []layout.Member // a stack
 	sources    sources
 	places     []pp.Pos // of all members, to find the one that an error is about
@@ -39,6 +41,7 @@ func (l *Layouts) Reset(text *source.Text, native16Bit, rowMajor bool) {
 	l.text, l.native16Bit, l.rowMajor, l.places = text, native16Bit, rowMajor, l.places[:0]
 	l.sources = sources{}
 	l.types.Reset()
+	l.vulkan.reset()
 	l.cbuffer.Reset(&l.types, layout.Options{Rules: layout.CBuffer, Enable16BitTypes: native16Bit, RowMajor: rowMajor, TrustOffsets: true})
 	l.structured.Reset(&l.types, layout.Options{Rules: layout.Structured, Enable16BitTypes: native16Bit})
 }
@@ -92,6 +95,9 @@ func (l *Layouts) Member(f Field, name string) layout.Member {
 func (l *Layouts) member(f Field, name string, w width) layout.Member {
 	l.places = append(l.places, f.Pos)
 	m := layout.Member{Name: name, Type: l.convert(f.Declared, w), Base: f.Base, Bitfield: f.Bitfield, Bits: f.Bits}
+	if offset := f.Vulkan.OrNone().Offset; w == forVulkan {
+		m.Placed, m.Offset = offset.Valid, offset.Value
+	}
 	if f.Pos != 0 {
 		m.Pos = l.text.Position(f.Pos)
 	}
@@ -118,6 +124,10 @@ func (l *Layouts) convert(d Declared, w width) layout.Type {
 	case KindArray:
 		return l.types.Array(l.convert(Declared{d.Elem, d.Modifiers}, w), max(d.Length, -1<<40))
 	case KindStruct:
+		if d.Record.Pointee != nil {
+			l.vulkan.pointees = append(l.vulkan.pointees, d.Record.Pointee)
+			return l.types.Scalar(abi.ScalarUint64)
+		}
 		return l.convertStruct(d.Record, w)
 	}
 	if d.IsStructuredBuffer() && !d.Elem.HasObjects() {
@@ -152,6 +162,10 @@ func (l *Layouts) SizeOf(t *Type) (uint32, bool) {
 
 // Describe lays out a type. If it cannot, it reports why, at pos unless a member is at fault.
 func (l *Layouts) Describe(t *Type, rules abi.Rules, pos pp.Pos) (abi.Type, bool) {
+	if IsVulkan(rules) {
+		described, _, ok := l.VulkanElement(Declared{Type: t}, rules, pos)
+		return described, ok
+	}
 	by := &l.structured
 	if rules == abi.RulesCBuffer {
 		by = &l.cbuffer

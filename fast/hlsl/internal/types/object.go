@@ -21,6 +21,7 @@ const (
 	OutputPatch
 	HitObject
 	RWDispatchNodeInputRecord
+	BufferPointer
 )
 
 // A Role is what an object is for.
@@ -64,7 +65,7 @@ func (o Object) Traits() *Traits { return &objects[o] }
 // HasDefaultTexel reports whether o is of float4 when it is given no arguments.
 func (o Object) HasDefaultTexel() bool {
 	t := o.Traits()
-	return t.Arguments == TakesTexel && t.Class == srv && t.Kind != abi.KindTexture2DMS && t.Kind != abi.KindTexture2DMSArray
+	return t.Arguments == TakesTexel && t.Class == srv && (t.Kind != abi.KindTexture2DMS && t.Kind != abi.KindTexture2DMSArray || o.IsVulkanOnly())
 }
 
 // ObjectNamed gives the object with a given name, or NoObject.
@@ -103,6 +104,7 @@ var objects = [...]Traits{
 	HitObject:              {Name: "dx::HitObject"},
 
 	RWDispatchNodeInputRecord: {Name: "RWDispatchNodeInputRecord", Arguments: TakesType},
+	BufferPointer:             {Name: "vk::BufferPointer", Arguments: TakesType},
 
 	{"Texture1D", RoleResource, TakesTexel, srv, abi.KindTexture1D, "ts", false},
 	{"Texture1DArray", RoleResource, TakesTexel, srv, abi.KindTexture1DArray, "ts", false},
@@ -142,6 +144,18 @@ var objects = [...]Traits{
 	{"FeedbackTexture2D", RoleResource, TakesFlags, uav, abi.KindFeedbackTexture2D, "u", false},
 	{"FeedbackTexture2DArray", RoleResource, TakesFlags, uav, abi.KindFeedbackTexture2DArray, "u", false},
 	{"RaytracingAccelerationStructure", RoleResource, TakesNothing, srv, abi.KindRTAccelerationStructure, "", false},
+
+	{"SubpassInput", RoleResource, TakesTexel, srv, abi.KindTexture2D, "", false},
+	{"SubpassInputMS", RoleResource, TakesTexel, srv, abi.KindTexture2DMS, "", false},
+	{"vk::SampledTexture1D", RoleResource, TakesTexel, srv, abi.KindTexture1D, "ts", false},
+	{"vk::SampledTexture1DArray", RoleResource, TakesTexel, srv, abi.KindTexture1DArray, "ts", false},
+	{"vk::SampledTexture2D", RoleResource, TakesTexel, srv, abi.KindTexture2D, "ts", false},
+	{"vk::SampledTexture2DArray", RoleResource, TakesTexel, srv, abi.KindTexture2DArray, "ts", false},
+	{"vk::SampledTexture2DMS", RoleResource, TakesTexel, srv, abi.KindTexture2DMS, "ts", false},
+	{"vk::SampledTexture2DMSArray", RoleResource, TakesTexel, srv, abi.KindTexture2DMSArray, "ts", false},
+	{"vk::SampledTexture3D", RoleResource, TakesTexel, srv, abi.KindTexture3D, "ts", false},
+	{"vk::SampledTextureCUBE", RoleResource, TakesTexel, srv, abi.KindTextureCube, "ts", false},
+	{"vk::SampledTextureCUBEArray", RoleResource, TakesTexel, srv, abi.KindTextureCubeArray, "ts", false},
 
 	{Name: "PointStream", Role: RoleStream, Arguments: TakesType},
 	{Name: "LineStream", Role: RoleStream, Arguments: TakesType},

@@ -50,7 +50,7 @@ type Type struct {
 	Kind    Kind
 	Scalar  Scalar // also what underlies an enum
 	Object  Object
-	Norm    Modifiers // Unorm or Snorm, of an object's element
+	Norm    Modifiers // Unorm or Snorm, of an object's element; under -spirv also its matrix order
 }
 
 // The types that need no table. Nothing changes them.
@@ -112,6 +112,7 @@ type Field struct {
 	Declared
 	Name     pp.Symbol
 	Semantic pp.Symbol
+	Vulkan   *VulkanAttributes // nil if it has none, and always without -spirv
 	Pos      pp.Pos
 	Bits     uint32
 	Bitfield bool
@@ -126,6 +127,7 @@ type Record struct {
 	Scope    int32   // the parser's handle on the names declared in it
 	Template int32   // the parser's handle on what it is an instance of, or zero
 	Args     []*Type // of that template
+	Pointee  *Type   // what it points to, if it is a vk::BufferPointer
 	Fault    source.Fault
 
 	Complete     bool
@@ -136,6 +138,7 @@ type Record struct {
 	Unsigned     bool // an enum that is an int in expressions, but is stored as a uint
 
 	hasObjects bool
+	hasOthers  bool // it has a member that is not made of resources alone
 	depth      int
 	components int64
 	laidOut    [numWidths]layout.Type
@@ -146,6 +149,7 @@ func (r *Record) Finish(fields []Field) bool {
 	r.Fields, r.Complete = fields, true
 	for _, f := range fields {
 		r.hasObjects = r.hasObjects || f.HasObjects()
+		r.hasOthers = r.hasOthers || !f.HoldsOnlyResources()
 		r.components = min(r.components+f.Components(), math.MaxInt32)
 		if r.Fault == 0 {
 			r.Fault = f.Fault()
