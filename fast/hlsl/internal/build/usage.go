@@ -33,6 +33,9 @@ func (b *Builder) analyze(exports []*sema.Function) {
 func (b *Builder) run(fn *sema.Function) {
 	b.roots = append(b.roots, fn)
 	b.analyzer.Reach(&b.reach, fn)
+	if b.opts.Vulkan != nil {
+		b.keepAsSPIRVOpt(fn)
+	}
 	for _, r := range b.reach.Resources {
 		b.shader.Resources[r.Index].Unused = false
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // The files named vulkan follow DXC's SPIR-V back end, mostly its DeclResultIdMapper.
-// What is used is decided as for Direct3D. Then each resource is described, bindings
+// First the entry points are run to find what is used. Then each resource is described, bindings
 // are assigned, and the list is changed into the one that the module has.
 
 // Vulkan holds the flags that apply under -spirv.

@@ -89,8 +89,8 @@ func (w *codeWalk) expression(e *sema.Expr) {
 		w.expression(e.Args[1])
 		w.expression(e.Args[0])
 		return
-	case e.Op == sema.OpMethod && slices.Contains([]string{"IncrementCounter", "DecrementCounter", "Append", "Consume"}, e.Name()):
-		w.countsInHeap = w.countsInHeap || hasCounter(e.Args[0].Type) && resourceIn(e.Args[0]) == nil
+	case usesCounter(e):
+		w.countsInHeap = w.countsInHeap || resourceIn(e.Args[0]) == nil
 		w.needCounter(e.Args[0])
 	case e.Op == sema.OpConvert && e.Args[0].Op == sema.OpHeap && e.Type.Role() == types.RoleResource:
 		if !w.hasView[e.Type] {
@@ -110,6 +110,12 @@ func (w *codeWalk) expression(e *sema.Expr) {
 // hasCounter reports whether t is a kind of buffer that can have a counter.
 func hasCounter(t *types.Type) bool {
 	return t.IsStructuredBuffer() && t.Object.Traits().Class == abi.ClassUAV
+}
+
+// usesCounter reports whether e calls a method that counts with a buffer's counter.
+func usesCounter(e *sema.Expr) bool {
+	return e.Op == sema.OpMethod && hasCounter(e.Args[0].Type) &&
+		slices.Contains([]string{"IncrementCounter", "DecrementCounter", "Append", "Consume"}, e.Name())
 }
 
 // countsAlways reports whether t is an append or consume buffer, whose counter is made with it.

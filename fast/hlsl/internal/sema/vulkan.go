@@ -240,6 +240,12 @@ func (u *Unit) dereference(pointer *Expr, call *syntax.Expr) *Expr {
 	return u.unknownOf(t, pos, u.prepend(pointer, u.arguments(call.Args)))
 }
 
+// Decides reports whether a condition is a constant, and if so whether it holds.
+func (u *Unit) Decides(condition *Expr) (holds, isConstant bool) {
+	value, isConstant := u.scalarValue(condition)
+	return isConstant && value.IsTrue(), isConstant
+}
+
 // viewRules gives the rules of the target for a view whose rules for Direct3D are given.
 func (u *Unit) viewRules(view *types.Type, rules abi.Rules) abi.Rules {
 	if !u.isVulkan() {
