@@ -241,7 +241,7 @@ func (c *csharpPrinter) helper(t *hostType) {
 	case kindVector:
 		c.vector(t)
 	case kindArray:
-		c.paragraph("#if NET8_0_OR_GREATER")
+		c.paragraph("#if NET8_0_OR_GREATER && !DXABI_REF_INDEXERS")
 		c.opened = true
 		c.doc("Holds " + t.summary() + ".")
 		c.line(csharpInlineArray+"\n#else", t.name, c.spell(t.elem), t.count)

@@ -54,7 +54,8 @@ public struct %[1]s
 // csharpArray has a setter, not an indexer that returns a reference. With that, a
 // write to the array of a temporary copy, as in list[0].Weights[1] = 1, would
 // compile and be lost. At takes its array by reference, which a temporary cannot give.
-// Mono's mcs does not refuse a setter on a temporary either, so it gets only At.
+// Mono's mcs refuses a setter on a temporary, but not on a field of one, so it gets only At.
+// DXABI_REF_INDEXERS is for programs that were written against the indexer with a reference.
 const csharpArray = `[StructLayout(LayoutKind.Sequential)]
 public unsafe struct %[1]s
 {
@@ -62,13 +63,13 @@ public unsafe struct %[1]s
 
     private fixed byte bytes[%[3]d];
 
-    public %[2]s this[int i]
-    {
-        get { return At(ref this, i); }
-#if !__MonoCS__ || DXABI_MCS_SETTERS // mcs would let a write to a temporary copy compile, and lose it. Use At.
-        set { At(ref this, i) = value; }
+#if DXABI_REF_INDEXERS // A write to a temporary copy compiles, and is lost.
+    public ref %[2]s this[int i] { get { fixed (%[1]s* p = &this) return ref At(ref *p, i); } }
+#elif __MonoCS__ // mcs would lose such a write through a setter too. Use At.
+    public %[2]s this[int i] { get { return At(ref this, i); } }
+#else
+    public %[2]s this[int i] { get { return At(ref this, i); } set { At(ref this, i) = value; } }
 #endif
-    }
 
     /// <summary>Element i of an array, to be changed in place.</summary>
     public static ref %[2]s At(ref %[1]s array, int i)

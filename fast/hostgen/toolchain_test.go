@@ -74,6 +74,34 @@ func TestCSharpLosesNoWrite(t *testing.T) {
 	}
 }
 
+// The symbol is the one step that a program needs if it was written against indexers that return a reference.
+func TestCSharpIndexersWithReferences(t *testing.T) {
+	t.Parallel()
+	shaders := fromSource(t, map[string]string{"a.hlsl": "cbuffer Frame { float weights[2]; float4x4 view; float3x3 turn; };"}, "a.hlsl")
+	for _, c := range toolchains[3:] {
+		t.Run(c.name, func(t *testing.T) {
+			c.require(t)
+			dir := t.TempDir()
+			generateTo(t, filepath.Join(dir, "gen.cs"), shaders, Options{Language: CSharp})
+			writeFile(t, filepath.Join(dir, "use.cs"), []byte(`class Program { static void Main() {
+var f = new Shaders.Frame(); f.Weights[1] = 2; f.View[3].X = 7; f.Turn[2].Z = 5;
+ref float first = ref f.Weights[0]; first = first + 3;
+System.Console.Write("{0} {1} {2} {3}", f.Weights[0], f.Weights[1], f.View[3].X, f.Turn[2].Z); } }`))
+			compiler, runtime := []string{"mcs", "-unsafe"}, "mono"
+			if c.name == "dotnet" {
+				compiler, runtime = roslyn(t, dir), "dotnet"
+			}
+			out, err := run(t, dir, append(compiler, "-warnaserror", "-define:DXABI_REF_INDEXERS", "-out:probe.dll", "use.cs", "gen.cs")...)
+			if err == nil {
+				out, err = run(t, dir, runtime, "probe.dll")
+			}
+			if err != nil || string(out) != "3 2 7 5" {
+				t.Errorf("%v: %s", err, out)
+			}
+		})
+	}
+}
+
 const standardHeaders = "assert ctype errno fenv float inttypes limits locale math setjmp signal stdarg stddef stdint stdio stdlib string time wchar wctype"
 
 const mingwHeaders = "/usr/share/mingw-w64/include"
