@@ -37,6 +37,7 @@ func TestLimitsAreRefused(t *testing.T) {
 
 		"endless struct":   {"template <int N> struct S { S<N + 1> a; }; S<0> s;", "instantiated more than"},
 		"endless default":  {"template <class T = int> struct S; template <class T = S<> > struct S {}; S<> s;", "instantiated more than"},
+		"endless variable": {"template <int N> static const int v = v<N + 1>; float a[v<0>];", "limit"},
 		"endless function": {"template <int N> float f() { return f<N + 1>(); }" + returning("f<0>()"), "instantiated more than"},
 		"branching templates": {"template <int N, int M> struct S { static const int v = S<N - 1, 2 * M>::v + S<N - 1, 2 * M + 1>::v; };" +
 			"template <int M> struct S<0, M> { static const int v = 1; }; float a[S<30, 1>::v];", "steps"},

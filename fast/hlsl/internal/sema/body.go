@@ -118,18 +118,6 @@ func (u *Unit) mayHaveEffects(r syntax.Range) bool {
 	return false
 }
 
-// defineStaticMember gives a static member of an instance the initializer, if any,
-// that was written for it after the template.
-func (u *Unit) defineStaticMember(v *Variable, in *scope) {
-	r := in.record.Record
-	for _, outside := range u.templates[r.Template].outsideStatics {
-		if u.text.Spend(v.Pos, 1) && outside.member.Name.Sym == v.Name && len(outside.header.params) == len(r.Args) {
-			v.initial = u.newInitializer(outside.member.Init, u.bindAll(outside.header, in, r.Args))
-			return
-		}
-	}
-}
-
 // Initializer gives the checked initializer of a static that is declared outside
 // functions, or nil if it has none. Like [Unit.Body], it says that the code is reached.
 func (u *Unit) Initializer(v *Variable) *Body {

@@ -19,7 +19,7 @@ func (u *Unit) specialization(primary *template, args []*types.Type) (*template,
 		if !u.deduceAll(candidate, candidate.pattern, args, own) || slices.Contains(own, nil) || !u.substitutes(candidate, primary, own, args) {
 			continue
 		}
-		if best == primary || best.record == nil || u.covers(best, best.pattern, candidate.pattern) && !u.covers(candidate, candidate.pattern, best.pattern) {
+		if best == primary || best.record == nil && best.variable == nil || u.covers(best, best.pattern, candidate.pattern) && !u.covers(candidate, candidate.pattern, best.pattern) {
 			best, bestArgs = candidate, own
 		}
 	}

@@ -39,6 +39,9 @@ func (u *Unit) find(n *syntax.Name, want filter) entity {
 		}
 	} else {
 		e.sym, e.owner = u.member(e.qualifier, e.name, e.at, want)
+		if e.sym == nil && e.qualifier.hasBuffer {
+			e.sym, e.owner = u.member(u.global, e.name, e.at, want)
+		}
 		if e.sym == nil && e.qualifier == u.global {
 			e.sym, e.owner = u.builtin(e.name), u.global
 		}
@@ -78,6 +81,8 @@ func (u *Unit) applyArguments(e *entity, n *syntax.Name) {
 	switch sym := e.sym; {
 	case sym == nil && len(n.Args) == 2 && e.qualifier != nil && e.qualifier.builtin && string(u.text.Bytes(n.Sym)) == "is_same":
 		e.Type = u.isSame(u.argumentTypes(n.Args))
+	case sym != nil && sym.kind == templateSymbol && sym.index > 0 && u.templates[sym.index].variable != nil:
+		e.sym = u.variableInstance(u.templates[sym.index], n)
 	case sym != nil && sym.kind == templateSymbol:
 		e.Declared = u.applyTemplate(sym.index, n)
 	case sym != nil && sym.kind == typeSymbol && n.HasArgs && sym.Record != nil && sym.Record.Template > 0 && e.owner.record == sym.Type:
@@ -124,7 +129,7 @@ func (u *Unit) missing(e *entity, code abi.Code, format string) {
 
 // isReserved reports whether a name is among those that a compiler keeps for its own extensions.
 func isReserved(name []byte) bool {
-	return bytes.HasPrefix(name, []byte("__")) || string(name) == "_Alignof"
+	return bytes.HasPrefix(name, []byte("__"))
 }
 
 // typeNamed resolves a name that has to be a type's.

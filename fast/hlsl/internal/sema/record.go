@@ -25,6 +25,8 @@ func (u *Unit) record(r *syntax.Record, alone bool) *types.Type {
 		t = u.newRecord(u.scope, "", u.pos(r.At))
 	case n.Qualifier == nil && !n.Global && !n.HasArgs && (r.Defined || alone || u.find(n, typesOnly).sym == nil):
 		t = u.declareRecord(n, r.Defined)
+	case n.Qualifier == nil && !n.Global && !n.HasArgs && u.scope.kind == namespaceScope && !u.isType(n):
+		t = u.declareRecord(n, false) // as in "typedef struct S S"
 	default:
 		t = u.typeNamed(n).Type
 		if t.Kind != types.KindStruct || t.Record.Complete {
@@ -35,6 +37,11 @@ func (u *Unit) record(r *syntax.Record, alone bool) *types.Type {
 		u.define(t, r)
 	}
 	return t
+}
+
+func (u *Unit) isType(n *syntax.Name) bool {
+	sym, _ := u.lookup(n.Sym, n.At, typesOnly)
+	return sym != nil
 }
 
 // declareRecord declares a struct's name, unless it has been declared before.

@@ -32,7 +32,7 @@ func (u *Unit) bufferBlock(decl *syntax.Decl) {
 	// DXC declares the names in a buffer at global scope, and looks there first, whatever namespace it is in.
 	outer, in, around, mark := u.buffer, u.scope, u.aroundBuffer, u.bufferMembers.Mark()
 	if in != u.global {
-		u.aroundBuffer = in
+		u.aroundBuffer, in.hasBuffer = in, true
 	}
 	u.buffer, u.scope = buffer, u.global
 	buffer.firstMember = mark

@@ -21,17 +21,18 @@ const (
 
 // A scope holds names. They are kept in [Unit.members], or for the global scope in [Unit.names].
 type scope struct {
-	parent   *scope
-	name     string      // qualified; empty for the global scope
-	record   *types.Type // the struct or enum
-	also     []*scope    // bases, or namespaces named by using directives
-	pending  *template   // the struct is an instance of this, and has no members yet
-	visited  int         // the last search that came here
-	id       int32
-	kind     scopeKind
-	generic  bool // is or is within an argumentScope
-	builtin  bool // the language declares names in it
-	defining bool // the members of its struct are being checked, or have been
+	parent    *scope
+	name      string      // qualified; empty for the global scope
+	record    *types.Type // the struct or enum
+	also      []*scope    // bases, or namespaces named by using directives
+	pending   *template   // the struct is an instance of this, and has no members yet
+	visited   int         // the last search that came here
+	id        int32
+	kind      scopeKind
+	generic   bool // is or is within an argumentScope
+	builtin   bool // the language declares names in it
+	hasBuffer bool // a namespace whose buffers' members, though global, can be qualified with it
+	defining  bool // the members of its struct are being checked, or have been
 }
 
 type symbolKind uint8

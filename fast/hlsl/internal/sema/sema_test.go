@@ -180,8 +180,11 @@ func TestCallsAreResolved(t *testing.T) {
 
 func TestTemplatesGiveConstants(t *testing.T) {
 	const head = `template <class T> struct L { static const T size; T m; }; template <class T> const T L<T>::size = sizeof(T);
-		template <> const float L<float>::size = 0.5; static const bool on = true; static float3 v; static const double test = `
+		template <> const float L<float>::size = 0.5; template <int N> static const int sum = N + sum<N - 1>; template <> static const int sum<0> = 0;
+		namespace N { cbuffer C { float2 c; } } typedef struct Late Late; struct Late { int i; };
+		static const bool on = true; static float3 v; static const double test = `
 	for text, want := range map[string]float64{
+		"sum<4>": 10, "sizeof(N::c) + sizeof(Late)": 12,
 		"L<double>::size": 8, "L<float>::size": 0.5, "std::is_same<uint, dword>::value + 2 * std::is_same<int, uint>::value": 1,
 		"sizeof(__decltype(v.xy))": 8, "(__decltype(1))2.5": 2, "sizeof(L<double2>::m)": 16, "on ? 0x100000000 : 0": 1 << 32,
 	} {

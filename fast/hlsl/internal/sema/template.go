@@ -10,14 +10,15 @@ import (
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
 
-// A template is that of a struct, alias or function, or a specialization of a struct's.
+// A template is that of a struct, alias, variable or function, or a specialization of a struct's or variable's.
 type template struct {
-	name   pp.Symbol
-	at     syntax.Index
-	scope  *scope // where it is declared
-	params []templateParameter
-	record *syntax.Record // the definition of a struct, or nil
-	alias  *syntax.Type
+	name     pp.Symbol
+	at       syntax.Index
+	scope    *scope // where it is declared
+	params   []templateParameter
+	record   *syntax.Record // the definition of a struct, or nil
+	alias    *syntax.Type
+	variable *syntax.Decl
 
 	instances       instance
 	specializations []*template
@@ -50,6 +51,7 @@ type outsideStatic struct {
 type instance struct {
 	declared types.Declared
 	function *Function
+	variable *symbol
 }
 
 type instanceKey struct {
@@ -93,22 +95,12 @@ func (u *Unit) templateDeclaration(d *syntax.Decl) {
 		u.functionTemplate(t, outer, d)
 	case len(d.Declarators) == 1 && d.Declarators[0].Name.Qualifier != nil:
 		u.staticMemberTemplate(t, &d.Declarators[0])
+	case len(d.Declarators) == 1 && (d.Type.Modifiers&types.Static != 0 || d.Declarators[0].Name.HasArgs):
+		u.variableTemplate(t, d)
 	default:
 		u.incomplete = true
 	}
 	u.scope, u.quiet = in, quiet
-}
-
-// staticMemberTemplate notes the initializer of a static member of a template, or of one instance.
-func (u *Unit) staticMemberTemplate(header *template, member *syntax.Declarator) {
-	switch e := u.find(&member.Name, anySymbol); {
-	case member.Init == nil:
-	case e.through != nil && e.through.Kind == types.KindPattern && e.through.Record.Template > 0:
-		owner := u.templates[e.through.Record.Template]
-		owner.outsideStatics = append(owner.outsideStatics, outsideStatic{header, member})
-	case e.sym != nil && e.sym.variable != nil && e.sym.variable.Storage == Static:
-		u.initializeStatic(e.sym.variable, member.Init, e.qualifier)
-	}
 }
 
 // templateHeader enters a scope in which each parameter is something to be deduced.

@@ -247,14 +247,16 @@ func (p *Parser) declaratorList(d *Decl, t *Type) (defined bool) {
 		if one.Name.Sym == Conversion {
 			d.Type = p.typeID()
 		}
-		if p.tok == pp.LParen || one.Name.Sym == Conversion {
-			if d.Template != nil {
-				p.declare(one.Name.Sym, isTemplate)
-			}
+		isFunction := p.tok == pp.LParen || one.Name.Sym == Conversion
+		if d.Template != nil && (isFunction || one.Name.Qualifier == nil) {
+			p.declare(one.Name.Sym, isTemplate)
+		} else if !isFunction {
+			p.declare(one.Name.Sym, isValue)
+		}
+		if isFunction {
 			p.function(&one)
 			defined = one.Func.HasBody()
 		} else {
-			p.declare(one.Name.Sym, isValue)
 			p.variable(&one)
 			p.skipStateBlock(t)
 		}

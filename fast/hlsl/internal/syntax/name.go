@@ -157,7 +157,7 @@ func (p *Parser) takesArguments(name pp.Symbol, use nameUse, qualified bool) boo
 		return true
 	}
 	defer p.rewind(p.cursor)
-	return p.skipAngles() && (p.tok == pp.LParen || p.tok == pp.ColonColon)
+	return p.skipAngles() && (p.tok == pp.LParen || p.tok == pp.ColonColon || use == asDeclarator && p.tok == pp.Assign)
 }
 
 // unqualifiedName reads an identifier or the name of an operator.
