@@ -43,7 +43,10 @@ type outcome struct {
 	// These count the members that are not padding, and those with a name in common.
 	shaderMembers, hostMembers, shared int
 	sharedLetters                      int
-	hasPointers                        bool
+	sharedCompounds                    int // of the first two names in common
+	resembling                         int // the pairs of members whose names are only alike
+	// A class on the CPU's side has pointers or one-byte bools that the shader lacks.
+	hasPointers, hasFlags bool
 }
 
 // overlap gives the percentage of all members that have a partner of the same name.
@@ -83,9 +86,14 @@ func (k *structCheck) count() {
 			continue
 		}
 		k.shaderMembers++
-		if f.partner != nil {
+		if f.guessed {
+			k.resembling++
+		} else if f.partner != nil {
 			k.shared++
 			k.sharedLetters += len(f.loose)
+			if k.shared <= 2 && isCompound(f.name) {
+				k.sharedCompounds++
+			}
 		}
 	}
 	var end uint64 // of the members counted so far; the other members of a union do not count
@@ -102,7 +110,13 @@ func (k *structCheck) count() {
 			previous = max(previous, m.end())
 		}
 		k.hasPointers = k.hasPointers || m.partner == nil && k.containsPointer(m.typ)
+		k.hasFlags = k.hasFlags || m.partner == nil && m.typ.Kind == abi.HostBool && !m.padding && !k.mayBeRenamed(m)
 	}
+}
+
+// mayBeRenamed reports whether the shader has a member without a partner at m's offset.
+func (k *structCheck) mayBeRenamed(m *member) bool {
+	return slices.ContainsFunc(k.fields, func(f *field) bool { return k.step() && f.partner == nil && f.offset == m.offset })
 }
 
 func (k *structCheck) overlapsPaired(m *member) bool {
@@ -170,7 +184,7 @@ func (k *structCheck) paddingFault(f *field) *fault {
 		found = k.checkArray(f, m)
 	}
 	if found != nil && len(f.typ.Dims) > 0 {
-		found.inArray, found.fix = true, paddingArrayFix(f, f.partner)
+		found.inArray, found.fix = true, k.paddingArrayFix(f, f.partner)
 	}
 	return found
 }

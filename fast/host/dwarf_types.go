@@ -68,7 +68,7 @@ func (d *decoder) next() *dwarf.Entry {
 func (d *decoder) children(e *dwarf.Entry) (list []*dwarf.Entry) {
 	for depth := 1; e.Children && depth > 0; {
 		child := d.next()
-		if depth == 1 && (child.Tag == dwarf.TagMember || child.Tag == dwarf.TagInheritance || child.Tag == dwarf.TagSubrangeType) {
+		if depth == 1 && (child.Tag == dwarf.TagMember || child.Tag == dwarf.TagInheritance || child.Tag == dwarf.TagSubrangeType || child.Tag == dwarf.TagVariantPart) {
 			list = append(list, child)
 		}
 		if child.Tag == 0 {
@@ -149,7 +149,11 @@ func (d *decoder) decode(e *dwarf.Entry, depth int) *abi.HostType {
 		children := d.children(e)
 		t.Pos = d.position(e)
 		for _, child := range children {
-			if child.Tag != dwarf.TagSubrangeType && !isDeclaration(child) { // A static member is a declaration.
+			switch {
+			case child.Tag == dwarf.TagVariantPart && size <= 4: // a Rust enum such as Option<NonZeroU32>
+				return &abi.HostType{Kind: abi.HostEnum, Name: name, Size: size}
+			case child.Tag == dwarf.TagVariantPart || child.Tag == dwarf.TagSubrangeType:
+			case !isDeclaration(child): // A static member is a declaration.
 				t.Members = append(t.Members, d.member(child, depth))
 			}
 		}

@@ -88,14 +88,14 @@ func (k *structCheck) orderFault(f, other *field) *fault {
 
 func (k *structCheck) typeFault(f *field, m *member) *fault {
 	if m.typ.Kind == abi.HostBool && f.typ.Scalar == abi.ScalarBool {
-		return k.newFault(CodeType, f, m, redeclare(f, m), "at offset %d is a bool of %s in the host, but of 4 in the shader", f.offset, byteCount(m.typ.Size))
+		return k.newFault(CodeType, f, m, k.redeclare(f, m), "at offset %d is a bool of %s in the host, but of 4 in the shader", f.offset, byteCount(m.typ.Size))
 	}
-	return k.newFault(CodeType, f, m, redeclare(f, m), "at offset %d is %v (%s) in the host, but %v (%s) in the shader",
+	return k.newFault(CodeType, f, m, k.redeclare(f, m), "at offset %d is %v (%s) in the host, but %v (%s) in the shader",
 		f.offset, m.typ, byteCount(m.typ.Size), f.typ, byteCount(uint64(f.typ.Size)))
 }
 
 func (k *structCheck) signFault(f *field, m *member) *fault {
-	return k.newFault(CodeSign, f, m, redeclare(f, m), "at offset %d is %v in the host, but %v in the shader, so one side has a sign", f.offset, m.typ, f.typ)
+	return k.newFault(CodeSign, f, m, k.redeclare(f, m), "at offset %d is %v in the host, but %v in the shader, so one side has a sign", f.offset, m.typ, f.typ)
 }
 
 // sizeFault is for a vector, matrix or array whose host type h has too few numbers, or too many.
@@ -108,17 +108,17 @@ func (k *structCheck) sizeFault(f *field, m *member, h *abi.HostType) *fault {
 	if t.Rows != 0 && len(t.Dims) == 0 {
 		detail = fmt.Sprintf(": the matrix size differs, with a stride of %d bytes between the shader's %ss", t.MatrixStride, t.Major)
 	}
-	return k.newFault(CodeLength, f, m, redeclare(f, m), "at offset %d is %v (%s) in the host, but %v (%s) in the shader%s",
+	return k.newFault(CodeLength, f, m, k.redeclare(f, m), "at offset %d is %v (%s) in the host, but %v (%s) in the shader%s",
 		f.offset, h, byteCount(h.Size), t, byteCount(uint64(t.Size)), detail)
 }
 
 func (k *structCheck) lengthFault(f *field, m *member, count uint64) *fault {
-	return k.newFault(CodeLength, f, m, redeclare(f, m), "at offset %d has a length of %d in the host, but of %d in the shader", f.offset, count, f.typ.Elements())
+	return k.newFault(CodeLength, f, m, k.redeclare(f, m), "at offset %d has a length of %d in the host, but of %d in the shader", f.offset, count, f.typ.Elements())
 }
 
 func (k *structCheck) arrayStrideFault(f *field, m *member, element *abi.HostType) *fault {
 	stride := uint64(f.typ.Stride)
-	found := k.newFault(CodeStride, f, m, arrayStrideFix(f, m, element), "has a stride of %d in the host, but of %d in the shader, so its second element is at offset %d and not at %d",
+	found := k.newFault(CodeStride, f, m, k.arrayStrideFix(f, m, element), "has a stride of %d in the host, but of %d in the shader, so its second element is at offset %d and not at %d",
 		element.Size, stride, m.offset+element.Size, f.offset+stride)
 	found.hostOffset += element.Size
 	found.shaderOffset += stride
@@ -164,7 +164,7 @@ func (k *structCheck) uncheckedFault(f *field, m *member, unknown *abi.HostType)
 // strideFault is for a host struct that agrees in its members but not in its size.
 func (c *comparer) strideFault(s *subject, h *abi.HostType) fault {
 	stride := uint64(s.stride)
-	return fault{code: CodeStride, fix: resizeFix(h, stride), hostPos: h.Pos, hostType: h.String(),
+	return fault{code: CodeStride, fix: c.resizeFix(s.members, h, stride), hostPos: h.Pos, hostType: h.String(),
 		message:    fmt.Sprintf("%s has a size of %d in the host, but the shader's buffer has a stride of %d", s.name, h.Size, stride),
 		shaderSays: fmt.Sprintf("a buffer of %s with elements %d bytes apart", s.name, stride), shaderOffset: stride, hostOffset: min(stride, h.Size)}
 }

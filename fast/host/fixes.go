@@ -22,20 +22,23 @@ const (
 )
 
 // languageOf guesses the language from a file's name or, since Go and Rust record
-// no positions for types, from the way that they spell the name of a member's type.
-func languageOf(pos abi.Position, t *abi.HostType) language {
-	for t.Element != nil || len(t.Members) > 0 {
-		if t.Element != nil {
-			t = t.Element
-		} else {
-			t = t.Members[0].Type
-		}
-	}
+// no positions for types, from the way that they spell the types of t's numbers.
+func (c *comparer) languageOf(pos abi.Position, t *abi.HostType) language {
 	switch extension := path.Ext(pos.File); {
 	case extension == ".zig":
 		return languageZig
-	case pos.File != "" && extension != ".rs":
-	case extension == ".rs" || len(t.Name) > 1 && strings.ContainsRune("fiu", rune(t.Name[0])) && isDigit(t.Name[1]):
+	case extension == ".rs":
+		return languageRust
+	case pos.File != "" || !c.step():
+	case t.Element != nil:
+		return c.languageOf(pos, t.Element)
+	case t.Kind == abi.HostStruct:
+		for i := range t.Members {
+			if l := c.languageOf(pos, t.Members[i].Type); l != languageC {
+				return l
+			}
+		}
+	case len(t.Name) > 1 && strings.ContainsRune("fiu", rune(t.Name[0])) && isDigit(t.Name[1]):
 		return languageRust
 	case slices.Contains([]string{"float32", "float64", "int32", "uint32", "int64", "uint64", "int16", "uint16", "uint8"}, t.Name):
 		return languageGo
@@ -144,7 +147,7 @@ func sameFile(shader, host abi.Position) bool {
 	return shader.Line > 0 && host.Line > 0 && strings.EqualFold(base(shader.File), base(host.File))
 }
 
-func redeclare(f *field, m *member) string {
+func (k *structCheck) redeclare(f *field, m *member) string {
 	if sameFile(f.pos, m.pos) && len(f.typ.Dims) == 0 {
 		switch t := f.typ; {
 		case t.Scalar == abi.ScalarBool && t.Columns == 0:
@@ -153,7 +156,7 @@ func redeclare(f *field, m *member) string {
 			return fmt.Sprintf("declare it for both sides as: float4x4 %s;", m.name)
 		}
 	}
-	return "declare it in the host as: " + languageOf(m.pos, m.typ).declaration(f, m.name)
+	return "declare it in the host as: " + k.languageOf(m.pos, k.host).declaration(f, m.name)
 }
 
 // endBefore gives where the host's members before an offset end.
@@ -167,7 +170,7 @@ func (k *structCheck) endBefore(offset uint64) (end uint64) {
 }
 
 func (k *structCheck) offsetFix(f *field, m *member) string {
-	l := languageOf(m.pos, m.typ)
+	l := k.languageOf(m.pos, k.host)
 	if m.offset < f.offset {
 		start, name := min(k.endBefore(m.offset), m.offset), "pad_"+strings.TrimLeft(m.name, "_")
 		padding := l.padding(name, start, f.offset)
@@ -196,7 +199,10 @@ func (k *structCheck) offsetFix(f *field, m *member) string {
 func (k *structCheck) oversizeFix(large *member, f *field, m *member) string {
 	cause := fmt.Sprintf("%s takes %s in the host and %d in the shader; ", large.name, byteCount(large.typ.Size), large.partner.typ.Size)
 	if t := large.partner.typ; t.Struct == nil && t.Rows == 0 && len(t.Dims) == 0 && !sameFile(f.pos, m.pos) {
-		return cause + redeclare(large.partner, large)
+		return cause + k.redeclare(large.partner, large)
+	}
+	if t, room := large.partner.typ, f.offset-large.offset; t.Struct != nil && len(t.Dims) == 0 && large.offset < f.offset && k.holdsData(large, f.offset) {
+		return cause + k.resizeFix(t.Struct, large.typ, room)
 	}
 	// The shader uses the padding at the end of an array, a matrix or a struct, and no host type can leave that out.
 	gap := m.offset - f.offset
@@ -206,34 +212,42 @@ func (k *structCheck) oversizeFix(large *member, f *field, m *member) string {
 	return cause + fmt.Sprintf("add %s of padding before %s in the shader only", byteCount(gap), f.name)
 }
 
+// holdsData reports whether m has a number at an offset, and not padding.
+func (c *comparer) holdsData(m *member, at uint64) bool { return len(c.leavesAt([]*member{m}, at)) > 0 }
+
 // paddingArrayFix is for an array of padding, whose elements a constant buffer puts in rows of their own.
-func paddingArrayFix(f *field, m *member) string {
+func (k *structCheck) paddingArrayFix(f *field, m *member) string {
 	const cause = "each element of an array in a constant buffer starts a row; "
 	if padding := scalarPadding(f.typ.Name(), f.name, uint64(f.typ.Elements())); padding != "" {
 		return cause + "declare it in the shader as: " + padding
 	}
-	return cause + redeclare(f, m)
+	return cause + k.redeclare(f, m)
 }
 
-func arrayStrideFix(f *field, m *member, element *abi.HostType) string {
+func (k *structCheck) arrayStrideFix(f *field, m *member, element *abi.HostType) string {
 	t := f.typ
 	switch {
 	case t.Struct != nil && element.Kind == abi.HostStruct:
-		return resizeFix(element, uint64(t.Stride))
+		return k.resizeFix(t.Struct, element, uint64(t.Stride))
 	case sameFile(f.pos, m.pos) && t.Rows == 0 && t.Scalar.Size() == 4 && t.Stride == rowSize:
 		return fmt.Sprintf("declare it for both sides with whole rows: %v4 %s[%d];", t.Scalar, m.name, t.Elements())
 	}
-	return redeclare(f, m)
+	return k.redeclare(f, m)
 }
 
-// resizeFix is for a host struct that must have exactly size bytes.
-func resizeFix(h *abi.HostType, size uint64) string {
+// resizeFix is for a host struct that must have exactly size bytes to serve as s.
+func (c *comparer) resizeFix(s *abi.Struct, h *abi.HostType, size uint64) string {
 	var end uint64
 	for _, m := range h.Members {
 		end = max(end, m.Offset+m.Type.Size)
 	}
 	if h.Size < size {
-		return fmt.Sprintf("add at the end of the host's %v: %s", h, languageOf(h.Pos, h).padding("pad_end", min(end, h.Size), size))
+		start := min(end, h.Size)
+		padding := c.languageOf(h.Pos, h).padding("pad_end", start, size)
+		if n := len(s.Fields); n > 0 && sameFile(s.Fields[n-1].Pos, h.Pos) && (size-start)%4 == 0 {
+			padding = cmp.Or(scalarPadding("float", "pad_end", (size-start)/4), padding)
+		}
+		return fmt.Sprintf("add at the end of the host's %v: %s", h, padding)
 	}
 	cause := fmt.Sprintf("lower the alignment of the host's %v", h)
 	if end > size {
@@ -248,7 +262,7 @@ func resizeFix(h *abi.HostType, size uint64) string {
 // bitfieldFix spells all the bitfields that share f's integer.
 func (k *structCheck) bitfieldFix(f *field, m *member) string {
 	if f.width == 0 {
-		return redeclare(f, m)
+		return k.redeclare(f, m)
 	}
 	var list []string
 	for _, other := range k.fields {
@@ -265,12 +279,18 @@ func (k *structCheck) bitfieldFix(f *field, m *member) string {
 
 // insertFix is for a member that the host lacks. It belongs before next, or at the end if that is nil.
 func (k *structCheck) insertFix(f *field, next *member) string {
-	l, where, end := languageOf(k.host.Pos, k.host), "add at the end of the host's struct", k.endBefore(k.host.Size)
+	l, where, end := k.languageOf(k.host.Pos, k.host), "add at the end of the host's struct", k.endBefore(k.host.Size)
 	switch {
 	case next != nil && next.padding && next.offset == f.offset && next.end() == f.end():
 		return fmt.Sprintf("replace %s with: %s", next.name, l.declaration(f, f.name))
 	case next != nil:
 		where, end = "insert before "+next.name, k.endBefore(next.offset)
+	}
+	for _, m := range k.members {
+		// A host vector may be wider than the shader's, and cover the place for f.
+		if p := m.partner; p != nil && p.typ.Struct == nil && p.typ.Rows == 0 && len(p.typ.Dims) == 0 && p.end() == f.offset && m.end() > f.offset {
+			return fmt.Sprintf("replace %s with: %s %s", m.name, l.declaration(p, m.name), l.declaration(f, f.name))
+		}
 	}
 	if end < f.offset {
 		return fmt.Sprintf("%s: %s %s", where, l.padding("pad_"+f.name, end, f.offset), l.declaration(f, f.name))

@@ -58,7 +58,7 @@ func (c *candidate) plausible() bool {
 		}
 		return c.distinctive() && (c.overlap() >= 50 || c.sameSize || c.agrees() && c.shared == c.shaderMembers)
 	case sameStem:
-		return c.shared > 0 || c.agrees() && c.hostMembers == c.shaderMembers && !c.generic
+		return c.shared > 0 || !c.generic && (c.resembling > 0 || c.agrees() && c.hostMembers == c.shaderMembers)
 	}
 	return c.shared > 0 || !c.generic || c.name == sameDeclaration
 }
@@ -74,13 +74,24 @@ func (c *candidate) convincing() bool {
 	case c.hasPointers && c.shared < c.hostMembers: // It is probably a class that the GPU never sees.
 		return false
 	case c.name == sameName && !c.generic:
-		return c.overlap() >= 50 || c.shared > 0 && c.shared == c.hostMembers
+		return c.overlap() >= 50 || c.shared > 0 && c.shared == c.hostMembers || c.nearlyAllResemble()
+	case c.hasFlags: // It probably holds the settings from which the constants are made.
+		return false
 	case c.name != unrelatedName:
-		return c.overlap() >= 60
-	case c.shared == 2: // Two names are little evidence, so the types and the order must agree.
+		return c.overlap() >= 60 || !c.generic && c.nearlyAllResemble()
+	case c.shared == 2 && c.sharedLetters >= 12 && (c.sharedCompounds == 2 || suggestsBuffer(c.host.typ.Name)):
+		return c.overlap() >= 80
+	case c.shared == 2: // Two plain names are little evidence, so the types and the order must agree.
 		return c.overlap() == 100 && !slices.ContainsFunc(c.faults, func(f fault) bool { return f.code == CodeType || f.code == CodeOrder })
 	}
 	return c.overlap() >= 75
+}
+
+// nearlyAllResemble reports whether at least two members, and two thirds of all, have a
+// partner whose name is the same or alike.
+func (c *candidate) nearlyAllResemble() bool {
+	paired := c.shared + c.resembling
+	return paired >= 2 && 3*paired >= c.shaderMembers+c.hostMembers
 }
 
 // A match is the result of looking for one subject's host struct.
@@ -138,6 +149,15 @@ func (m *matcher) matchAll() (matches []*match) {
 			continue
 		}
 		found := m.choose(queue[i], m.candidates(queue[i]))
+		if element := queue[i].wrappedElement(); element != nil && found.chosen == nil && found.candidates == nil && !m.excludes(element.name) {
+			if byHand := m.pairedByHand(element); byHand != nil {
+				matches = append(matches, byHand...)
+				continue
+			}
+			if direct := m.choose(element, m.candidates(element)); direct.chosen != nil {
+				found = direct
+			}
+		}
 		if found.chosen != nil || !found.subject.nested {
 			matches = append(matches, found)
 		}

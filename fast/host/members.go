@@ -26,6 +26,7 @@ type field struct {
 	typ        abi.Type
 	pos        abi.Position
 	partner    *member // the host's member of the same name
+	guessed    bool    // the partner's name only resembles this one
 }
 
 func (f *field) end() uint64 { return f.offset + uint64(f.typ.Size) }
@@ -95,7 +96,41 @@ func (c *comparer) pairMembers(s *abi.Struct, h *abi.HostType) (fields []*field,
 	slices.SortStableFunc(fields, func(a, b *field) int { return cmp.Compare(a.offset, b.offset) })
 	slices.SortStableFunc(members, func(a, b *member) int { return cmp.Compare(a.offset, b.offset) })
 	c.unlinkNamesakes(fields, members)
+	linkResembling(fields, members)
 	return fields, members
+}
+
+// maxResembling is how many members of each side may be compared by linkResembling.
+const maxResembling = 64
+
+// linkResembling pairs the remaining members that have one size, if the name of each
+// resembles only the other's. That is weak evidence, so it gives way to an unpaired
+// member that lies where the shader has its own.
+func linkResembling(fields []*field, members []*member) {
+	fields = slices.DeleteFunc(slices.Clone(fields), func(f *field) bool { return f.partner != nil || f.padding || f.width != 0 })
+	members = slices.DeleteFunc(slices.Clone(members), func(m *member) bool { return m.partner != nil || m.padding })
+	if len(fields) > maxResembling || len(members) > maxResembling {
+		return
+	}
+	guesses, claims := map[*field][]*member{}, map[*member]int{}
+	for _, f := range fields {
+		for _, m := range members {
+			if resembles(f.loose, m.loose) {
+				guesses[f] = append(guesses[f], m)
+				claims[m]++
+			}
+		}
+	}
+	for _, f := range fields {
+		if len(guesses[f]) != 1 {
+			continue
+		}
+		m := guesses[f][0]
+		standsIn := slices.ContainsFunc(members, func(other *member) bool { return claims[other] == 0 && other.offset == f.offset })
+		if claims[m] == 1 && m.width == 0 && m.typ.Size == uint64(f.typ.Size) && !standsIn {
+			f.partner, m.partner, f.guessed = m, f, true
+		}
+	}
 }
 
 // unlinkNamesakes separates two members that have only their name in common: they

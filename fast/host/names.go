@@ -33,13 +33,13 @@ func appendKey[T text](key []byte, name T) []byte {
 func nameKey(name string) string { return string(appendKey(nil, name)) }
 
 // withoutPrefixes drops the one-letter prefixes of a member's name, as in m_color,
-// gColor and g_vColor.
+// gColor and g_vColor. An axis, as in xScale, is part of the name.
 func withoutPrefixes[T text](name T) T {
 	for {
 		for len(name) > 1 && name[0] == '_' {
 			name = name[1:]
 		}
-		if len(name) < 3 || !isLower(name[0]) || name[1] != '_' && !isUpper(name[1]) {
+		if len(name) < 3 || !isLower(name[0]) || name[0] >= 'x' || name[1] != '_' && !isUpper(name[1]) {
 			return name
 		}
 		name = name[1:]
@@ -127,11 +127,46 @@ func stemKey(name string) string {
 func isPadding(name string) bool {
 	list := slices.DeleteFunc(words(withoutPrefixes(name)), func(word string) bool { return isDigit(word[0]) })
 	if len(list) == 0 {
-		return name != "" && strings.Trim(name, "_") == ""
+		return name != "" && strings.Trim(name, "_") == "" || len(name) == 2 && name[0] == '_'
 	}
-	isPad := func(word string) bool { return word == "pad" || word == "padding" }
-	return isPad(list[0]) || isPad(list[len(list)-1]) ||
-		len(list) == 1 && slices.Contains([]string{"unused", "reserved", "dummy", "spare", "filler"}, list[0])
+	isPad := func(word string) bool { return slices.Contains([]string{"pad", "padd", "padding", "unused"}, word) }
+	if isPad(list[0]) || isPad(list[len(list)-1]) {
+		return true
+	}
+	if len(list) > 2 || len(list) == 2 && len(list[1]) > 1 { // One letter may stand for a number.
+		return false
+	}
+	switch numbered := isDigit(name[len(name)-1]); list[0] {
+	case "reserved", "dummy", "spare", "filler":
+		return true
+	case "align", "alignment":
+		return numbered || name[0] == '_'
+	case "p":
+		return numbered && name[0] == '_'
+	}
+	return false
+}
+
+// resembles reports whether one key is the start or the end of another, as pos is
+// of position and of lightpos.
+func resembles(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	return len(a) >= 3 && (strings.HasPrefix(b, a) || strings.HasSuffix(b, a))
+}
+
+// isCompound reports whether a name has several words, as tapCount does. Unrelated
+// structs seldom have such a name in common.
+func isCompound(name string) bool {
+	return len(slices.DeleteFunc(words(withoutPrefixes(name)), func(word string) bool { return isDigit(word[0]) })) > 1
+}
+
+// suggestsBuffer reports whether a host struct has no name, or one like PassData or Push.
+func suggestsBuffer(name string) bool {
+	return name == "" || slices.ContainsFunc(words(unqualified(name)), func(word string) bool {
+		return slices.Contains(affixes, word) && !slices.Contains([]string{"cpu", "device", "host", "info", "struct", "type"}, word)
+	})
 }
 
 // answersTo reports whether a type has the name given, which may leave out the

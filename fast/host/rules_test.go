@@ -55,8 +55,20 @@ var ruleCases = []ruleCase{
 	{"raw storage", "struct I# { float3 p#; }; cbuffer S# { double a#; I# b#[2]; float c#; };",
 		"struct R# { unsigned char bytes[28]; }; struct S# { char a#[8], pad[8]; R# b#; float c#; };", "paired"},
 	{"bitfields packed by hand", "struct S# { uint a# : 3; uint b# : 5; float c#; }; StructuredBuffer<S#> s#;", "struct S# { uint bits#; float c#; };", "paired"},
+	{"a vector for a struct with other letters", "struct I# { float x, y, r, h; }; cbuffer S# { I# a#, b#[2]; };", "struct K# { union { float x, r; }; float y, z, w; }; struct S# { K# a#, b#[2]; };", "paired"},
+	{"more names for padding", "cbuffer S# { float3 a#; float _0; float3 b#; float dummyA; float3 c#; float unusedLane; float3 d#; float align0; float3 e#; float _p1; float f#; };",
+		"struct S# { V3 a#; alignas(16) V3 b#, c#, d#, e#; alignas(16) float f#; };", "paired"},
+	{"a name that resembles another member's", "cbuffer S# { float4 a#; float2 size#, rcp#; };", "struct S# { V4 a#; float width#, height#; V2 inv_size#; };", "paired"},
+	{"an axis is no prefix", "cbuffer S# { float xScale#, a#, b#; };", "struct S# { float width#, a#, b#, y_scale#; };", "paired"},
 
 	// Faults, with their fixes.
+	{"swapped under shorter names", "cbuffer S# { float4 a#; float clipNear#, clipFar#; };", "struct S# { V4 a#; float far#, near#; };", `host-order S#.clipNear# .* swapped.*`},
+	{"an array for a vector", "cbuffer S# { float4 a#, b#; };", "struct S# { V4 a#, b#[6]; };", `host-length S#.b# .*\(96 bytes\).*\(16 bytes\).*`},
+	{"exchanged dimensions", "cbuffer S# { float4 a#[2][3]; };", "struct S# { V4 a#[3][2]; };", `host-length S#.a# .*indexes.* float a#\[2\]\[3\]\[4\];`},
+	{"the stride of a wrapped array", "struct S# { float4 p#; float3 q#; }; cbuffer Outer# { S# a#[8]; };", "struct S# { V4 p#; V3 q#; };", `host-stride S# has a size of 28 .* stride of 32 .*`},
+	{"missing under a wide vector", "cbuffer S# { float3 a#; uint b#; float4 c#; };", "struct S# { V4 a#, c#; };", `host-missing-member S#.b# .*replace a# with: float a#\[3\]; uint32_t b#;`},
+	{"an inner struct with an extra member", "struct I# { float4 p#; }; cbuffer S# { I# a#; uint b#; };", "struct I# { V4 p#, q#; }; struct S# { I# a#; uint b#; };",
+		`host-offset S#.b# .*remove what follows offset 16 in the host's I#.*`},
 	{"offset", "cbuffer S# { float2 a#; float4 b#, c#; };", "struct S# { V2 a#; V4 b#, c#; };",
 		`host-offset S#.b# is at offset 8 in the host, but at 16 in the shader \| insert before b#: float pad_b#\[2\];`},
 	{"an extra member", "cbuffer S# { float a#, b#, c#; };", "struct S# { float a#, extra#, b#, c#; };", `host-offset S#.b# is at offset 8 .* at 4 .*the shader has no extra#; .*`},
@@ -120,6 +132,12 @@ var ruleCases = []ruleCase{
 	{"instances of a template", "template <class T> struct R# { T low#, high#; }; StructuredBuffer<R#<int> > r#;",
 		"template <class T> struct R# { T low#, high#; }; R#<float> other#; using S# = R#<int>;", "paired"},
 	{"most members are missing", "cbuffer Fog# { float4 a#, b#, c#, d#; };", "struct Fog# { V4 a#; }; using S# = Fog#;", `host-missing-member Fog#.b# .*`},
+	{"members that only resemble", "cbuffer Fog#CB { float fogStart#; float4 fogColor#; };", "struct Fog# { float start#; V4 color#; }; using S# = Fog#;", `host-offset Fog#CB.fogColor# .*`},
+	{"two telling names", "cbuffer Q# { float blurRadius#; uint tapCount#; };", "struct S# { float blur_radius#, tap_count#; };", `host-type Q#.tapCount# .*`},
+	{"a local struct that lacks one of three", "cbuffer Q# { float4 weights#, direction#; uint taps#; };", "void f#() { struct PassData# { V4 weights#, direction#; } local; } int S#_;", `host-missing-member Q#.taps# .*`},
+	{"a class with two of three names", "cbuffer Q# { float4 position#, velocity#; float age#; };", "struct S# { V4 position#, velocity#; };", "uncertain S#"},
+	{"settings on the CPU's side", "cbuffer Q# { float threshold#, gain#, radius#; };", "struct S# { bool enabled#; float gain#, threshold#, radius#; };", "uncertain S#"},
+	{"most members in a base", "cbuffer Q# { float4 scale#, tint#, fog#; uint id#; };", "struct P# { V4 scale#, tint#, fog#; }; struct S# : P# { uint id#; float pad0, pad1, pad2; };", "paired"},
 	{"nothing like it", "cbuffer Q# { float4 overlay#; };", "struct S# { V4 other#; };", "not found"},
 }
 

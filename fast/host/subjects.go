@@ -155,6 +155,17 @@ func (c *Checker) sortedSubjects() []*subject {
 	})
 }
 
+// wrappedElement gives the element if all of buffer s is one array of structs, or else
+// nil. A host without a struct for such a buffer copies an array of its own into it.
+func (s *subject) wrappedElement() *subject {
+	only, inner := &s.members.Fields[0], s.inner()
+	if s.nested || s.stride != 0 || len(s.members.Fields) != 1 || only.Type.Elements() < 2 || len(inner) != 1 {
+		return nil
+	}
+	inner[0].nested, inner[0].stride = false, only.Type.Stride
+	return inner[0]
+}
+
 // inner gives the structs that are members of s, or elements of its arrays.
 func (s *subject) inner() (list []*subject) {
 	for i := range s.members.Fields {

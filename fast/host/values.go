@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -49,7 +50,7 @@ func (k *structCheck) checkElement(f *field, m *member, h *abi.HostType, region 
 	switch {
 	case h.Kind == abi.HostUnknown:
 		return k.uncheckedFault(f, m, h), true
-	case t.Struct != nil && h.Kind == abi.HostStruct:
+	case t.Struct != nil && h.Kind == abi.HostStruct && !k.vectorServes(f, m, h):
 		return nil, k.checkInner(f, m, h)
 	}
 	// The host's member itself must hold the first number, whatever follows it.
@@ -68,12 +69,32 @@ func (k *structCheck) checkElement(f *field, m *member, h *abi.HostType, region 
 		return k.uncheckedFault(f, m, result.leaf), true
 	case t.Rows != 0 && (result.verdict == holdsNothing || k.tooLarge(f, h.Size, paddedMatrixSize(t))):
 		return k.sizeFault(f, m, h), false
-	case result.verdict == holdsNothing:
+	case result.verdict == holdsNothing || k.holdsMoreRows(f, m, h):
 		return k.sizeFault(f, m, h), false
 	case result.verdict == holdsOtherSign:
 		return k.signFault(f, m), true
 	}
 	return nil, true
+}
+
+// vectorServes reports whether h is a vector that holds the numbers of f's struct. Its
+// letters mean other things than a struct's do: w is no width, and r no radius.
+func (k *structCheck) vectorServes(f *field, m *member, h *abi.HostType) bool {
+	t := elementOf(f.typ)
+	if h.Size > rowSize || stemKey(unqualified(h.Name)) == stemKey(unqualified(t.Struct.Name)) {
+		return false
+	}
+	inner := k.compare(cmp.Or(t.Struct.Name, k.name+"."+f.name), t.Struct, h)
+	return inner.shared > 0 && inner.sharedLetters == inner.shared && inner.shared < inner.shaderMembers &&
+		k.probe([]*member{{offset: m.offset, typ: h}}, &t, m.offset, sameWidth).verdict == holdsValue
+}
+
+// holdsMoreRows reports whether the host has an array or a matrix of type h where the
+// shader has only a scalar or a vector.
+func (k *structCheck) holdsMoreRows(f *field, m *member, h *abi.HostType) bool {
+	t, limit := f.typ, roundUp(uint64(f.typ.Size), rowSize)
+	return t.Struct == nil && t.Rows == 0 && len(t.Dims) == 0 && k.tooLarge(f, h.Size, limit) &&
+		slices.ContainsFunc(k.leavesAt([]*member{m}, m.offset+limit), func(l leaf) bool { return !isRawStorage(l.typ) })
 }
 
 // paddedMatrixSize gives the size of a matrix with the padding after its last vector.
@@ -159,8 +180,20 @@ func (k *structCheck) checkArray(f *field, m *member) *fault {
 		return k.arrayStrideFault(f, m, chosen.element)
 	case chosen.count < count || chosen.count > count && k.tooLarge(f, m.typ.Size, count*stride):
 		return k.lengthFault(f, m, chosen.count)
+	case otherDimensions(f.typ.Dims, m.typ, chosen.element):
+		return k.newFault(CodeLength, f, m, k.redeclare(f, m), "at offset %d is %v in the host, but %v in the shader, so the indexes lead to other elements", f.offset, m.typ, f.typ)
 	}
 	return found
+}
+
+// otherDimensions reports whether t is an array of element with as many dimensions as
+// dims, and one of the inner ones has another length.
+func otherDimensions(dims []uint32, t, element *abi.HostType) bool {
+	var lengths []uint32
+	for ; t != element && t.Element != nil; t = t.Element {
+		lengths = append(lengths, uint32(t.Size/max(t.Element.Size, 1)))
+	}
+	return t == element && len(lengths) == len(dims) && !slices.Equal(lengths[1:], dims[1:])
 }
 
 func unknownElement(t *abi.HostType) *abi.HostType {

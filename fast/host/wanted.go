@@ -82,7 +82,19 @@ func (f *filter) keep(name []byte, members [][]byte) bool {
 			most = max(most, f.shared[number])
 		}
 	}
-	return most >= 2 || most == 1 && len(members) <= 2 // The other member may be padding.
+	return most >= 2 || most == 1 && fewHoldData(members)
+}
+
+// fewHoldData reports whether at most two members are not padding. One name in common
+// is then enough, since the struct may have the rest in a base.
+func fewHoldData(members [][]byte) bool {
+	count := 0
+	for _, member := range members {
+		if count <= 2 && !isPadding(string(member)) {
+			count++
+		}
+	}
+	return count <= 2
 }
 
 func (f *filter) keepName(name []byte) bool {
