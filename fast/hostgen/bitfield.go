@@ -65,17 +65,36 @@ type bitSyntax struct {
 	// The suffixes of unsigned literals. A language that needs them also widens
 	// narrower operands, so that results need a cast.
 	suffix32, suffix64 string
+	name               func(symbol) string // of an enum
+	newtypes           bool                // an enum is a struct around its number
+}
+
+func (s bitSyntax) convert(typ, operand string) string {
+	if strings.HasSuffix(s.cast, "(%s)") && operand[0] == '(' { // one pair is enough
+		operand = operand[1 : len(operand)-1]
+	}
+	return fmt.Sprintf(s.cast, typ, operand)
+}
+
+// accessors gives the type of b's accessors, which may be an enum, and their expressions.
+func (s bitSyntax) accessors(b bitfield, unit, value string) (typ, read, write string) {
+	typ = s.scalars.of(b.scalar())
+	switch {
+	case b.enum == nil:
+		read, write = s.expressions(b, unit, value)
+		return typ, read, write
+	case s.newtypes:
+		read, write = s.expressions(b, unit, value+".0")
+		return s.name(b.enum.symbol), s.name(b.enum.symbol) + "(" + read + ")", write
+	}
+	read, write = s.expressions(b, unit, fmt.Sprintf(s.cast, typ, value))
+	return s.name(b.enum.symbol), s.convert(s.name(b.enum.symbol), "("+read+")"), write
 }
 
 // expressions gives one that reads b from unit, and one for unit with value in b.
 func (s bitSyntax) expressions(b bitfield, unit, value string) (read, write string) {
 	storage := unsigned(b.scalar())
-	cast := func(to abi.Scalar, operand string) string {
-		if strings.HasSuffix(s.cast, "(%s)") && operand[0] == '(' { // one pair is enough
-			operand = operand[1 : len(operand)-1]
-		}
-		return fmt.Sprintf(s.cast, s.scalars.of(to), operand)
-	}
+	cast := func(to abi.Scalar, operand string) string { return s.convert(s.scalars.of(to), operand) }
 	literal := func(n uint64) string {
 		if storage == abi.ScalarUint64 {
 			return fmt.Sprintf("%#x%s", n, s.suffix64)

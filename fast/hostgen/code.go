@@ -143,6 +143,9 @@ type printer interface {
 	groups(groups []*group)
 }
 
+// An aliasPrinter is the printer of a language in which a type can have a second name.
+type aliasPrinter interface{ alias(a *alias) }
+
 // parts writes the declarations of the sheet.
 func (c *code) parts(p printer) {
 	for _, part := range c.sheet.parts {
@@ -170,6 +173,8 @@ func (c *code) items(p printer, items []item) {
 			p.enumeration(it.enum)
 		case it.record != nil:
 			p.structure(it.record)
+		case it.alias != nil:
+			p.(aliasPrinter).alias(it.alias)
 		default:
 			groups = append(groups, it.group)
 			if i+1 == len(items) || items[i+1].group == nil {

@@ -178,6 +178,7 @@ func (p *plan) arrangeCompact() error {
 	declarations := a.hostRootSignature()
 	a.elect()
 	declarations = append(declarations, a.declare()...)
+	declarations = append(declarations, a.declareAliases()...)
 	if !a.buildAll(declarations) {
 		return nil
 	}

@@ -136,6 +136,29 @@ func TestANameThatShadersDisputeIsNeverTakenOver(t *testing.T) {
 	}
 }
 
+// The names that a tie gives must not go when a shader joins one side.
+func TestADisputedNameKeepsItsLongForm(t *testing.T) {
+	shaders := disputingShaders(t)
+	generates(t, compactCPP, shaders, "namespace x_h { // x.h using ::shaders::Kind; using ::shaders::Side; using ::shaders::LEFT; using ::shaders::RIGHT;",
+		"using ::shaders::N;", "using ::shaders::Params;", "using SparkCBuffer = Spark;")
+	generates(t, Options{Language: Rust, Compact: true}, shaders, "pub use super::Params;", "pub type SparkCBuffer = Spark;")
+	generates(t, Options{Language: Go, Compact: true}, shaders, "type XH_Params = Params", "const XH_Kind_B = Kind_B", "const XH_Left = Left", "var XH_V = V")
+	generates(t, Options{Language: CPP, Compact: true, Only: []string{"x_h::Params"}}, shaders, "struct Params {", "using ::shaders::Params;", "!y_h")
+}
+
+func TestOneFileForDirect3DAndVulkan(t *testing.T) {
+	files := map[string]string{"a.hlsl": "struct S { float4 a; float3 b; }; [[vk::push_constant]] ConstantBuffer<S> c; StructuredBuffer<S> s;\n" +
+		"float4 main() : SV_Target { return c.a + s[0].a; }"}
+	generates(t, compactCPP, fromSource(t, files, "a.hlsl -T ps_6_0", "a.hlsl -T ps_6_0 -spirv"),
+		"sizeof(SNoSpirv) == 28", "sizeof(SSpirv) == 32", "sizeof(SCBuffer) == 28", "!S2")
+}
+
+func TestBitfieldsKeepTheirEnum(t *testing.T) {
+	shaders := disputingShaders(t)
+	generates(t, compactCPP, shaders, "Kind kind() const {", "void set_side(Side value)")
+	generates(t, Options{Language: CPP, QualifyConflicts: true}, shaders[:1], "std::uint32_t kind() const {")
+}
+
 func TestEntryPointsOfOneFile(t *testing.T) {
 	files := map[string]string{"a.hlsl": `Texture2D a; Texture2D b; Texture2D c : register(t5);
 float4 Shade() : SV_Target { return b[uint2(0, 0)] + c[uint2(0, 0)]; }

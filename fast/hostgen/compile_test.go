@@ -152,6 +152,7 @@ func TestCompiledOutput(t *testing.T) {
 		{name: "usage", shaders: one(usageShader())},
 		{name: "kit", shaders: kitShaders(t), compact: true},
 		{name: "split", shaders: append(kitShaders(t), awkwardShader()), compact: true, split: true, mapped: true},
+		{name: "disputed", shaders: disputingShaders(t), compact: true},
 		{name: "hostile2", shaders: hostileDeclarations(), compact: true},
 	}
 	for _, c := range toolchains {

@@ -343,6 +343,17 @@ func (c *cppPrinter) enumeration(e *enum) {
 	c.close("};")
 }
 
+func (c *cppPrinter) alias(a *alias) {
+	if a.home == nil {
+		c.paragraph("using %s = %s;", a.name, a.target.name)
+		return
+	}
+	c.line("using ::%s::%s;", c.Namespace, a.target.name)
+	for _, name := range a.enumerators {
+		c.line("using ::%s::%s;", c.Namespace, name)
+	}
+}
+
 func (c *cppPrinter) structure(r *record) {
 	c.members = map[string]bool{}
 	for _, f := range r.fields {
@@ -394,8 +405,7 @@ func (c *cppPrinter) assertFields(r *record) {
 }
 
 func (c *cppPrinter) accessors(f *field, b bitfield) {
-	typ := cppScalars.of(b.scalar())
-	read, write := bitSyntax{cppScalars, "%s(%s)", " & ~", "u", "ull"}.expressions(b, f.name, "value")
+	typ, read, write := bitSyntax{scalars: cppScalars, cast: "%s(%s)", not: " & ~", suffix32: "u", suffix64: "ull", name: c.name}.accessors(b, f.name, "value")
 	c.paragraph("// %s", b.describe())
 	c.comments("//", c.bitfieldProse(b)...)
 	c.line("%s %s() const { return %s; }", typ, b.getter, read)

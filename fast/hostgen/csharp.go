@@ -32,6 +32,7 @@ func csharpDialect() *dialect {
 		inputsHeading:      func(*scope) string { return "Semantic, index, format and offset of each vertex input" },
 		fileName:           func(stem string) string { return pascal(stem) + ".g.cs" },
 		constantName:       func(name string) string { return name },
+		noAliases:          true,
 		ownName:            true,
 		vectorFields:       true,
 		print:              printCSharp,
@@ -221,8 +222,7 @@ func (c *csharpPrinter) structure(r *record) {
 }
 
 func (c *csharpPrinter) property(f *field, b bitfield) {
-	typ := csharpScalars.of(b.scalar())
-	read, write := bitSyntax{csharpScalars, "(%s)%s", " & ~", "U", "UL"}.expressions(b, f.name, "value")
+	typ, read, write := bitSyntax{scalars: csharpScalars, cast: "(%s)%s", not: " & ~", suffix32: "U", suffix64: "UL", name: c.name}.accessors(b, f.name, "value")
 	if b.scalar() != f.typ.scalar {
 		read, write = "unchecked("+read+")", "unchecked("+write+")"
 	}

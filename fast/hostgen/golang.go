@@ -322,6 +322,19 @@ func (c *goPrinter) enumeration(e *enum) {
 	}
 }
 
+func (c *goPrinter) alias(a *alias) {
+	keyword := "type"
+	if k := a.target.constant; k != nil && isGoVariable(k) {
+		keyword = "var"
+	} else if k != nil {
+		keyword = "const"
+	}
+	c.paragraph("// %[1]s is another name for %[2]s.\n%[3]s %[1]s = %[2]s", a.name, a.target.name, keyword)
+	for i, name := range a.enumerators {
+		c.paragraph("const %s = %s", name, a.target.enum.enumerators[i].name)
+	}
+}
+
 func (c *goPrinter) structure(r *record) {
 	name := r.typ.name
 	c.paragraph("// %s matches %s.", name, r.summary())
@@ -350,8 +363,8 @@ func (c *goPrinter) structure(r *record) {
 }
 
 func (c *goPrinter) accessors(owner string, f *field, b bitfield) {
-	typ, unit := goScalars.of(b.scalar()), "s."+f.name
-	read, write := bitSyntax{scalars: goScalars, cast: "%s(%s)", not: " &^ "}.expressions(b, unit, "v")
+	unit := "s." + f.name
+	typ, read, write := bitSyntax{scalars: goScalars, cast: "%s(%s)", not: " &^ ", name: func(s symbol) string { return s.name }}.accessors(b, unit, "v")
 	c.paragraph("// %s returns the bitfield %s (%s).", b.getter, commentText(b.Name), b.describe())
 	c.comments("//", c.bitfieldProse(b)...)
 	c.line("func (s *%s) %s() %s { return %s }", owner, b.getter, typ, read)

@@ -95,6 +95,20 @@ func kitPipelines(shaders []*abi.Shader) []Pipeline {
 	}}}
 }
 
+// disputingShaders have a name of each kind that two headers declare, a struct under
+// both rule sets, and enums in bitfields. The first header has more shaders.
+func disputingShaders(t testing.TB) []*abi.Shader {
+	first := "#include \"x.h\"\nConstantBuffer<Params> p; ConstantBuffer<Spark> s;"
+	return fromSource(t, map[string]string{
+		"x.h": `enum class Kind : uint { A, B }; enum Side { LEFT = -1, RIGHT = 1 }; static const uint N = 1; static const float2 V = 1;
+struct Params { Kind kind : 2; Side side : 3; }; struct Spark { float a[2]; };`,
+		"y.h":     "enum class Kind { C }; enum Side { UP }; static const uint N = 2; static const float2 V = 2; struct Params { float y; };",
+		"x1.hlsl": first, "x2.hlsl": first,
+		"xs.hlsl": "#include \"x.h\"\nStructuredBuffer<Spark> s;",
+		"y1.hlsl": "#include \"y.h\"\nConstantBuffer<Params> p;",
+	}, "x1.hlsl", "x2.hlsl", "xs.hlsl", "y1.hlsl")
+}
+
 // kitOutput is what the programs in testdata print of the kit: a lamp's kind and
 // flags, two constants, the size of one permutation's buffer, a table of bindings,
 // a packed input, the sizes of a vertex and a shader record, and a root signature's "D".

@@ -74,10 +74,11 @@ type block struct {
 	items []item
 }
 
-// An item is an enum, a struct or a group of constants.
+// An item is an enum, a struct, an alias or a group of constants.
 type item struct {
 	enum   *enum
 	record *record
+	alias  *alias
 	group  *group
 }
 

@@ -35,6 +35,7 @@ type dialect struct {
 	ownName          bool // a member may not have the name of its type
 	vectorFields     bool // a vector has X, Y, Z and W, and no subscript
 	declareBeforeUse bool
+	noAliases        bool // a type cannot have a second name
 	macros           bool // the C preprocessor reads the output
 
 	fileName  func(stem string) string

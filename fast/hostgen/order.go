@@ -47,6 +47,8 @@ func (a *arranger) selected(all []*declaration) ([]*declaration, error) {
 // typeNames gives the names by which Only may ask for d.
 func (a *arranger) typeNames(d *declaration) []string {
 	switch {
+	case d.alias != nil && d.alias.target.constant == nil:
+		return []string{a.pathFrom(nil, d.symbol)}
 	case d.record != nil:
 		return []string{d.record.hlsl, d.name, a.pathFrom(nil, d.symbol)}
 	case d.enum != nil:

@@ -43,7 +43,7 @@ var syntaxes = map[Language]syntax{
 		},
 		assign: "ones(&%[1]s)%[2]s;",
 		setBits: func(v string, b bitfield) string {
-			return fmt.Sprintf("%s.%s(^%s(0));", v, b.setter, goScalars.of(b.scalar()))
+			return fmt.Sprintf("%s.%s(%[1]s.%[3]s() | ^%[1]s.%[3]s());", v, b.setter, b.getter)
 		},
 		unaligned: "{ %[3]s := %[1]s.Get(); %[4]s %[1]s.Set(%[3]s) }%[2]s;",
 		function:  "func %s() {\nv := new(%s.%s)\n%s}\n",
@@ -51,20 +51,24 @@ var syntaxes = map[Language]syntax{
 		call:      "%s()\n",
 	},
 	CPP: {
-		spell:     func(*plan, *hostType) string { return "" },
-		index:     plainIndex,
-		assign:    "ones(%[1]s)%[2]s;",
-		setBits:   func(v string, b bitfield) string { return fmt.Sprintf("%s.%s(-1);", v, b.setter) },
+		spell:  func(*plan, *hostType) string { return "" },
+		index:  plainIndex,
+		assign: "ones(%[1]s)%[2]s;",
+		setBits: func(v string, b bitfield) string {
+			return fmt.Sprintf("%s.%s(decltype(%[1]s.%[3]s())(-1));", v, b.setter, b.getter)
+		},
 		unaligned: "{ auto %[3]s = %[1]s.get(); %[4]s %[1]s = %[3]s; }%[2]s",
 		function:  "void %s() {\nstatic %s::%s v;\n%s}\n",
 		report:    "report(&v, sizeof v);",
 		call:      "%s();\n",
 	},
 	Rust: {
-		spell:     func(*plan, *hostType) string { return "" },
-		index:     func(_ *plan, _ *hostType, value string, i int64) string { return fmt.Sprintf("%s[%dusize]", value, i) },
-		assign:    "ones(&mut %[1]s)%[2]s;",
-		setBits:   func(v string, b bitfield) string { return fmt.Sprintf("%s.%s(!0);", v, b.setter) },
+		spell:  func(*plan, *hostType) string { return "" },
+		index:  func(_ *plan, _ *hostType, value string, i int64) string { return fmt.Sprintf("%s[%dusize]", value, i) },
+		assign: "ones(&mut %[1]s)%[2]s;",
+		setBits: func(v string, b bitfield) string {
+			return fmt.Sprintf("{ let mut x = %[1]s.%[3]s(); ones(&mut x); %[1]s.%[2]s(x); }", v, b.setter, b.getter)
+		},
 		unaligned: "{ let mut %[3]s = %[1]s.get(); %[4]s %[1]s = %[3]s.into(); }%[2]s",
 		function:  "fn %s() {\nlet mut v = %s::%s::default();\n%s}\n",
 		report:    "report(&mut v);",
@@ -85,6 +89,9 @@ var syntaxes = map[Language]syntax{
 		},
 		assign: "%s = *(%s*)ones;",
 		setBits: func(v string, b bitfield) string {
+			if b.enum != nil {
+				return fmt.Sprintf("%s.%s |= ~%[1]s.%[2]s;", v, b.getter)
+			}
 			return fmt.Sprintf("%s.%s = *(%s*)ones;", v, b.getter, csharpScalars.of(b.scalar()))
 		},
 		unaligned: "{ %[2]s %[3]s = %[1]s; %[4]s %[1]s = %[3]s; }",

@@ -224,7 +224,7 @@ func (c *collector) addMembers(r *record, s *abi.Struct, offset int64, base stri
 			continue
 		case f.Type.Struct != nil:
 			m.record = c.addStruct(f.Type.Struct, &record{rules: r.rules, stem: clip(cmp.Or(r.stem, r.hlsl)) + pascal(f.Name)})
-		case f.Source != nil && f.BitWidth == 0 && f.Type.Columns == 0:
+		case f.Source != nil && f.Type.Columns == 0:
 			if e := c.scope.enums[f.Source.Enum]; e != nil && e.Scalar == f.Type.Scalar {
 				m.declared = e
 			}

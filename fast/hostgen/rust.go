@@ -300,6 +300,14 @@ func (c *rustPrinter) enumeration(e *enum) {
 	}
 }
 
+func (c *rustPrinter) alias(a *alias) {
+	if a.home == nil {
+		c.paragraph("pub type %s = %s;", a.name, a.target.name)
+	} else {
+		c.line("pub use super::%s;", a.target.name)
+	}
+}
+
 func (c *rustPrinter) structure(r *record) {
 	c.item("/// Matches "+rustText(r.summary())+".", func(c *rustPrinter) {
 		c.docs(r.prose)
@@ -375,8 +383,8 @@ func (c *rustPrinter) methods(r *record) {
 }
 
 func (c *rustPrinter) accessors(f *field, b bitfield) {
-	typ, unit := rustScalars.of(b.scalar()), "self."+f.name
-	read, write := bitSyntax{scalars: rustScalars, cast: "(%[2]s as %[1]s)", not: " & !"}.expressions(b, unit, "value")
+	unit := "self." + f.name
+	typ, read, write := bitSyntax{scalars: rustScalars, cast: "(%[2]s as %[1]s)", not: " & !", name: c.name, newtypes: true}.accessors(b, unit, "value")
 	c.paragraph("/// `%s`", b.describe())
 	c.docs(c.bitfieldProse(b))
 	c.line("pub fn %s(&self) -> %s {\n    %s\n}", b.getter, typ, read)

@@ -56,10 +56,25 @@ type structKinds struct {
 	structured map[*record]bool // it is used outside constant buffers
 	// structuredNames and names are the HLSL names of those structs, and of all.
 	structuredNames, names nameSet
+	// elements has the structured form that each permutation has of each name.
+	elements map[elementKey]*record
+}
+
+type elementKey struct {
+	scope *scope
+	name  string
+}
+
+// isStructured reports whether the record of use stands for its name's structured form in s. A record
+// may be that in one permutation and only the constant buffer's form in another, as
+// when Vulkan pads an element and Direct3D does not.
+func (k structKinds) isStructured(s *scope, use structUse) bool {
+	element := k.elements[elementKey{s, cmp.Or(use.record.stem, use.record.hlsl)}]
+	return k.structured[use.record] && (use.rules == abi.RulesStructured || element == nil || element == use.record)
 }
 
 func kindsOfStructs(u *unit) structKinds {
-	kinds := structKinds{map[*record]bool{}, nameSet{}, nameSet{}}
+	kinds := structKinds{map[*record]bool{}, nameSet{}, nameSet{}, map[elementKey]*record{}}
 	for _, s := range u.scopes {
 		for _, use := range s.uses {
 			r := use.record
@@ -68,6 +83,7 @@ func kindsOfStructs(u *unit) structKinds {
 			}
 			if r.role == roleStruct && use.rules == abi.RulesStructured {
 				kinds.structured[r], kinds.structuredNames[cmp.Or(r.stem, r.hlsl)] = true, true
+				kinds.elements[elementKey{s, cmp.Or(r.stem, r.hlsl)}] = r
 			}
 		}
 	}
@@ -78,7 +94,7 @@ func (a *arranger) listStruct(u *unit, s *scope, use structUse, kinds structKind
 	r := use.record
 	name, rules := a.dialect.typeName(cmp.Or(r.stem, r.hlsl)), abi.RulesCBuffer
 	switch {
-	case kinds.structured[r]:
+	case kinds.isStructured(s, use):
 		rules = abi.RulesStructured
 	case r.role == roleStruct && kinds.structuredNames[cmp.Or(r.stem, r.hlsl)]:
 		name += "CBuffer"

@@ -49,7 +49,7 @@ func commentText(name string) string {
 func quote(text, escape string) string {
 	literal := []byte{'"'}
 	for _, c := range []byte(text) {
-		if isAlnum(c) || c == '_' {
+		if isAlnum(c) || strings.IndexByte("_.$", c) >= 0 {
 			literal = append(literal, c)
 		} else {
 			literal = fmt.Appendf(literal, escape, c)
