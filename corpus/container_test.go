@@ -50,7 +50,7 @@ func TestContainerAnswers(t *testing.T) {
 	containerTwins(t, func(t *testing.T, r containerReader) {
 		for _, path := range containerPaths(t) {
 			t.Run(filepath.ToSlash(path), func(t *testing.T) {
-				s := r.read(t, path, abi.Options{Ops: true, Heap: true})
+				s := r.read(t, path, abi.Options{Ops: true, Heap: true, Usage: true})
 				if exists(sibling(path, ".json")) {
 					matchAnswer(t, path, s)
 				}

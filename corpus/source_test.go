@@ -110,6 +110,7 @@ var membersDiffer = map[string]string{
 	"layout/matrix_64bit.hlsl":                "DXC reads 64-bit matrices at the offsets of other members",
 	"layout/matrix_single_row_or_column.hlsl": "DXC reads a matrix of one column at the offset of another member",
 	"frontend/include_search_paths.hlsl":      "the offset of decalColors[n - 1] starts outside that member",
+	"stages/members_of_every_width.hlsl":      "likewise that of steps[i - 1]",
 }
 
 func clearMarks(fields []abi.Field) {

@@ -121,7 +121,7 @@ func (d *definitions) typedView(row wire.Record, res *abi.Resource) {
 	res.Component = returns.component
 	if returns.scalar != abi.ScalarNone {
 		channels := row.U32(28)>>2&3 + 1
-		res.Element = d.typeArena.New(abi.Type{})
+		res.Element = d.typeArena.Zero()
 		res.Element.Scalar, res.Element.Size = returns.scalar, 4*channels
 		if channels > 1 {
 			res.Element.Columns = uint16(channels)

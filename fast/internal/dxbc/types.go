@@ -127,7 +127,7 @@ func (d *definitions) readStruct(record wire.Record, rules abi.Rules, depth int)
 }
 
 func (d *definitions) members(record wire.Record, rules abi.Rules, depth int) structInfo {
-	s := d.structArena.New(abi.Struct{})
+	s := d.structArena.Zero()
 	if at := record.U32(32); at != 0 {
 		s.Name = d.name(at)
 		if s.Name == "<unnamed>" {

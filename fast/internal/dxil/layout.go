@@ -53,7 +53,7 @@ func (r *Reader) layOut(id bitcode.TypeID, rules abi.Rules, depth int) *layout {
 	if !r.descend(&l.started, t, depth) {
 		return l
 	}
-	b := builder{r: r, of: t, rules: rules, depth: depth, s: r.structs.New(abi.Struct{})}
+	b := builder{r: r, of: t, rules: rules, depth: depth, s: r.structs.Zero()}
 	if depth > 0 {
 		b.s.Name = r.identify(id, t).name
 	}

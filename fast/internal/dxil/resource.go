@@ -184,7 +184,7 @@ func (r *Reader) structuredElement(n bitcode.Node, stride uint32) *abi.Type {
 	}
 	var note annotation
 	r.readAnnotation(&note, r.m.Child(notes, 1))
-	element := r.elements.New(abi.Type{})
+	element := r.elements.Zero()
 	r.describe(element, bitcode.TypeID(members[0]), t.Pos(), &note, abi.RulesStructured, 0)
 	return element
 }
