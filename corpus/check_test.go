@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,7 +34,21 @@ func checkLoad(t *testing.T, path string) (*abi.Shader, abi.Diagnostics) {
 	return shader, said
 }
 
+func codesOf(findings abi.Diagnostics, severity abi.Severity) (codes []abi.Code) {
+	for _, f := range findings {
+		if f.Severity == severity {
+			codes = append(codes, f.Code)
+		}
+	}
+	return codes
+}
+
 func TestCheckAcceptsWhatDXCCompiled(t *testing.T) {
+	// DXC compiles these, and the runtime is certain to refuse them.
+	refused := map[string][]abi.Code{
+		"heap_without_flag.dxil":        {check.CodeHeapFlag, check.CodeHeapFlag},
+		"root_constants_unchecked.dxil": {check.CodeRootTooLarge},
+	}
 	for _, path := range append(glob(t, "*/*.dxil"), glob(t, "pipelines/*/*.dxil")...) {
 		inputs := []string{path}
 		if source := sibling(path, ".hlsl"); exists(source) {
@@ -44,8 +59,9 @@ func TestCheckAcceptsWhatDXCCompiled(t *testing.T) {
 			if s != nil {
 				findings = check.Shader(s, check.Options{})
 			}
-			if findings.Err() != nil {
-				t.Errorf("%s:\n%v", input, findings)
+			want := refused[filepath.Base(path)]
+			if !slices.Equal(codesOf(findings, abi.SeverityError), want) {
+				t.Errorf("%s: want the errors %v, got:\n%v", input, want, findings)
 			}
 		}
 	}
@@ -82,7 +98,15 @@ func TestCheckPipelines(t *testing.T) {
 				shaders = append(shaders, s)
 			}
 			_, findings := check.Pipeline(shaders, check.Options{})
-			if lines[0] == "valid" && len(findings) > 0 || lines[0] != "valid" && (findings.Err() == nil || !strings.Contains(findings.Error(), lines[1])) {
+			var warnings []abi.Code
+			if strings.Contains(path, "at_the_limits") { // Its callable shader indexes local root constants.
+				warnings = []abi.Code{check.CodeConstantsIndexed}
+			}
+			right := findings.Err() != nil && strings.Contains(findings.Error(), lines[1])
+			if lines[0] == "valid" {
+				right = len(findings) == len(warnings) && slices.Equal(codesOf(findings, abi.SeverityWarning), warnings)
+			}
+			if !right {
 				t.Errorf("%s: want %s, got:\n%v", pattern, strings.Join(lines, " "), findings)
 			}
 		}

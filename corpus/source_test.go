@@ -51,7 +51,7 @@ func TestSourceAnswers(t *testing.T) {
 	eachCompiledSource(t, func(t *testing.T, path string, s *abi.Shader) {
 		if exists(sibling(path, ".json")) {
 			ignored := []string{"ops", "heap"}
-			if strings.Contains(path, "noinline_") { // DXC lists internal functions; TestSourceEqualsContainer compares the rest.
+			if strings.Contains(path, "noinline_") || strings.Contains(path, "library_calls") { // DXC lists internal functions; TestSourceEqualsContainer compares the rest.
 				ignored = append(ignored, "functions")
 			}
 			matchAnswer(t, path, s, ignored...)
