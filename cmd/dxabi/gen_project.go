@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -89,22 +90,29 @@ func (a *app) genAll(cmd *cobra.Command, loader *input.Loader, paths []string, f
 	return a.writeFile(deps.path, deps.text(inputs))
 }
 
-// genProject writes or checks every [[generate]] entry, and gives the files. A mistake in
-// any entry stops it before it writes; an entry that fails later does not stop the others.
-func (a *app) genProject(base *input.Loader, p *project.Project, check bool) (written []string, err error) {
-	loaders, flags := make([]input.Loader, len(p.Generate)), make([]genFlags, len(p.Generate))
+// checkEntries gives the mistakes in a project's [[generate]] entries, whose keys are gen's flags.
+func checkEntries(p *project.Project) error {
 	var mistakes abi.Diagnostics
-	for i, entry := range p.Generate {
-		loaders[i] = *base
-		mistakes = append(mistakes, applyEntry(p, entry, &loaders[i], &flags[i])...)
-		flags[i].check = check
+	for _, entry := range p.Generate {
+		mistakes = append(mistakes, applyEntry(p, entry, new(input.Loader), new(genFlags))...)
 	}
-	if mistakes != nil {
-		a.files.Quote(mistakes)
-		return nil, mistakes
-	}
-	for i, entry := range p.Generate {
-		failure := a.gen(&loaders[i], []string{p.File}, &flags[i])
+	return mistakes.Err()
+}
+
+// genProject writes or checks every [[generate]] entry, and gives the files. An entry
+// that fails does not stop the others.
+func (a *app) genProject(base *input.Loader, p *project.Project, check bool) (written []string, err error) {
+	for _, entry := range p.Generate {
+		loader, f := *base, genFlags{}
+		applyEntry(p, entry, &loader, &f) // A project with a mistake here is refused when it is loaded.
+		f.check = check
+		var failure error
+		if !check { // git keeps no empty folder, so a fresh checkout lacks one that has only generated files.
+			failure = os.MkdirAll(filepath.Dir(entry.Output), 0o777)
+		}
+		if failure == nil {
+			failure = a.gen(&loader, []string{p.File}, &f)
+		}
 		list, isDiagnostics := errors.AsType[abi.Diagnostics](failure)
 		if failure != nil && !isDiagnostics && !errors.Is(failure, errReported) {
 			list = abi.Diagnostics{{Pos: entry.Pos, Message: strings.TrimPrefix(failure.Error(), input.ErrUsage.Error()+": ")}}
@@ -113,7 +121,7 @@ func (a *app) genProject(base *input.Loader, p *project.Project, check bool) (wr
 			a.stderr.Diagnostics(list)
 			err = errReported
 		}
-		written = append(written, flags[i].written...)
+		written = append(written, f.written...)
 	}
 	return written, err
 }

@@ -30,9 +30,10 @@ const configurationHelp = "read Visual Studio projects in the configuration `NAM
 // reader of shaders has.
 func (a *app) newLoader(cmd *cobra.Command) *input.Loader {
 	l := &input.Loader{Files: a.files, Progress: a.stderr.ProgressBar()}
-	l.ProjectLoaded = func(p *project.Project) {
+	l.ProjectLoaded = func(p *project.Project) error {
 		a.stderr.Once = true
 		a.stderr.MSVC = a.stderr.MSVC || slices.ContainsFunc(p.Shaders, func(s *project.Shader) bool { return input.ForMSBuild(s.Common) })
+		return checkEntries(p)
 	}
 	cmd.Flags().StringVar(&l.Reflection, "reflection", "",
 		"the -Fre `FILE` of a stripped container, or the extension (.refl) of one beside each container")
@@ -64,7 +65,12 @@ func takePaths(cmd *cobra.Command, args []string, l *input.Loader) ([]string, er
 			return nil, usageError{fmt.Errorf(`%s is a flag of dxabi's: put it before "--"`, arg)}
 		}
 	}
-	if len(args) == 0 {
+	switch {
+	case l.Files.StdinPath != "" && len(args) == 0:
+		args = []string{"-"}
+	case l.Files.StdinPath != "" && !slices.Contains(args, "-"):
+		return nil, usageError{errors.New("--stdin-path names the text on standard input, but no PATH is -")}
+	case len(args) == 0:
 		path, found := findProject()
 		if !found {
 			return nil, usageError{errors.New(`no input: name a file or a folder, or - for standard input, or run "dxabi init" to write a dxabi.toml`)}

@@ -7,12 +7,15 @@ import (
 )
 
 // registerLayout reports whether two stages read the buffer in one register differently,
-// and if so adds an error. Unless a root signature gives them one binding, they must
-// also call the buffer by one name, since each stage may have a binding of its own.
-func (c *checker) registerLayout(a, b usedResource, oneBinding bool) bool {
-	sameName := a.Name != "" && a.Name == b.Name || structNameOf(a.Resource) != "" && structNameOf(a.Resource) == structNameOf(b.Resource)
-	if !sameName && !oneBinding || a.Kind != b.Kind {
+// and if so adds an error. hasSignature says that a root signature is known to give them
+// one binding.
+func (c *checker) registerLayout(a, b usedResource, hasSignature bool) bool {
+	if a.Kind != b.Kind {
 		return false
+	}
+	fix := "declare the buffer once, in a header that gives its matrices their order, and compile both stages with the same macros"
+	if !hasSignature {
+		fix += "; if each stage has a binding of its own, give check the root signature"
 	}
 	byPath, byOffset := map[string]value{}, map[uint64]value{}
 	for _, v := range valuesOf(a.Resource) {
@@ -23,7 +26,7 @@ func (c *checker) registerLayout(a, b usedResource, oneBinding bool) bool {
 		c.fail(CodeRegisterLayout, in(b.shader, place(v.Pos, b.Pos)), "the stages disagree on %v: the %v shader has %v, but the %v shader has %v",
 			named{b.Resource}, b.shader.Stage, v, a.shader.Stage, other).
 			also(in(a.shader, place(other.Pos, a.Pos)), "the %v shader's is here", a.shader.Stage).
-			fix("declare the buffer once, in a header that gives its matrices their order, and compile both stages with the same macros")
+			fix("%s", fix)
 		return true
 	}
 	for _, v := range values {
@@ -33,23 +36,18 @@ func (c *checker) registerLayout(a, b usedResource, oneBinding bool) bool {
 	}
 	for _, v := range values {
 		other, found := byOffset[v.bit()]
-		bothRead := found && !v.unused && !other.unused && !v.isPadding() && !other.isPadding()
-		if bothRead && (!v.sameType(other) || sameName && v.Name != other.Name && v.Name != "" && other.Name != "") {
+		matters := found && !(v.unused && other.unused) && !v.isPadding() && !other.isPadding()
+		if matters && (!v.sameType(other) || differ(v.Name, other.Name)) {
 			return report(v, other)
 		}
 	}
-	return false
-}
-
-// structNameOf gives the name of the struct that a buffer consists of, if it does.
-func structNameOf(r *abi.Resource) string {
-	switch {
-	case r.Element != nil && r.Element.Struct != nil:
-		return r.Element.Struct.Name
-	case len(r.Fields) == 1 && r.Fields[0].Type.Struct != nil:
-		return r.Fields[0].Type.Struct.Name
+	if len(values) == 0 || len(byPath) == 0 || !differ(a.Stride, b.Stride) {
+		return false
 	}
-	return ""
+	c.fail(CodeRegisterLayout, in(b.shader, b.Pos), "the stages disagree on %v: its stride is %d in the %v shader, but %d in the %v shader",
+		named{b.Resource}, b.Stride, b.shader.Stage, a.Stride, a.shader.Stage).
+		also(in(a.shader, a.Pos), "the %v shader's is here", a.shader.Stage).fix("%s", fix)
+	return true
 }
 
 // A value is a member that is no struct.

@@ -80,7 +80,7 @@ func TestLinkageRules(t *testing.T) {
 func TestRulesAcrossStages(t *testing.T) {
 	const buffer = "cbuffer C : register(b0) { float4 use; };"
 	signed := func(signature string) string { return buffer + `[RootSignature("` + signature + `")]` }
-	other := pixelStage("cbuffer D : register(b0) { float4 tint; }; static const float4 use = tint;", "")
+	other := pixelStage("cbuffer D : register(b0) { float4 pad; float4 tint; }; static const float4 use = tint;", "")
 	runRules(t, setup.together, []rule{
 		{fails, check.CodeRootMismatch, "SRV(t0) against nothing", []string{vertexStage(signed("CBV(b0)"), ""), pixelStage(signed("cbv(b0)<<, SRV(t0)~>>"), "")}},
 		{fails, check.CodeRootMismatch, "DescriptorTable(UAV(u1)) against DescriptorTable(UAV(u0))", []string{
@@ -95,6 +95,11 @@ func TestRulesAcrossStages(t *testing.T) {
 		{warns, check.CodeRegisterReused, `"D" (b0) for the pixel shader`, []string{vertexStage(buffer, ""), other,
 			"rootsig: <<CBV(b0)~CBV(b0, visibility=SHADER_VISIBILITY_VERTEX), CBV(b0, visibility=SHADER_VISIBILITY_PIXEL)>>"}},
 		{fails, check.CodeRegisterLayout, `float4 "use" at offset 16`, []string{vertexStage(buffer, ""), pixelStage("cbuffer C : register(b0) { <<float pad;~>> float4 use; float more; };", "")}},
+		{fails, check.CodeRegisterLayout, `float4 "tint" at offset 0`, []string{vertexStage(buffer, ""), pixelStage("cbuffer D : register(b0) { float4 tint; };\n#define use tint\n", ""),
+			"<<~rootsig: CBV(b0, visibility=SHADER_VISIBILITY_VERTEX), CBV(b0, visibility=SHADER_VISIBILITY_PIXEL)>>"}},
+		{fails, check.CodeRegisterLayout, "its stride is 32", []string{
+			vertexStage("struct S { float4 a; }; StructuredBuffer<S> s : register(t0);\n#define use s[0].a\n", ""),
+			pixelStage("struct S { float4 a; <<float4 b;~>> }; StructuredBuffer<S> s : register(t0);\n#define use s[0].a\n", "")}},
 		{fails, check.CodeRegisterLayout, `row_major float4x4 "m"`, []string{
 			vertexStage("struct S { float4x4 m; }; ConstantBuffer<S> a : register(b0);\n#define use a.m[0]\n", ""),
 			pixelStage("struct S { <<row_major~>> float4x4 m; }; ConstantBuffer<S> a : register(b0);\n#define use a.m[0]\n", "")}},

@@ -117,11 +117,11 @@ func (c *causeFinder) find(odd, usual *variant, name string) cause {
 	a, b := odd.witness, usual.witness
 	here, there := odd.find(name), usual.find(name)
 	onlyWith := func(flag string) cause {
-		with := a
+		with, without := a, b
 		if !a.hasFlag(flag) {
-			with = b
+			with, without = b, a
 		}
-		return cause{text: fmt.Sprintf("; the cause is the flag -%s, which only %s has", flag, with.files[0]), fix: "compile all shaders with the flag, or none"}
+		return cause{text: fmt.Sprintf("; the cause is the flag -%s, which only %s has", flag, with.nameBeside(without)), fix: "compile all shaders with the flag, or none"}
 	}
 	var suspects []string
 	for _, pos := range []abi.Position{here.pos, there.pos} {

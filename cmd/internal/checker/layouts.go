@@ -103,6 +103,29 @@ func (v *variant) find(name string) member {
 	return member{}
 }
 
+// place gives the position of a member among the others, from 1.
+func (v *variant) place(name string) int {
+	return 1 + slices.IndexFunc(v.members, func(m member) bool { return m.name == name })
+}
+
+// reordered gives the members of both variants that have another place among those.
+func (v *variant) reordered(other *variant) (names []string) {
+	common := func(v, other *variant) []member {
+		has := map[string]bool{}
+		for _, m := range other.members {
+			has[m.name] = true
+		}
+		return slices.DeleteFunc(slices.Clone(v.members), func(m member) bool { return !has[m.name] || m.placedAt >= 0 })
+	}
+	ours, theirs := common(v, other), common(other, v)
+	for i := range min(len(ours), len(theirs)) {
+		if ours[i].name != theirs[i].name {
+			names = append(names, ours[i].name)
+		}
+	}
+	return names
+}
+
 // differing gives the names of the members in which two variants differ.
 func (v *variant) differing(other *variant) (names []string) {
 	others := map[string]member{}
@@ -120,14 +143,31 @@ func (v *variant) differing(other *variant) (names []string) {
 			names = append(names, m.name)
 		}
 	}
-	return names
+	return append(names, v.reordered(other)...)
 }
 
-// sameDeclaration reports whether two variants come from the same text: whether their
-// members lie among each other's lines.
-func (v *variant) sameDeclaration(other *variant) bool {
-	first, last := func(v *variant) int32 { return v.members[0].pos.Line }, func(v *variant) int32 { return v.members[len(v.members)-1].pos.Line }
-	return first(v) <= last(other) && first(other) <= last(v) || first(v) == first(other)
+// sameDeclaration reports whether two variants come from the same text. Their members
+// may lie in different branches of an #if, but then the declaration does not end or
+// start again between them.
+func (v *variant) sameDeclaration(other *variant, files *input.Files) bool {
+	if v.members[0].pos.Line > other.members[0].pos.Line {
+		v, other = other, v
+	}
+	last, next := v.members[len(v.members)-1].pos.Line, other.members[0].pos.Line
+	if last >= next || v.members[0].pos.Line == next {
+		return true
+	}
+	lines := files.Lines(v.key.file)
+	if last < 1 || int(next) > len(lines) {
+		return false
+	}
+	name := v.key.name[strings.LastIndexByte(v.key.name, ':')+1:]
+	if strings.Contains(lines[last-1], "}") || strings.Contains(lines[next-1], "{") {
+		return false
+	}
+	return !slices.ContainsFunc(lines[last:next-1], func(line string) bool {
+		return strings.Contains(line, "}") || slices.Contains(namesIn(line), name)
+	})
 }
 
 // A witness is a shader, with what it takes to tell why it sees the layout that it does.
@@ -189,18 +229,26 @@ func (l *layoutSurvey) layoutsOf(s *abi.Shader) (found []*variant) {
 			fields = fields[1:]
 		}
 		if name != "" && len(fields) > 0 && fields[0].Pos.Line > 0 {
-			if v := l.intern(declarationKey{kind, name, fields[0].Pos.File, rules, s.Target}, fields); !slices.Contains(found, v) {
+			v := l.intern(declarationKey{kind, name, fields[0].Pos.File, rules, s.Target}, fields)
+			if kind == "global" || !slices.Contains(found, v) { // A global cannot repeat, and there may be thousands.
 				found = append(found, v)
 			}
 		}
 	}
 	for i := range s.Resources {
 		if r := &s.Resources[i]; !r.Unused {
-			name := r.Name
-			if name == "$Globals" || len(r.Fields) == 1 && r.Fields[0].Name == name { // Neither is a declaration of members.
-				name = ""
+			switch {
+			case r.Name == "$Globals": // Each of its members is a declaration by itself.
+				for j, f := range r.Fields {
+					if !f.Unused {
+						visit("global", f.Name, r.Fields[j:j+1], abi.RulesCBuffer)
+					}
+				}
+			case len(r.Fields) == 1 && r.Fields[0].Name == r.Name: // ConstantBuffer<T> declares no members.
+				visitType(&r.Fields[0].Type, abi.RulesCBuffer)
+			default:
+				visit("buffer", r.Name, r.Fields, abi.RulesCBuffer)
 			}
-			visit("buffer", name, r.Fields, abi.RulesCBuffer)
 			visitType(r.Element, abi.RulesStructured)
 		}
 	}
@@ -304,7 +352,7 @@ func (l *layoutSurvey) report(files *input.Files, log *findings.Log) {
 		slices.SortStableFunc(variants, func(a, b *variant) int { return b.shaders - a.shaders })
 		var usuals []*variant // one for each declaration that has the key
 		for _, odd := range variants {
-			i := slices.IndexFunc(usuals, odd.sameDeclaration)
+			i := slices.IndexFunc(usuals, func(usual *variant) bool { return odd.sameDeclaration(usual, files) })
 			if i < 0 {
 				usuals = append(usuals, odd)
 				continue
@@ -344,20 +392,32 @@ func reportLayout(log *findings.Log, d abi.Diagnostic, odd, usual *variant) bool
 
 func layoutFinding(odd, usual *variant, name string, cause cause) abi.Diagnostic {
 	here, there := odd.find(name), usual.find(name)
-	in := func(v *variant) string {
+	isHere, isThere := here.String(), there.String()
+	if here.sameLayout(there) {
+		isHere, isThere = fmt.Sprintf("member %d", odd.place(name)), fmt.Sprintf("member %d", usual.place(name))
+	}
+	in := func(v, other *variant) string {
 		if v.shaders == 1 {
-			return v.witness.files[0]
+			return v.witness.nameBeside(other.witness)
 		}
-		return v.witness.files[0] + " and " + display.Plural(v.shaders-1, "other shader")
+		return v.witness.nameBeside(other.witness) + " and " + display.Plural(v.shaders-1, "other shader")
 	}
 	return abi.Diagnostic{
 		Severity: abi.SeverityWarning, Code: CodeLayoutDiffers, Pos: cmp.Or(here.pos, there.pos), Fix: cause.fix,
-		Message: fmt.Sprintf("the %s %q has two layouts: %q is %v in %s, but %v in %s%s", odd.key.kind, odd.key.name, name, here, in(odd), there, in(usual), cause.text),
+		Message: fmt.Sprintf("the %s %q has two layouts: %q is %v in %s, but %v in %s%s", odd.key.kind, odd.key.name, name, isHere, in(odd, usual), isThere, in(usual, odd), cause.text),
 		Notes: append([]abi.Note{
-			{Pos: odd.witness.pos(), Message: fmt.Sprintf("it is %v in %s", here, odd.witness.label)},
-			{Pos: usual.witness.pos(), Message: fmt.Sprintf("it is %v in %s", there, usual.witness.label)},
+			{Pos: odd.witness.pos(), Message: fmt.Sprintf("it is %v in %s", isHere, odd.witness.label)},
+			{Pos: usual.witness.pos(), Message: fmt.Sprintf("it is %v in %s", isThere, usual.witness.label)},
 		}, cause.notes...),
 	}
 }
 
 func (w *witness) pos() abi.Position { return abi.Position{File: w.files[0]} }
+
+// nameBeside gives the shader's file, with its arguments if the other has the same file.
+func (w *witness) nameBeside(other *witness) string {
+	if w.files[0] == other.files[0] {
+		return w.label
+	}
+	return w.files[0]
+}

@@ -49,8 +49,8 @@ type Loader struct {
 	// that called [Each]. Its last call has done equal to total, however the run ends.
 	Progress func(done, total int)
 
-	// ProjectLoaded, if not nil, is called with each project once it is read.
-	ProjectLoaded func(*project.Project)
+	// ProjectLoaded, if not nil, is called with each project once it is read. An error refuses the project.
+	ProjectLoaded func(*project.Project) error
 
 	projects map[loadedProject]*project.Project
 }

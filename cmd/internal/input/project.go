@@ -41,6 +41,9 @@ func (l *Loader) loadProject(path string) (*project.Project, error) {
 		return p, nil
 	}
 	p, err := project.Load(l.Files, path, project.Options{Args: l.Args, Configuration: l.Configuration})
+	if err == nil && l.ProjectLoaded != nil {
+		err = l.ProjectLoaded(p)
+	}
 	if list, ok := errors.AsType[abi.Diagnostics](err); ok {
 		l.Files.Quote(list)
 		return nil, list
@@ -49,9 +52,6 @@ func (l *Loader) loadProject(path string) (*project.Project, error) {
 		l.projects = map[loadedProject]*project.Project{}
 	}
 	l.projects[key] = p
-	if l.ProjectLoaded != nil {
-		l.ProjectLoaded(p)
-	}
 	return p, err
 }
 

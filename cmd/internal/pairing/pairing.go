@@ -48,6 +48,7 @@ func Sets(old, new []Name) []Pair {
 			depth = min(max(depth, 1+strings.Count(file, "/")), maxDepth)
 		}
 	}
+	all := [2][]shader{slices.Clone(m.alone[0]), slices.Clone(m.alone[1])}
 	m.pair(func(s shader) Name { return s.Name })
 	for n := depth; n > 0; n-- {
 		for _, end := range [...]func(shader, int) string{shader.end, shader.endWithoutExtension} {
@@ -57,6 +58,7 @@ func Sets(old, new []Name) []Pair {
 			m.pair(func(s shader) Name { return Name{File: end(s, n)} })
 		}
 	}
+	m.pairPermutations(all, depth)
 	var pairs []Pair
 	for j, i := range m.partner {
 		pairs = append(pairs, Pair{i, j})
@@ -121,6 +123,11 @@ func (m *matcher) pair(key func(shader) Name) {
 			m.partner[new[0]], taken[old[0]] = old[0], true
 		}
 	}
+	m.remove(taken)
+}
+
+// remove leaves alone only the old shaders that are not taken, and the new ones without a partner.
+func (m *matcher) remove(taken map[int]bool) {
 	m.alone[0] = slices.DeleteFunc(m.alone[0], func(s shader) bool { return taken[s.index] })
 	m.alone[1] = slices.DeleteFunc(m.alone[1], func(s shader) bool { return m.partner[s.index] >= 0 })
 }

@@ -39,7 +39,7 @@ func (t *tree) resolveArgs(dir string, args []string) (result arguments, err err
 			i++
 			result.paths = append(result.paths, "-"+flag, t.matchCase(join(dir, args[i])))
 		case len(flag) > 1 && flag[0] == 'I':
-			result.paths = append(result.paths, "-I", t.matchCase(join(dir, flag[1:])))
+			result.paths = append(result.paths, "-I", t.matchCase(join(dir, strings.TrimSpace(flag[1:]))))
 		case slices.Contains([]string{"D", "E", "Fo", "Fh", "Fd", "Fc", "Fe", "Fre", "Frs"}, flag) && i+1 < len(args):
 			i++ // The value may look like a flag.
 			result.others = append(result.others, arg, strings.ReplaceAll(args[i], resolved, ""))

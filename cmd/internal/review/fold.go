@@ -78,7 +78,25 @@ type folding struct {
 	unseen []*item
 }
 
+// maxListedFiles is the most files whose added, or whose removed, shaders each get a line.
+const maxListedFiles = 5
+
+// filesAddedAndRemoved counts the files that have a new shader, and those that have lost one.
+func (r *Review) filesAddedAndRemoved() (added, removed int) {
+	came, went := map[string]bool{}, map[string]bool{}
+	for _, o := range r.Outcomes {
+		switch {
+		case o.Old == "":
+			came[o.New] = true
+		case o.New == "":
+			went[o.Old] = true
+		}
+	}
+	return len(came), len(went)
+}
+
 func (r *Review) fold() (f folding) {
+	added, removed := r.filesAddedAndRemoved()
 	topics, items := map[string]*topic{}, map[itemKey]*item{}
 	// find gives the item for a key, and adds it to list if it is new.
 	find := func(key itemKey, list *[]*item, o *Outcome) *item {
@@ -103,7 +121,7 @@ func (r *Review) fold() (f folding) {
 			if root != i {
 				key.message += ", because of " + told[root].subject()
 			}
-			if o.Old == "" || o.New == "" { // files that came or went are listed one by one
+			if o.Old == "" && added <= maxListedFiles || o.New == "" && removed <= maxListedFiles {
 				key.owner = cmp.Or(o.file(), key.owner)
 			}
 			t := topics[key.owner]
