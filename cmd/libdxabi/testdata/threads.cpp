@@ -30,7 +30,7 @@ static void refused(dxabi_result *result) {
 
 int main() {
   const unsigned threadCount = 8, calls = 50;
-  std::vector<dxabi_result *> results(threadCount * calls);
+  std::vector<dxabi_result *> results(size_t{threadCount} * calls);
   std::vector<std::thread> threads;
   for (unsigned t = 0; t < threadCount; t++)
     threads.emplace_back([&, t] {
