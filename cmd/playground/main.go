@@ -5,8 +5,6 @@
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
 	"errors"
 	"flag"
 	"fmt"
@@ -16,9 +14,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 )
+
+// These are Brotli qualities. The higher one takes about half a minute, which localhost does not repay.
+const qualityToServe, qualityToPublish = 2, 10
 
 func main() {
 	log.SetFlags(0)
@@ -42,14 +44,14 @@ func run(address, output string) error {
 		return fmt.Errorf("run this in a checkout of dxabi: %w", err)
 	}
 	if output != "" {
-		return build(source, output)
+		return build(source, output, qualityToPublish)
 	}
 	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return err
 	}
 	output = filepath.Join(source, "web", "dist")
-	err = build(source, output)
+	err = build(source, output, qualityToServe)
 	if err != nil {
 		return err
 	}
@@ -66,7 +68,7 @@ func goOutput(args ...string) (string, error) {
 }
 
 // build writes the whole site into a folder.
-func build(source, output string) error {
+func build(source, output string, quality int) error {
 	_, err := exec.LookPath("npm")
 	if err != nil {
 		return errors.New("the page is bundled with Node.js and npm, and npm is not on the PATH")
@@ -82,8 +84,8 @@ func build(source, output string) error {
 	web, module := filepath.Join(source, "web"), filepath.Join(output, "dxabi.bin")
 	steps := []*exec.Cmd{
 		exec.Command("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"),
-		exec.Command("node", "bundle.js", output, goRoot),
 		exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", module, "../wasm"),
+		exec.Command("node", "bundle.js", output, goRoot, strconv.Itoa(quality)),
 	}
 	if isInstalled(web) {
 		steps = steps[1:]
@@ -97,7 +99,7 @@ func build(source, output string) error {
 			return fmt.Errorf("%s: %w", cmd, err)
 		}
 	}
-	return compress(module)
+	return nil
 }
 
 // isInstalled reports whether npm has installed packages since the lock file last changed.
@@ -105,16 +107,4 @@ func isInstalled(web string) bool {
 	lock, err1 := os.Stat(filepath.Join(web, "package-lock.json"))
 	installed, err2 := os.Stat(filepath.Join(web, "node_modules", ".package-lock.json"))
 	return err1 == nil && err2 == nil && !installed.ModTime().Before(lock.ModTime())
-}
-
-// compress gzips a file in place. The worker unpacks it, so the download is small from any host.
-func compress(path string) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	var packed bytes.Buffer
-	w, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // It fails only for an unknown level.
-	_, err = w.Write(data)
-	return errors.Join(err, w.Close(), os.WriteFile(path, packed.Bytes(), 0o666), os.Chmod(path, 0o644))
 }

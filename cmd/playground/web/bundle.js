@@ -1,12 +1,14 @@
-// node bundle.js FOLDER GOROOT writes all of the page except its WebAssembly module.
+// node bundle.js FOLDER GOROOT QUALITY writes the page into a folder that has its WebAssembly module.
 import { build } from "esbuild";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { brotliCompressSync, constants } from "node:zlib";
 
-const [outdir, goRoot] = process.argv.slice(2);
+const [outdir, goRoot, quality] = process.argv.slice(2);
 await build({
   entryPoints: ["src/main.ts", "src/worker.ts", "src/style.css", "src/index.html"],
   loader: { ".hlsl": "text", ".hlsli": "text", ".html": "copy" },
+  format: "esm",
   alias: { "go-runtime": join(goRoot, "lib/wasm/wasm_exec.js") },
   bundle: true,
   minify: true,
@@ -15,9 +17,15 @@ await build({
   outdir,
 });
 
+// The worker unpacks the module itself, so the download is small from any host.
+const module = join(outdir, "dxabi.bin");
+const params = { [constants.BROTLI_PARAM_QUALITY]: Number(quality), [constants.BROTLI_PARAM_LGWIN]: constants.BROTLI_MAX_WINDOW_BITS };
+writeFileSync(module, brotliCompressSync(readFileSync(module), { params }));
+copyFileSync("node_modules/brotli-dec-wasm/pkg/brotli_dec_wasm_bg.wasm", join(outdir, "brotli.wasm"));
+
 const packages = Object.entries(JSON.parse(readFileSync("package-lock.json", "utf8")).packages)
   .filter(([folder, details]) => folder && !details.dev)
-  .map(([folder]) => [folder.replace("node_modules/", ""), join(folder, "LICENSE")]);
+  .flatMap(([folder]) => ["LICENSE", "LICENSE-MIT.txt"].map((name) => [folder.replace("node_modules/", ""), join(folder, name)]));
 const licences = [["dxabi", "../../../LICENSE"], ["Go", join(goRoot, "LICENSE")], ...packages]
   .filter(([, file]) => existsSync(file))
   .map(([name, file]) => `${name}\n\n${readFileSync(file, "utf8")}`);

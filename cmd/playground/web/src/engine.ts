@@ -34,7 +34,7 @@ export class Engine {
   }
 
   private start(): Worker {
-    const worker = new Worker("worker.js");
+    const worker = new Worker("worker.js", { type: "module" });
     worker.onerror = (event) => this.stop(event.message || "worker.js could not be loaded");
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       if (data.kind === "crashed") {

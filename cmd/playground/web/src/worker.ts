@@ -1,4 +1,5 @@
 // The worker runs dxabi as WebAssembly, so that the page never waits for it.
+import { decompress, initSync } from "brotli-dec-wasm/web";
 import "go-runtime";
 import type { FromWorker, ToWorker } from "./protocol";
 
@@ -17,12 +18,18 @@ function post(message: FromWorker): void {
   postMessage(message);
 }
 
+async function download(url: string): Promise<Uint8Array<ArrayBuffer>> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} could not be loaded (${response.status})`);
+  return new Uint8Array(await response.arrayBuffer());
+}
+
 async function run(): Promise<void> {
-  const download = await fetch("dxabi.bin");
-  if (!download.ok || !download.body) throw new Error(`dxabi.bin could not be loaded (${download.status})`);
-  const module = new Response(download.body.pipeThrough(new DecompressionStream("gzip")), { headers: { "Content-Type": "application/wasm" } });
+  const [brotli, packed] = await Promise.all([download("brotli.wasm"), download("dxabi.bin")]);
+  initSync({ module: brotli });
   const go = new Go();
-  const exited = go.run((await WebAssembly.instantiateStreaming(module, go.importObject)).instance);
+  const { instance } = await WebAssembly.instantiate(decompress(packed) as Uint8Array<ArrayBuffer>, go.importObject);
+  const exited = go.run(instance);
   onmessage = ({ data }: MessageEvent<ToWorker>) => {
     if (data.clearFiles) dxabi.clearFiles();
     for (const [name, contents] of data.changedFiles) dxabi.putFile(name, contents);

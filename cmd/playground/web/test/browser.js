@@ -19,7 +19,7 @@ export async function start() {
   if (!existsSync(join(site, "dxabi.bin"))) throw new Error("build the page first: go run ./cmd/playground -o cmd/playground/web/dist");
   // The page is below a folder, as on most hosts.
   const server = createServer((request, response) => {
-    const name = /^\/tools\/([\w.]*)$/.exec(request.url)?.[1];
+    const name = /^\/tools\/([\w.-]*)$/.exec(request.url)?.[1];
     const file = join(site, name || "index.html");
     if (name === undefined || !existsSync(file)) return response.writeHead(404).end();
     response.writeHead(200, { "Content-Type": types[extname(file)] ?? "application/octet-stream" }).end(readFileSync(file));
