@@ -95,7 +95,8 @@ export class Layout {
       grid.append(element("span", "offset", String(row.offset)));
       return row.cells.map((cell) => {
         const flags = (["padding", "unused", "moved"] as const).filter((flag) => cell[flag]).join(" ");
-        const label = row.fold ? [row.fold] : cell.padding ? [] : [cell.path, element("small", "", cell.type ?? "")];
+        const name = cell.width > 4 ? cell.path : cell.path.slice(cell.path.lastIndexOf(".") + 1); // A narrow cell has no room for the path.
+        const label = row.fold ? [row.fold] : cell.padding ? [] : [name, element("small", "", cell.type ?? "")];
         const box = element("button", `cell colour${(cell.colour ?? 0) % colourCount} ${flags}${row.fold ? " fold" : ""}`, ...label);
         box.style.gridColumnEnd = `span ${cell.width}`;
         box.tabIndex = -1;

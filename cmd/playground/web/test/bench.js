@@ -1,6 +1,6 @@
 // This measures the time from an edit of a 300-line shader until the new picture is laid
 // out. The edit moves every member of the first buffer, and both targets are drawn.
-import { setText, settled, start } from "./browser.js";
+import { setText, start } from "./browser.js";
 
 const [warmUp, edits, goal] = [10, 40, 50];
 const types = ["float", "float3", "float2", "float4x4", "uint", "float4"];
@@ -40,16 +40,19 @@ try {
       window.times.push(performance.now() - pressed);
     }).observe(results, { attributeFilter: ["aria-busy"] });
   });
+  let before;
   for (const i of range(warmUp + edits)) {
+    if (i === warmUp) before = await browser.processorTime();
     await page.keyboard.insertText(` float added${i};`);
-    await page.waitForFunction((n) => window.times.length > n, i);
-    await settled(page);
+    await page.waitForFunction((n) => window.times.length > n, i, { polling: 50 });
     await page.waitForTimeout(100);
   }
+  const used = ((await browser.processorTime()) - before) / edits;
   if ((await page.locator(".side").count()) !== 10 || (await page.textContent("#stale"))) throw new Error("the shader was not drawn for both targets");
   const times = (await page.evaluate(() => window.times)).slice(warmUp).sort((a, b) => a - b);
   const at = (share) => times[Math.floor(share * (times.length - 1))].toFixed(1);
   console.log(`redraw after an edit: fastest ${at(0)} ms, median ${at(0.5)} ms, 90th percentile ${at(0.9)} ms; the goal is ${goal} ms`);
+  console.log(`processor time for an edit, on all threads and with painting: ${used.toFixed(1)} ms`);
 } finally {
   await browser.stop();
 }

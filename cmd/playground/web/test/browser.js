@@ -43,6 +43,11 @@ export async function start() {
       await settled(page);
       return page;
     },
+    /** This gives the milliseconds of processor time that the pages and their workers have used. */
+    async processorTime() {
+      const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+      return processInfo.reduce((total, { type, cpuTime }) => total + (type === "renderer" ? 1000 * cpuTime : 0), 0);
+    },
     async stop() {
       await browser.close();
       server.close();
