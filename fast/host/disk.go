@@ -87,7 +87,7 @@ func (f *File) place(pos abi.Position, member string) abi.Position {
 const maxMemberDistance = 1000
 
 // findMember gives the first place from start on where a name seems to be declared,
-// or start if there is none. CodeView records only the lines of structs.
+// or start if there is none. CodeView records only the lines of structs, and Clang no columns.
 func findMember(start abi.Position, name string) abi.Position {
 	info, err := os.Stat(start.File)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > abi.MaxSourceSize {

@@ -14,7 +14,8 @@ type fault struct {
 	message, fix string
 
 	hostPos    abi.Position
-	hostMember string // to look for from hostPos on, if that is only the struct's position
+	hostMember string // to look for from hostPos on, if that lacks a column
+	exactLine  bool   // hostPos has the member's line, and not only the struct's
 	hostType   string
 	shaderPos  abi.Position
 	shaderSays string // how the shader declares it
@@ -28,7 +29,12 @@ func (f fault) isError() bool { return f.code != CodeSign && f.code != CodeNotCh
 
 // diagnostic gives f as a finding at the host's member, with a note at the shader's.
 func (f fault) diagnostic(s *subject, file *File) abi.Diagnostic {
-	d := abi.Diagnostic{Code: f.code, Pos: file.place(f.hostPos, f.hostMember), Message: f.message, Fix: f.fix}
+	d := abi.Diagnostic{Code: f.code, Pos: file.place(f.hostPos, ""), Message: f.message, Fix: f.fix}
+	if !f.exactLine || f.hostPos.Column == 0 {
+		if found := file.place(f.hostPos, f.hostMember); !f.exactLine || found.Line == d.Pos.Line {
+			d.Pos = found
+		}
+	}
 	if !f.isError() {
 		d.Severity = abi.SeverityWarning
 	}
@@ -52,9 +58,7 @@ func (k *structCheck) newFault(code abi.Code, f *field, m *member, fix, format s
 		shaderPos: f.pos, shaderOffset: f.offset, shaderSays: fmt.Sprintf("%q as %v at offset %d", f.name, f.typ, f.offset)}
 	if m != nil {
 		found.hostPos, found.hostOffset = m.pos, m.offset
-		if !m.exact {
-			found.hostMember = m.name
-		}
+		found.hostMember, found.exactLine = m.name, m.exact
 		if m.name != f.name && m.name != "" && code != CodeMissing {
 			name += " (the host's " + m.name + ")"
 		}

@@ -162,6 +162,32 @@ func TestOtherLanguages(t *testing.T) {
 	}
 }
 
+func TestRustEnumsAndGoBools(t *testing.T) {
+	shader := shaderOf(t, "cbuffer Light { uint lightKind; float range; };")
+	for _, c := range []struct{ file, source, command, want string }{
+		{"a.rs", "#[repr(C)] pub struct Light { light_kind: Option<std::num::NonZeroU32>, range: f32 } #[no_mangle] pub fn f(_: &Light) {}",
+			"rustc -g --crate-type=rlib a.rs -o out", "paired"},
+		{"a.go", "package main\ntype Light struct { LightKind bool; Range float32 }\nvar L Light\nfunc main() { println(&L) }", "go build -o out a.go", ": LightKind uint32"},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			dir := folderWith(t, c.file, c.source)
+			run(t, dir, c.command)
+			if got := summary(mustCheck(t, checkerOf(shader), filepath.Join(dir, "out"))); !strings.HasSuffix(got, c.want) {
+				t.Errorf("got %s", got)
+			}
+		})
+	}
+}
+
+func TestAFindingHasTheColumnThatClangLeavesOut(t *testing.T) {
+	dir := folderWith(t, "host.cpp", "struct Weather {\n  float wind[2];\n  float tint[4];\n} w;")
+	run(t, dir, compilers["clang"])
+	list := mustCheck(t, checkerOf(shaderOf(t, "cbuffer Weather { float2 wind; float4 tint; };")), filepath.Join(dir, "out")).Findings
+	if len(list) != 1 || list[0].Pos.Line != 3 || list[0].Pos.Column != 9 {
+		t.Errorf("got %v", list)
+	}
+}
+
 // Clang describes a class only in the unit that has its constructor.
 func TestATypeThatAnotherUnitDefines(t *testing.T) {
 	const vector = "namespace m { struct V { V(); int x, y; }; } namespace other { struct V { float x, y; }; }\n"

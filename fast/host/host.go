@@ -59,7 +59,7 @@ type Pair struct {
 	Pos    abi.Position // where a shader uses it
 	Target abi.Target
 	Shader *abi.Struct
-	Stride uint32 // set if it is the element of a structured buffer
+	Stride uint32 // set if it is the element of a structured buffer, or of a buffer that is one array
 	// Nested is set for a member of a struct that has no host struct itself. Such a
 	// pair is checked, but is not counted by [Report.Coverage].
 	Nested bool

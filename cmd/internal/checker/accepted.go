@@ -120,7 +120,7 @@ func (c *Checker) reportUnused() {
 	ran := func(code abi.Code) bool {
 		switch {
 		case strings.HasPrefix(string(code), "host-"):
-			return whole && c.Project.Host.Files != nil
+			return whole && c.Project.Host.Files != nil && c.Log.Host != nil
 		case strings.HasPrefix(string(code), "vulkan-"):
 			return whole && c.Project.Vulkan != nil
 		}

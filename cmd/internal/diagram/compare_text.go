@@ -40,6 +40,8 @@ func (p *textPage) pairFigure(f pairFigure) {
 		text := p.offset(line.offset, margin) + " " + p.sideOfLine(&line, 0) + between + p.sideOfLine(&line, 1)
 		if len(marked) > 0 {
 			text += " " + p.paint(display.Dim, strings.Join(marked, ", "))
+		} else if r := line.rows[0]; r != nil && len(r.cells) > 0 && r.cells[0].parent != "" {
+			text += " " + p.paint(display.Dim, r.cells[0].path()) // The cell has only the last part of it.
 		}
 		p.WriteString(strings.TrimRight(text, " ") + "\n")
 	}

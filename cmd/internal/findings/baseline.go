@@ -43,6 +43,11 @@ func (l *Log) fingerprint(d abi.Diagnostic, relative func(string) string) finger
 	for i, name := range names {
 		names[i] = name[1 : len(name)-1]
 	}
+	if strings.HasPrefix(string(d.Code), "host-") && len(d.Notes) > 0 {
+		// The message starts with the struct or member, and the host's line may not be known.
+		subject, _, _ := strings.Cut(d.Message, " ")
+		names = append(names, subject)
+	}
 	slices.Sort(names)
 	line := d.Excerpt
 	if line == "" && l.Files != nil {

@@ -15,7 +15,9 @@ func Comparisons(report *host.Report) (list []diagram.Comparison) {
 		for _, m := range p.Mismatches {
 			differences = append(differences, diagram.Difference{Finding: m.Finding, ShaderOffset: m.ShaderOffset, HostOffset: m.HostOffset})
 		}
-		list = append(list, diagram.CompareHost(p.Name, p.Shader, p.Host, differences))
+		padded := *p.Shader
+		padded.Size = max(padded.Size, p.Stride)
+		list = append(list, diagram.CompareHost(p.Name, &padded, p.Host, differences))
 	}
 	return list
 }
