@@ -86,6 +86,14 @@ func (l language) member(typ, name string, dims ...uint64) string {
 	return name + ": " + brackets + typ + ","
 }
 
+// separator gives what stands between two members on one line.
+func (l language) separator() string {
+	if l == languageGo {
+		return "; "
+	}
+	return " "
+}
+
 // declaration spells a member that has exactly the layout of f.
 func (l language) declaration(f *field, name string) string {
 	t, size := f.typ, uint64(max(f.typ.Scalar.Size(), 1))
@@ -156,7 +164,29 @@ func (k *structCheck) redeclare(f *field, m *member) string {
 			return fmt.Sprintf("declare it for both sides as: float4x4 %s;", m.name)
 		}
 	}
-	return "declare it in the host as: " + k.languageOf(m.pos, k.host).declaration(f, m.name)
+	var covered []string // the padding whose place the new member takes
+	for _, other := range k.members {
+		if other.padding && other != m && other.offset >= m.offset && other.end() <= m.offset+declaredSize(f.typ) {
+			covered = append(covered, other.name)
+		}
+	}
+	fix := "declare it in the host as: " + k.languageOf(m.pos, k.host).declaration(f, m.name)
+	if covered != nil {
+		return fmt.Sprintf("remove %s, and %s", strings.Join(covered, " and "), fix)
+	}
+	return fix
+}
+
+// declaredSize gives the size of what [language.declaration] spells for a type, which
+// has the padding after an array's last element or a matrix's last vector.
+func declaredSize(t abi.Type) uint64 {
+	switch {
+	case len(t.Dims) > 0:
+		return uint64(t.Elements()) * uint64(t.Stride)
+	case t.Rows != 0:
+		return paddedMatrixSize(t)
+	}
+	return uint64(t.Size)
 }
 
 // endBefore gives where the host's members before an offset end.
@@ -289,11 +319,16 @@ func (k *structCheck) insertFix(f *field, next *member) string {
 	for _, m := range k.members {
 		// A host vector may be wider than the shader's, and cover the place for f.
 		if p := m.partner; p != nil && p.typ.Struct == nil && p.typ.Rows == 0 && len(p.typ.Dims) == 0 && p.end() == f.offset && m.end() > f.offset {
-			return fmt.Sprintf("replace %s with: %s %s", m.name, l.declaration(p, m.name), l.declaration(f, f.name))
+			return fmt.Sprintf("replace %s with: %s", m.name, l.declaration(p, m.name)+l.separator()+l.declaration(f, f.name))
 		}
 	}
+	text := l.declaration(f, f.name)
 	if end < f.offset {
-		return fmt.Sprintf("%s: %s %s", where, l.padding("pad_"+f.name, end, f.offset), l.declaration(f, f.name))
+		text = l.padding("pad_"+f.name, end, f.offset) + l.separator() + text
 	}
-	return where + ": " + l.declaration(f, f.name)
+	if i, after := slices.Index(k.fields, f)+1, f.offset+declaredSize(f.typ); next != nil && f.typ.Struct == nil &&
+		i < len(k.fields) && k.fields[i] == next.partner && after < next.partner.offset {
+		text += l.separator() + l.padding("pad_after_"+f.name, after, next.partner.offset)
+	}
+	return where + ": " + text
 }

@@ -63,6 +63,8 @@ var ruleCases = []ruleCase{
 
 	// Faults, with their fixes.
 	{"swapped under shorter names", "cbuffer S# { float4 a#; float clipNear#, clipFar#; };", "struct S# { V4 a#; float far#, near#; };", `host-order S#.clipNear# .* swapped.*`},
+	{"a bool with padding", "cbuffer S# { bool a#; float b#; };", "struct S# { bool a#; char pad[3]; float b#; };", `host-type S#.a# .*\| remove pad, and declare it in the host as: uint32_t a#;`},
+	{"missing before a new row", "cbuffer S# { float4 a#; float b#; float4 c#; };", "struct S# { V4 a#, c#; };", `host-missing-member S#.b# .*insert before c#: float b#; float pad_after_b#\[3\];`},
 	{"an array for a vector", "cbuffer S# { float4 a#, b#; };", "struct S# { V4 a#, b#[6]; };", `host-length S#.b# .*\(96 bytes\).*\(16 bytes\).*`},
 	{"exchanged dimensions", "cbuffer S# { float4 a#[2][3]; };", "struct S# { V4 a#[3][2]; };", `host-length S#.a# .*indexes.* float a#\[2\]\[3\]\[4\];`},
 	{"the stride of a wrapped array", "struct S# { float4 p#; float3 q#; }; cbuffer Outer# { S# a#[8]; };", "struct S# { V4 p#; V3 q#; };", `host-stride S# has a size of 28 .* stride of 32 .*`},
