@@ -13,10 +13,11 @@ import (
 type blockValidator struct {
 	// scalar selects the weakest rules, those of VK_EXT_scalar_block_layout. DXC applies
 	// them under the flags for scalar and Direct3D layout. Otherwise they are the relaxed ones.
-	scalar   bool
-	uniform  bool // the block at hand aligns arrays, structs and matrices to 16
-	measured map[blockStruct]blockMeasure
-	problems []blockProblem
+	scalar    bool
+	decorated bool // the layouts are a module's, which need not be DXC's
+	uniform   bool // the block at hand aligns arrays, structs and matrices to 16
+	measured  map[blockStruct]blockMeasure
+	problems  []blockProblem
 }
 
 type blockStruct struct {
@@ -32,7 +33,11 @@ type blockProblem struct {
 }
 
 func newBlockValidator(layout abi.VulkanLayout) *blockValidator {
-	return &blockValidator{scalar: layout != abi.VulkanLayoutDefault && layout != abi.VulkanLayoutGL, measured: map[blockStruct]blockMeasure{}}
+	return &blockValidator{
+		scalar:    layout != abi.VulkanLayoutDefault && layout != abi.VulkanLayoutGL,
+		decorated: layout == abi.VulkanLayoutNone,
+		measured:  map[blockStruct]blockMeasure{},
+	}
 }
 
 // resource gives the first problem of each struct in r that no earlier call has seen.
@@ -99,12 +104,15 @@ func (v *blockValidator) member(f *abi.Field, m blockMeasure, depth int) (text, 
 		alignment = uint64(t.Scalar.Size())
 	}
 	t.Dims = nil
+	isFloat := t.Scalar == abi.ScalarFloat16 || t.Scalar == abi.ScalarFloat32 || t.Scalar == abi.ScalarFloat64
 	element := v.measure(&t, depth)
 	switch inRow := uint64(f.Offset % 16); {
 	case uint64(f.Offset)%max(alignment, 1) != 0:
 		return sprintf("%v %q is at offset %d, which is not a multiple of %d", f.Type, f.Name, f.Offset, alignment), "place it at such a multiple"
 	case isVector && !v.scalar && inRow != 0 && inRow+m.size > 16:
 		return sprintf("%v %q at offset %d crosses a 16-byte boundary", f.Type, f.Name, f.Offset), "place it within one row, or use -fvk-use-scalar-layout"
+	case len(f.Type.Dims) > 1 && t.Rows > 1 && t.Columns > 1 && isFloat && !v.decorated:
+		return sprintf("DXC gives no matrix stride to %q, an array of arrays of matrices", f.Name), "give the array one dimension"
 	case f.Type.Dims != nil && f.Type.Stride == 0:
 		return sprintf("the elements of %q take no room", f.Name), "give their struct a member"
 	case f.Type.Dims != nil && element.size > uint64(f.Type.Stride):

@@ -25,6 +25,7 @@ func TestVulkanShaderRules(t *testing.T) {
 		{fails, check.CodeBindingCollision, "vk::binding(N, 0)", one("", "[[vk::binding(1)]] Texture2D a; [[vk::binding(1)]] SamplerState s; [[vk::binding(<<1~2>>)]] Texture2D b;", "a.Sample(s, 0) + b.Load(0)")},
 		{fails, check.CodeBindingCollision, "set 1, binding 0", one("", "[[vk::binding(0, 1)]] Texture2D a[]; [[vk::binding(0, 1)]] Texture3D b<<~[]>>;", "a[0].Load(0) + b<<~[0]>>.Load(0)")},
 		{warns, check.CodePushConstantsLarge, "132 bytes", one("", "struct P { float4 a[8]; <<float b;~>> }; [[vk::push_constant]] P p;", "p.a[0]")},
+		{fails, check.CodeVulkanLayout, "no matrix stride", one("", "cbuffer C { float4x4 m<<[2][3]~[6]>>; };", "m[0][0]<<[0]~>>")},
 		{fails, check.CodeVulkanLayout, `"b" at offset 28 lies within`, one("-fvk-use-dx-layout", "cbuffer C { <<row_major float2x3~float3x2>> m; float b; };", "b")},
 		{fails, check.CodeVulkanLayout, "not a multiple of 4", one("", "struct P { [[vk::offset(<<2~4>>)]] float a; }; [[vk::push_constant]] P p;", "p.a")},
 		{fails, check.CodeVulkanLayout, "16-byte boundary", one("<<~-fvk-use-scalar-layout>>", "struct P { [[vk::offset(8)]] float4 a; }; [[vk::push_constant]] P p;", "p.a")},

@@ -50,9 +50,7 @@ template <class Uniforms, class Item, class Push> void fill(const std::string& l
     c.rows(u.rows);
     c.one(u.wide);
     c.each(u.shorts);
-    c.each(u.single);
-    u.set_low(c.next());
-    u.set_high(c.next());
+    c.each(u.single[0]);
     save(layout + ".uniforms", u);
 
     Item items[2]{};

@@ -316,18 +316,21 @@ func (b *Builder) isDescriptor(r *sema.Resource) bool {
 }
 
 // flatten gives r to add or, under -fspv-flatten-resource-arrays, each element of it with
-// a binding of its own. t is its declared type.
+// a binding of its own and one index, however many dimensions its declared type t has.
 func (b *Builder) flatten(r abi.Resource, t *types.Type, add func(abi.Resource)) {
 	if !b.opts.Vulkan.FlattenArrays || t == nil || t.Kind != types.KindArray || r.Count == abi.Unbounded {
 		add(r)
 		return
 	}
 	element := r
-	element.Count /= abi.Count(t.Length)
-	for i := range t.Length {
+	element.Count = 1
+	for i := range int64(r.Count) {
 		element.Name = r.Name + "[" + strconv.FormatInt(i, 10) + "]"
-		b.flatten(element, t.Elem, add)
-		element.Vulkan.Binding += uint32(element.Count)
+		add(element)
+		element.Vulkan.Binding++
+		if element.Vulkan.CounterBinding.Valid {
+			element.Vulkan.CounterBinding.Value++
+		}
 	}
 }
 
@@ -348,9 +351,9 @@ func (s *structSplitter) split(t *types.Type, name string) {
 		for _, f := range t.Record.Fields {
 			s.split(f.Type, name+"."+s.unit.Layouts.FieldName(f))
 		}
-	case t.Kind == types.KindArray && (t.Innermost().Kind == types.KindStruct || s.opts.Vulkan.FlattenArrays):
-		for i := range t.Length {
-			s.split(t.Elem, name+"["+strconv.FormatInt(i, 10)+"]")
+	case t.Kind == types.KindArray && t.Innermost().Kind == types.KindStruct:
+		for i := range t.Components() / max(t.Innermost().Components(), 1) { // All dimensions are one.
+			s.split(t.Innermost(), name+"["+strconv.FormatInt(i, 10)+"]")
 		}
 	case int64(len(s.parts)) >= t.Components() && t.Components() > 0:
 		elements := s.parts[:t.Components()]

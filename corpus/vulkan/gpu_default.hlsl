@@ -1,0 +1,2 @@
+// dxc: -T cs_6_2 -E main -spirv -fspv-target-env=vulkan1.2 -enable-16bit-types
+#include "gpu_values.hlsli"
