@@ -69,7 +69,7 @@ docs/findings.md explains the code after each finding.
 			return err
 		}
 		if c.UpdateBaseline && outcome.Finished {
-			if err := c.updateFile(c.Baseline, writing(c.Log.Baseline.Encode())); err != nil {
+			if err := c.writeFile(c.Baseline, c.Log.Baseline.Encode()); err != nil {
 				return err
 			}
 		}

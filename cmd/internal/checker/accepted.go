@@ -71,7 +71,8 @@ func (c *Checker) readAcceptances() error {
 	case missing && !c.UpdateBaseline:
 		return abi.Diagnostics{{Code: findings.CodeBadBaseline, Pos: abi.Position{File: c.Baseline}, Message: "there is no such baseline", Fix: "write it with --update-baseline"}}
 	case !missing:
-		data, err = c.Loader.Files.Read(c.Baseline)
+		// It is not noted as an input, so that an update replaces it unless a shader reads it too.
+		data, err = c.Loader.Files.Fork(c.Loader.Files.FS).Read(c.Baseline)
 		if err != nil {
 			return err
 		}

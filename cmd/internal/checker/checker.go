@@ -181,12 +181,11 @@ func (c *Checker) checkOne(r input.Result) checked {
 	if s == nil {
 		return result
 	}
-	inPipeline := c.pipelines.wanted[r.Listed]
-	if inPipeline {
-		c.pipelines.keep(r.Listed, s)
-	}
 	var list abi.Diagnostics
-	if !c.together() && !(inPipeline && s.Stage == abi.StageLibrary) { // What covers a library's resources depends on its state object.
+	if pipeline := c.pipelines.first[r.Listed]; pipeline != nil {
+		c.pipelines.keep(r.Listed, s)
+		list = c.checkMember(pipeline, r.Listed, s)
+	} else if !c.together() {
 		list = check.Shader(s, options)
 	}
 	if !c.together() && s.Origin == abi.OriginSource {

@@ -19,7 +19,8 @@ const maxPairings = 250_000
 // pipelineShaders holds the shaders of a project's pipelines until all are read.
 // Permutations with the same interface share one copy, so they are checked once.
 type pipelineShaders struct {
-	wanted map[*project.Shader]bool // does not change while shaders are read
+	// first has the first pipeline of each shader. It does not change while shaders are read.
+	first map[*project.Shader]*project.Pipeline
 
 	mutex    sync.Mutex
 	read     map[*project.Shader]*abi.Shader
@@ -27,10 +28,10 @@ type pipelineShaders struct {
 }
 
 func (p *pipelineShaders) expect(pipelines []*project.Pipeline) {
-	p.wanted, p.read, p.distinct = map[*project.Shader]bool{}, map[*project.Shader]*abi.Shader{}, map[[sha256.Size]byte]*abi.Shader{}
-	for _, pipeline := range pipelines {
+	p.first, p.read, p.distinct = map[*project.Shader]*project.Pipeline{}, map[*project.Shader]*abi.Shader{}, map[[sha256.Size]byte]*abi.Shader{}
+	for _, pipeline := range slices.Backward(pipelines) {
 		for _, s := range slices.Concat(pipeline.Shaders...) {
-			p.wanted[s] = true
+			p.first[s] = pipeline
 		}
 	}
 }
@@ -50,6 +51,23 @@ func (p *pipelineShaders) keep(listed *project.Shader, s *abi.Shader) {
 		p.distinct[digest] = needed.Clone()
 	}
 	p.read[listed] = p.distinct[digest]
+}
+
+// checkMember checks a shader of a pipeline by itself, with the pipeline's root signature
+// unless it names its own. What that pipeline accepts is left to the checks of the others.
+func (c *Checker) checkMember(pipeline *project.Pipeline, listed *project.Shader, s *abi.Shader) abi.Diagnostics {
+	switch {
+	case s.Stage == abi.StageLibrary: // What covers its resources depends on its state object.
+		return nil
+	case !listed.Inherits:
+		return check.Shader(s, c.optionsFor(listed.RootSignature))
+	}
+	has := func(ignore []project.Word, code abi.Code) bool {
+		return slices.ContainsFunc(ignore, func(word project.Word) bool { return word.Text == string(code) })
+	}
+	return slices.DeleteFunc(check.Shader(s, c.optionsFor(pipeline.RootSignature)), func(d abi.Diagnostic) bool {
+		return has(pipeline.Ignore, d.Code) && !has(listed.Ignore, d.Code)
+	})
 }
 
 // A choice is one way to fill a place in a pipeline. It stands for all the permutations

@@ -65,7 +65,7 @@ func (c *Checker) checkForVulkan(r input.Result, args []string) abi.Diagnostics 
 	if twin.Shader == nil {
 		return list
 	}
-	if c.twins.listed.wanted[r.Listed] {
+	if c.twins.listed.first[r.Listed] != nil {
 		c.twins.listed.keep(r.Listed, twin.Shader)
 	}
 	if c.twins.shaders != nil {

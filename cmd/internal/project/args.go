@@ -107,6 +107,9 @@ func SplitListLine(line []byte, parse func(args []string) (hlsl.Options, error))
 	if err != nil {
 		return "", nil, err
 	}
+	if len(words) > 1 && words[0] == "&" { // PowerShell's call operator
+		words = words[1:]
+	}
 	file, args = words[0], words[1:]
 	program := strings.ToLower(file[strings.LastIndexAny(file, `/\`)+1:])
 	isCompiler := program == "dxc" || program == "dxc.exe"

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -127,6 +128,8 @@ func (e *evaluation) readProperties(parent *element, doubt *unknown) {
 			e.definitions = append(e.definitions, group{child, doubt})
 		case "ItemGroup":
 			e.items = append(e.items, group{child, doubt})
+		case "Target":
+			e.warnOfTarget(child)
 		case "Choose":
 			e.choose(child, doubt)
 		case "PropertyGroup", "ImportGroup", "Import":
@@ -139,6 +142,19 @@ func (e *evaluation) readProperties(parent *element, doubt *unknown) {
 				e.readImports(child, doubt)
 			default:
 				e.readProperties(child, doubt)
+			}
+		}
+	}
+}
+
+// warnOfTarget names the places where a target, which runs only in a build, adds, removes or changes shaders.
+func (e *evaluation) warnOfTarget(target *element) {
+	isRead := func(el *element) bool { return slices.Contains(shaderMetadata, strings.ToLower(el.name)) }
+	for _, group := range target.children {
+		for _, el := range group.children {
+			matters := el.attribute("Include") != "" || el.attribute("Remove") != "" || slices.ContainsFunc(el.children, isRead)
+			if group.name == "ItemGroup" && strings.EqualFold(el.name, "FxCompile") && matters {
+				e.warn(el.pos, "this FxCompile is inside a Target, which dxabi does not run, so it is not read", "list its shaders under [[shader]] in dxabi.toml")
 			}
 		}
 	}
@@ -205,7 +221,7 @@ func (e *evaluation) readImports(el *element, doubt *unknown) {
 		switch file := e.matchCase(join(dir, name)); {
 		case name == "":
 		case strings.ContainsAny(name, "*?"):
-			for _, file := range e.glob(dir, name) {
+			for _, file := range e.globAnyCase(dir, name) {
 				e.importProperties(file, el.pos, doubt)
 			}
 		case e.isFile(file):

@@ -35,6 +35,7 @@ func (l *loader) readPipelines(t *table) {
 		p.RootSignature = cmp.Or(p.RootSignature, l.RootSignature)
 	}
 	for s, pipelines := range r.users {
+		s.Inherits = s.RootSignature == ""
 		s.RootSignature = cmp.Or(s.RootSignature, pipelines[0].RootSignature)
 		s.Ignore = slices.Concat(s.Ignore, ignoredByAll(pipelines))
 	}

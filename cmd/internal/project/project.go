@@ -80,7 +80,9 @@ type Shader struct {
 	Axes        []Axis
 
 	RootSignature string // a path, or empty
-	Ignore        []Word // besides the project's
+	// Inherits says that RootSignature is not the shader's own, but that of the first pipeline that has it.
+	Inherits bool
+	Ignore   []Word // besides the project's
 
 	// Refusal says why its arguments could not be worked out. It cannot be read then.
 	Refusal abi.Diagnostics

@@ -127,8 +127,23 @@ func Glob(fsys fs.FS, pattern string) []string { return newTree(fsys).glob(".", 
 
 // glob gives, sorted, the files that a pattern matches from dir. "**" stands for any
 // number of folders. No wildcard matches a name that starts with a dot.
-func (t *tree) glob(dir, pattern string) (files []string) {
-	if whole := join(dir, pattern); t.isFile(whole) {
+func (t *tree) glob(dir, pattern string) []string { return t.globWith(dir, pattern, matches) }
+
+// globAnyCase is glob as Windows does it.
+func (t *tree) globAnyCase(dir, pattern string) []string {
+	return t.globWith(dir, pattern, func(pattern, name string) bool { return matches(strings.ToLower(pattern), strings.ToLower(name)) })
+}
+
+// isInput reports whether name is a file, or a link to nothing, which its reader will report.
+func (t *tree) isInput(name string) bool {
+	if t.exists(name) {
+		return t.isFile(name)
+	}
+	return slices.ContainsFunc(t.list(path.Dir(name)), func(entry fs.DirEntry) bool { return entry.Name() == path.Base(name) })
+}
+
+func (t *tree) globWith(dir, pattern string, matches func(pattern, name string) bool) (files []string) {
+	if whole := join(dir, pattern); t.isInput(whole) {
 		return []string{whole}
 	}
 	pattern = strings.ReplaceAll(pattern, `\`, "/")
@@ -150,12 +165,12 @@ func (t *tree) glob(dir, pattern string) (files []string) {
 		visited[state{dir, len(parts)}] = true
 		switch {
 		case len(parts) == 0:
-			if t.isFile(dir) {
+			if t.isInput(dir) {
 				files = append(files, dir)
 			}
 			return
 		case !isPattern(parts[0]):
-			walk(path.Join(dir, parts[0]), parts[1:])
+			walk(t.matchCase(path.Join(dir, parts[0])), parts[1:])
 			return
 		case parts[0] == "**":
 			walk(dir, parts[1:])
@@ -172,7 +187,7 @@ func (t *tree) glob(dir, pattern string) (files []string) {
 		}
 	}
 	if parts := strings.Split(pattern[fixed:], "/"); len(parts) <= maxFolderDepth {
-		walk(join(dir, pattern[:fixed]), parts)
+		walk(t.matchCase(join(dir, pattern[:fixed])), parts)
 	}
 	slices.Sort(files)
 	return slices.Compact(files)

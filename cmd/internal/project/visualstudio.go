@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl"
@@ -136,7 +138,7 @@ func (e *evaluation) filesIn(el *element, attribute string) (files []string, cau
 		switch {
 		case strings.Contains(name, unknownMark):
 		case strings.ContainsAny(name, "*?"):
-			files = append(files, e.glob(e.dir, name)...)
+			files = append(files, e.globAnyCase(e.dir, name)...)
 		default:
 			files = append(files, e.matchCase(join(e.dir, name)))
 		}
@@ -201,13 +203,31 @@ var profilePrefixes = map[string]string{
 	"library": "lib", "mesh": "ms", "amplification": "as", "rootsignature": "rootsig",
 }
 
+var outputOption = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|\s)[-/](F([cdeho]|re|rs|sh)|Vn)\s*("[^"]*"|[^\s"])+`)
+})
+
+// withoutUnknownOutputs drops the options that name an output by an unknown value, such
+// as /Fd "$(OutDir)a.pdb". They do not bear on the interface.
+func withoutUnknownOutputs(options string) string {
+	return outputOption().ReplaceAllStringFunc(options, func(option string) string {
+		if strings.Contains(option, unknownMark) {
+			return ""
+		}
+		return option
+	})
+}
+
 // addItem adds an item with the arguments that Visual Studio would give the compiler.
 func (e *evaluation) addItem(entry importEntry, it item) {
 	values, cause := map[string]string{}, it.doubt
 	for _, name := range shaderMetadata {
 		value := it.data[name]
 		values[name] = e.expand(value.text, scope{pos: it.pos, item: it.data}).text
-		if name != "additionalincludedirectories" {
+		if name == "additionaloptions" {
+			values[name] = withoutUnknownOutputs(values[name])
+		}
+		if name != "additionalincludedirectories" && (name != "additionaloptions" || strings.Contains(values[name], unknownMark)) {
 			cause = cmp.Or(cause, value.unknown)
 		}
 	}

@@ -104,6 +104,19 @@ func TestWhatCannotBeEvaluatedIsNamed(t *testing.T) {
 	expect(t, describe(Load(fsys, "dxabi.toml", Options{}))[:2], "a: Game/a.hlsl -I Sheets/inc -I Game/own -T ps_6_0 -E main", "b: Game/b.hlsl -T ps_6_6 -E main")
 }
 
+func TestProjectsAsWindowsReadsThem(t *testing.T) {
+	fsys := solution(`<Project>
+<ItemGroup><FxCompile Include="shaders\b*.HLSL" ShaderType="Pixel" ShaderModel="6.0">
+<AdditionalOptions>/Fd "$(OutDir)%(Filename) 1.pdb" /Zpr -Fre$(IntDir)a.refl</AdditionalOptions></FxCompile>
+<FxCompile Include="a.hlsl" ShaderType="Pixel" AdditionalOptions="$(Flags) /Fd $(OutDir)" /></ItemGroup>
+<Target Name="More"><ItemGroup><FxCompile Include="late.hlsl" /></ItemGroup></Target>
+</Project>`)
+	expect(t, describe(Load(fsys, "Game/Game.vcxproj", Options{})),
+		"Blur: Game/Shaders/Blur.hlsl -T ps_6_0 -E main /Zpr",
+		"Game/Game.vcxproj:4:1: error: cannot evaluate $(Flags), on which it depends how a shader is compiled",
+		"Game/Game.vcxproj:5:32: warning: this FxCompile is inside a Target, which dxabi does not run, so it is not read")
+}
+
 func TestAPropertyThatDoublesIsRefused(t *testing.T) {
 	text := "<Project><PropertyGroup><A>x</A>" + strings.Repeat("<A>$(A)$(A)</A>", 100) +
 		`</PropertyGroup><ItemGroup><FxCompile Include="a.hlsl" ShaderType="$(A)" /></ItemGroup></Project>`

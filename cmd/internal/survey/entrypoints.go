@@ -163,12 +163,7 @@ func stageBySemantics(f function, files []*outline) stage {
 	for _, match := range outParameter().FindAllStringSubmatch(f.parameters, -1) {
 		types = append(types, match[1])
 	}
-	members := ""
-	for _, o := range files {
-		for _, name := range types {
-			members += o.structs[name]
-		}
-	}
+	members := membersOf(types, files)
 	switch {
 	case pixelOutput().MatchString(f.parameters + members):
 		return "ps"
@@ -178,6 +173,24 @@ func stageBySemantics(f function, files []*outline) stage {
 		return "cs"
 	}
 	return ""
+}
+
+// membersOf gives the bodies of the structs among some names.
+func membersOf(names []string, files []*outline) (members string) {
+	for _, o := range files {
+		for _, name := range names {
+			members += o.structs[name]
+		}
+	}
+	return members
+}
+
+// onlyTakesPosition reports whether a function is like a pixel shader of a depth pass,
+// which takes a position and outputs nothing.
+func onlyTakesPosition(f function, files []*outline) bool {
+	words := word().FindAllString(f.parameters, -1)
+	return slices.Contains(strings.Fields(f.before), "void") && !slices.Contains(words, "out") && !slices.Contains(words, "inout") &&
+		position().MatchString(f.parameters+membersOf(words, files))
 }
 
 // isCalled reports whether a function is called in a file's code.
@@ -207,7 +220,11 @@ func candidatesIn(file string, files []*outline) (found []candidate) {
 			}
 			if s == "" {
 				s = stageBySemantics(f, files)
-				if byName, _ := stageInName(f.name); f.name == "main" {
+				byName, _ := stageInName(f.name)
+				if s == "" && (byName == "ps" || f.name == "main" && byFile == "") && onlyTakesPosition(f, files) {
+					s = "ps"
+				}
+				if f.name == "main" {
 					s = cmp.Or(s, byFile, "cs") // Only a compute shader will do without semantics.
 				} else if strings.Contains(strings.ToLower(f.name), "main") || len(f.name) == 2 {
 					s = cmp.Or(s, byName)

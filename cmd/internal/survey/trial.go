@@ -89,11 +89,29 @@ func (s *surveyor) includeDirFor(e *entry, d *abi.Diagnostic) string {
 	if match == nil {
 		return ""
 	}
-	dir := s.folderOf(strings.ReplaceAll(match[1], `\`, "/"), d.Pos.File)
+	relative, ups := path.Clean(strings.ReplaceAll(match[1], `\`, "/")), 0
+	for strings.HasPrefix(relative, "../") {
+		relative, ups = relative[len("../"):], ups+1
+	}
+	dir := s.folderOf(relative, d.Pos.File)
+	for ; ups > 0 && dir != ""; ups-- { // Any folder that deep leads to the file.
+		dir = s.subfolderOf(dir)
+	}
 	if slices.Contains(e.includeDirs, dir) {
 		return ""
 	}
 	return dir
+}
+
+// subfolderOf gives the first folder in dir that is not hidden, or "".
+func (s *surveyor) subfolderOf(dir string) string {
+	entries, _ := s.loader.Files.ReadDir(dir) // The walk has reported a failure.
+	for _, e := range entries {
+		if e.IsDir() && !strings.HasPrefix(e.Name(), ".") {
+			return path.Join(dir, e.Name())
+		}
+	}
+	return ""
 }
 
 // folderOf gives the folder from which a relative path leads to a file of the tree, in any
@@ -130,6 +148,7 @@ func commonFolders(a, b string) string {
 type remedy struct {
 	flags []string
 	model string
+	alone bool // drop the -spirv with which the entry point was first tried
 }
 
 // remedies are tried in order on an entry point that fails.
@@ -140,7 +159,9 @@ var remedies = []remedy{
 	{flags: []string{"-spirv"}},
 	{flags: []string{"-enable-16bit-types"}, model: "6_9"},
 	{flags: []string{"-Gec"}},
-	{}, // for one that was first tried with -spirv
+	{flags: []string{"-spirv", "-enable-16bit-types"}},
+	{alone: true},
+	{flags: []string{"-enable-16bit-types"}, alone: true},
 }
 
 // tryEntryPoints reads entry points, with a remedy where they need one. Those that still
@@ -155,6 +176,9 @@ func (s *surveyor) tryEntryPoints(entries []*entry) {
 			}
 			trial := *e
 			trial.flags = r.flags
+			if !r.alone {
+				trial.flags = slices.Compact(slices.Concat(e.flags, r.flags))
+			}
 			if prefix, _, _ := strings.Cut(e.profile, "_"); r.model != "" {
 				trial.profile = prefix + "_" + r.model
 			}
