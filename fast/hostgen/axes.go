@@ -2,8 +2,9 @@ package hostgen
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
-	"hash/fnv"
 	"maps"
 	"path"
 	"slices"
@@ -51,9 +52,9 @@ func (s *scope) axisSettings() []setting {
 		return s.settings
 	}
 	add := func(kind axisKind, name, text string) {
-		sum := fnv.New64a()
-		fmt.Fprint(sum, kind, text, len(text))
-		s.settings = append(s.settings, setting{axis{kind, name}, text, sum.Sum64()})
+		// The hashes are added up. With a weak one such as FNV, A=1 B=0 sums to the same as A=0 B=1.
+		sum := sha256.Sum256(append([]byte{byte(kind)}, text...))
+		s.settings = append(s.settings, setting{axis{kind, name}, text, binary.LittleEndian.Uint64(sum[:])})
 	}
 	add(axisStage, "", s.Stage.String())
 	add(axisEntry, "", s.Entry)

@@ -47,10 +47,10 @@ func findUsed(u *unit) usedResources {
 
 // listInterface lists all that u has besides types.
 func (a *arranger) listInterface(u *unit) {
-	used := findUsed(u)
+	used, rows := findUsed(u), map[*scope][]tableRow{}
 	for _, s := range u.scopes {
 		stem := s.entryStem()
-		a.listBindings(u, s, used)
+		rows[s] = a.listBindings(u, s, used)
 		if s.Threads != [3]uint32{} {
 			a.listValue(u, s, stem+"Threads", a.threadsValue(s.Threads), "")
 		}
@@ -73,6 +73,7 @@ func (a *arranger) listInterface(u *unit) {
 		a.listRayTracing(u, s)
 		a.listRootSignature(u, s)
 	}
+	a.listTables(u, rows)
 }
 
 func (a *arranger) threadsValue(threads [3]uint32) value {
@@ -92,11 +93,9 @@ func (a *arranger) listValue(u *unit, s *scope, name string, content value, comm
 	}
 }
 
-// listBindings lists the resources of s, and a table of those that its entry point
-// uses. A permutation that leaves one of those unused has it in its table all the
-// same, so that permutations need different tables only if they declare differently.
-func (a *arranger) listBindings(u *unit, s *scope, used usedResources) {
-	var table []*variant
+// listBindings lists the resources of s, and returns those that its entry point uses
+// in any permutation.
+func (a *arranger) listBindings(u *unit, s *scope, used usedResources) (rows []tableRow) {
 	for i := range s.bindings {
 		b := &s.bindings[i]
 		inTable := used.byEntry[s.entryKey()][b.Name]
@@ -109,23 +108,12 @@ func (a *arranger) listBindings(u *unit, s *scope, used usedResources) {
 			a.listValue(u, s, s.entryStem()+"PushConstants", content, b.describe(true))
 		case b.isPushConstants():
 		case inTable:
-			table = append(table, a.listBinding(u, s, b, at, stem))
+			rows = append(rows, tableRow{b, a.listBinding(u, s, b, at, stem)})
 		case !used.byAny[b.Name] && !u.isPipeline && at == a.originOf(s, b.Pos):
 			a.listBinding(u, s, b, at, stem).unused = true
 		}
 	}
-	if len(table) == 0 {
-		return
-	}
-	var content []byte
-	for _, v := range table {
-		content = fmt.Appendf(content, "%p ", v)
-	}
-	v, isNew := a.constantVariant(u, s, subjectTable, origin{file: u.file}, s.entryStem()+"Bindings", string(content))
-	if isNew {
-		v.needs = table
-		v.build = func(d *declaration) { d.setConstant(listValue(references(table))) }
-	}
+	return rows
 }
 
 func references(variants []*variant) (values []value) {

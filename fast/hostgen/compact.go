@@ -13,7 +13,7 @@ import (
 //
 //  1. The permutations of each input file form a unit, which lists its subjects:
 //     the structs, enums, constants, bindings and so on that it has (subjects.go,
-//     bindings.go).
+//     bindings.go, tables.go).
 //  2. A subject that differs between the permutations has several variants, and
 //     each is named by the axes that decide between them (axes.go).
 //  3. Each variant gets a place (election.go). Variants of different units that

@@ -70,6 +70,43 @@ float both;
 	}
 }
 
+func TestSwitchesNameOnlyWhatTheyChange(t *testing.T) {
+	source, uses := "cbuffer C : register(b0) { float4 c;\n#if A0\nfloat d;\n#endif\n};\n", "c"
+	for i := 1; i < 6; i++ {
+		source += fmt.Sprintf("#if A%d\nTexture2D t%[1]d : register(t%[1]d);\n#endif\n", i)
+		uses += fmt.Sprintf("\n#if A%d\n+ t%[1]d[uint2(0, 0)]\n#endif\n", i)
+	}
+	var lines []string
+	for bits := range 64 {
+		line := "a.hlsl -T ps_6_0"
+		for i := range 6 {
+			line += fmt.Sprintf(" -DA%d=%d", i, bits>>i&1)
+		}
+		lines = append(lines, line)
+	}
+	files := map[string]string{"a.hlsl": source + "float4 main() : SV_Target { return " + uses + "; }"}
+	generates(t, compactCPP, fromSource(t, files, lines...), "// For A0=0. struct CA00 {", "// For A0=1. struct CA01 {",
+		"kBindingsA00[] = {kCA00, kT1, kT2, kT3, kT4, kT5};", "kBindingsA01[] = {kCA01, kT1, kT2, kT3, kT4, kT5};", "!A1")
+}
+
+func TestATableNeverMixesResourcesOfOneRegister(t *testing.T) {
+	files := map[string]string{"a.hlsl": `#if MANY
+Texture2D all[] : register(t0);
+float4 main() : SV_Target { return all[0][uint2(0, 0)]; }
+#else
+Texture2D first : register(t1); Texture2D second : register(t2);
+float4 main() : SV_Target { return first[uint2(0, 0)] + second[uint2(0, 0)]; }
+#endif`}
+	generates(t, compactCPP, fromSource(t, files, "a.hlsl -T ps_6_0 -DMANY=0", "a.hlsl -T ps_6_0 -DMANY=1"),
+		"kBindingsMany0[] = {kFirst, kSecond};", "kBindingsMany1[] = {kAll};")
+}
+
+func TestNamespacesKeepTheWordsOfTheirFile(t *testing.T) {
+	for file, want := range map[string]string{"blurCS_DEBUG_HDR": "blur_cs_debug_hdr", "SSAO_CS": "ssao_cs", "blur_CS": "blur_cs", "blurCS": "blur_cs"} {
+		generates(t, compactCPP, fromSource(t, map[string]string{file + ".hlsl": "cbuffer C { float c; };"}, file+".hlsl"), "namespace "+want+" {")
+	}
+}
+
 func TestThousandsOfPermutationsMerge(t *testing.T) {
 	first := kitShaders(t)[3]
 	var shaders []*abi.Shader

@@ -76,7 +76,7 @@ func (a *arranger) inputFile(s *scope) *sourceFile {
 	if s.isHeader() {
 		return a.includedFile(s.File)
 	}
-	f := a.register(fileKey{folderOf(s.File), s.fileStem()}, cmp.Or(baseName(s.File), s.Entry, "the shader"), true)
+	f := a.register(fileKey{folderOf(s.File), pascalApart(s.bareName())}, cmp.Or(baseName(s.File), s.Entry, "the shader"), true)
 	f.isInput = true
 	return f
 }
@@ -89,7 +89,7 @@ func (a *arranger) includedFile(file string) *sourceFile {
 	}
 	name := baseName(file)
 	extension := path.Ext(name)
-	stem := pascal(strings.TrimSuffix(name, extension))
+	stem := pascalApart(strings.TrimSuffix(name, extension))
 	if !hasShaderExtension(name) {
 		stem += "_" + pascal(strings.ToLower(extension))
 	}

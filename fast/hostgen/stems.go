@@ -64,12 +64,15 @@ func (p *plan) nameStems() {
 }
 
 // fileStem names s after its file, or after its array in a C header.
-func (s *scope) fileStem() string {
+func (s *scope) fileStem() string { return pascal(s.bareName()) }
+
+// bareName is fileStem as the file spells it.
+func (s *scope) bareName() string {
 	name := baseName(s.File)
 	if _, array, inHeader := strings.Cut(name, "#"); inHeader {
 		name = array
 	}
-	return pascal(cmp.Or(strings.TrimSuffix(name, path.Ext(name)), s.Entry, "shader"))
+	return cmp.Or(strings.TrimSuffix(name, path.Ext(name)), s.Entry, "shader")
 }
 
 func folderOf(file string) string {

@@ -104,6 +104,21 @@ func pascal(name string) string {
 	return text.String()
 }
 
+// pascalApart is like pascal, but keeps words of capitals from running together:
+// blurCS_DEBUG is BlurCSDebug, which snake can split again.
+func pascalApart(name string) string {
+	if name == strings.ToUpper(name) {
+		return pascal(name)
+	}
+	list := words(name)
+	for i := len(list) - 1; i > 0; i-- {
+		if before := list[i-1]; !isLower(before[len(before)-1]) && list[i] == strings.ToUpper(list[i]) && strings.Contains(name, "_"+list[i]) {
+			list[i] = strings.ToLower(list[i])
+		}
+	}
+	return pascal(strings.Join(list, "_"))
+}
+
 // snake gives a name as in world_view_proj.
 func snake(name string) string { return strings.ToLower(strings.Join(words(name), "_")) }
 
