@@ -16,12 +16,7 @@ func (u *Unit) newExpr(op Op, t *types.Type, pos pp.Pos, args ...*Expr) *Expr {
 	u.text.Grow(pos, 1)
 	e := u.exprs.Zero()
 	e.Op, e.Type, e.Pos = op, t, pos
-	if len(args) > 0 {
-		e.Args = u.exprLists.Make(len(args))
-		for i, arg := range args {
-			e.Args[i] = arg
-		}
-	}
+	e.Args = u.exprLists.Copy(args)
 	return e
 }
 
