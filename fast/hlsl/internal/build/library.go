@@ -54,11 +54,7 @@ func (b *Builder) library() {
 			exports = append(exports, export{fn, abi.StageLibrary, []string{b.text.Name(fn.Result.Name)}})
 		}
 	}
-	functions := make([]*sema.Function, len(exports))
-	for i, e := range exports {
-		functions[i] = e.function
-	}
-	b.analyze(functions)
+	b.analyze(exports)
 	for i := 0; i < len(exports) && !b.text.Full(); i++ {
 		b.export(exports[i].function, exports[i].stage, exports[i].names)
 	}

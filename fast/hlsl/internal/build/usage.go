@@ -21,10 +21,12 @@ type usage struct {
 }
 
 // analyze starts on the code of the unit. exports are those of a library.
-func (b *Builder) analyze(exports []*sema.Function) {
-	b.analyzer.Reset(b.text, b.unit, flow.Options{
-		StrictFloats: b.opts.StrictFloats, Unoptimized: b.opts.Unoptimized, PreciseOutputs: b.opts.PreciseOutputs, Exports: exports,
-	})
+func (b *Builder) analyze(exports []export) {
+	opts := flow.Options{StrictFloats: b.opts.StrictFloats, Unoptimized: b.opts.Unoptimized, PreciseOutputs: b.opts.PreciseOutputs, OnlyShaders: true}
+	for _, e := range exports {
+		opts.Exports, opts.OnlyShaders = append(opts.Exports, e.function), opts.OnlyShaders && e.stage != abi.StageLibrary
+	}
+	b.analyzer.Reset(b.text, b.unit, opts)
 	b.usages = append(b.usages[:0], make([]usage, len(b.declared))...)
 	b.usageArena.Reset()
 }

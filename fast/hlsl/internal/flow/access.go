@@ -75,20 +75,6 @@ func (a *Analyzer) loadSlots(p *place, n int) {
 	}
 }
 
-// anyChoice gives a value that may be that of s, or of any slot that p may choose in its place.
-func (a *Analyzer) anyChoice(p *place, s slot) ssa.Value {
-	if p.choices == nil {
-		return a.read(s)
-	}
-	all, last := ssa.None, ssa.None
-	for _, distance := range p.choices {
-		if v := a.read(s + slot(distance)); v != last && !a.graph.IsConstant(v) {
-			all, last = a.graph.Either(all, v), v
-		}
-	}
-	return all
-}
-
 // loadParts pushes what is in a space that tells members apart.
 func (a *Analyzer) loadParts(p *place) {
 	t := p.typ
@@ -114,14 +100,14 @@ func (a *Analyzer) loadParts(p *place) {
 		}
 	case s.folded:
 		part := *p
-		part.typ, part.shared = t.Elem, true
+		part.typ, part.shared, part.inArray = t.Elem, true, true
 		if stride := a.size(t.Elem); p.space == inUniforms && stride.object > 0 {
 			a.indexAtRunTime(&part, ssa.None, t, t.Length, stride)
 		}
 		a.loadParts(&part)
 	default:
 		part, stride := *p, a.size(t.Elem).times(1)
-		part.typ = t.Elem
+		part.typ, part.inArray = t.Elem, true
 		for range t.Length {
 			a.loadParts(&part)
 			part.advance(stride)
@@ -164,14 +150,16 @@ func (a *Analyzer) component(p *place, i int) ssa.Value {
 		if p.typ.Kind == types.KindObject {
 			return a.innerResource(p)
 		}
-		a.graph.Cost += uniformCost
+		a.graph.Cost++
+		if i%4 == 0 {
+			a.graph.Cost += uniformCost
+		}
 		exact = exact && at <= math.MaxUint16 && a.epoch <= math.MaxInt16
 		v = a.leaf(leafMember, p.root, p.at.member, at&math.MaxUint16|a.epoch<<16)
 	case inInputs:
 		v = a.leaf(leafInput, p.root, 0, at)
 	case inShared:
-		a.graph.Cost += 2
-		v, exact = a.leaf(leafShared, p.root, p.at.member, 0), false
+		v, exact = a.sharedPart(p, i), false
 	default:
 		exact = false
 	}
@@ -224,9 +212,8 @@ func (a *Analyzer) store(p *place, base int) {
 			return
 		}
 	case inShared:
-		end := len(a.stack)
-		a.loadParts(p) // for the members that it touches
-		a.keep(a.gather(end))
+		a.storeShared(p, values)
+		return
 	case inOutputs:
 		for i, v := range values {
 			if v != ssa.Undefined {
@@ -250,18 +237,22 @@ func (a *Analyzer) storeSlots(p *place, values []ssa.Value) {
 		if first < 0 {
 			a.stores = append(a.stores, staticStore{p.root, [...]ssa.Value{v, p.address, a.context, a.path}})
 		}
+		a.noteStore(s, v, p.address)
 		if !p.shared && p.choices == nil {
 			a.write(s, v)
 			continue
 		}
-		// DXC keeps an array that is written at a varying index in memory, with all that is stored in it.
 		a.graph.Cost += 2
 		all := a.graph.Either(a.anyChoice(p, s), a.graph.With(v, p.address))
 		if p.choices == nil {
 			a.write(s, all)
 		}
 		for j := 0; j < len(p.choices) && !a.exhausted(); j++ {
-			a.write(s+slot(p.choices[j]), a.graph.Either(all, ssa.None))
+			chosen := s + slot(p.choices[j])
+			if a.cell(chosen).bag != a.cell(s).bag {
+				a.noteStore(chosen, v, p.address)
+			}
+			a.write(chosen, a.graph.Either(all, ssa.None))
 		}
 	}
 }

@@ -16,6 +16,8 @@ type Options struct {
 	// Exports are the functions of a library, which share its statics. They are nil
 	// for a single shader.
 	Exports []*sema.Function
+	// OnlyShaders says that all of Exports are shaders. DXC then gives each its own statics.
+	OnlyShaders bool
 }
 
 // The bounds on work, in steps. A step is about one scalar operation or one move.
@@ -39,15 +41,16 @@ type Analyzer struct {
 	unit *sema.Unit
 
 	// What is learnt once for the unit.
-	shapes     map[*types.Type]*shape
-	surveys    []*survey // by function
-	updates    map[*sema.Stmt][]int32
-	globals    []*global // by variable
-	buffers    []buffer
-	bufferIDs  map[bufferKey]int32
-	unitSteps  int
-	allowance  int
-	hasLibrary bool // the statics that the exports read and write are known
+	shapes        map[*types.Type]*shape
+	surveys       []*survey // by function
+	updates       map[*sema.Stmt][]int32
+	globals       []*global // by variable
+	buffers       []buffer
+	bufferIDs     map[bufferKey]int32
+	unitSteps     int
+	allowance     int
+	hasLibrary    bool // the statics that the exports read and write are known
+	outOfLineCall bool // an export may call a [noinline] function
 	arenas
 
 	run int32 // counts lowerings, to tell current marks from old ones
@@ -79,23 +82,25 @@ type lowering struct {
 
 // scratch is memory that each lowering starts afresh.
 type scratch struct {
-	graph    ssa.Graph
-	stack    []ssa.Value // the slots of expressions
-	cells    []cell      // of locals, by slot
-	statics  []cell
-	initial  []ssa.Value // of each of statics
-	trail    []change
-	locals   []place
-	loops    []*loop
-	hints    map[loopKey][]slot
-	needed   []ssa.Value // by effects
-	precise  []ssa.Value
-	assumed  []ssa.Leaf // needed whatever becomes of the graph
-	stores   []staticStore
-	notes    []note
-	uses     []sema.Use
-	seenUses map[*sema.Stmt]int32 // the last run in which the statement was reached
-	pending  []*sema.Body         // to be assumed
+	graph      ssa.Graph
+	stack      []ssa.Value // the slots of expressions
+	cells      []cell      // of locals, by slot
+	statics    []cell
+	initial    []ssa.Value // of each of statics
+	trail      []change
+	locals     []place
+	loops      []*loop
+	hints      map[loopKey][]slot
+	needed     []ssa.Value // by effects
+	bags       []ssa.Value // of the arrays that are accessed at a varying index
+	precise    []ssa.Value
+	assumed    []ssa.Leaf // needed whatever becomes of the graph
+	stores     []staticStore
+	sharedBags map[ssa.Value]ssa.Value // by leaf
+	notes      []note
+	uses       []sema.Use
+	seenUses   map[*sema.Stmt]int32 // the last run in which the statement was reached
+	pending    []*sema.Body         // to be assumed
 
 	spareJoins []*join
 	spareLoops []*loop
@@ -118,7 +123,7 @@ func (a *Analyzer) Reset(text *source.Text, unit *sema.Unit, opts Options) {
 	a.text, a.unit, a.opts = text, unit, opts
 	if a.shapes == nil {
 		a.shapes, a.updates, a.bufferIDs = map[*types.Type]*shape{}, map[*sema.Stmt][]int32{}, map[bufferKey]int32{}
-		a.hints, a.seenUses = map[loopKey][]slot{}, map[*sema.Stmt]int32{}
+		a.hints, a.seenUses, a.sharedBags = map[loopKey][]slot{}, map[*sema.Stmt]int32{}, map[ssa.Value]ssa.Value{}
 	}
 	clear(a.shapes)
 	clear(a.updates)
@@ -126,7 +131,7 @@ func (a *Analyzer) Reset(text *source.Text, unit *sema.Unit, opts Options) {
 	clear(a.hints)
 	clear(a.seenUses)
 	a.surveys, a.globals, a.buffers = a.surveys[:0], a.globals[:0], a.buffers[:0]
-	a.run, a.unitSteps, a.allowance, a.hasLibrary = 0, 0, stepsPerUnit, false
+	a.run, a.unitSteps, a.allowance, a.hasLibrary, a.outOfLineCall = 0, 0, stepsPerUnit, false, false
 	a.shapeArena.Reset()
 	a.fieldArena.Reset()
 	a.surveyArena.Reset()
@@ -164,9 +169,10 @@ func (a *Analyzer) lower(fn *sema.Function, floats ssa.Floats) {
 	}
 	a.graph.Reset(floats)
 	a.offsets.Reset()
+	clear(a.sharedBags)
 	a.stack, a.statics, a.initial, a.trail, a.locals = a.stack[:0], a.statics[:0], a.initial[:0], a.trail[:0], a.locals[:0]
 	a.needed, a.precise, a.assumed, a.stores = a.needed[:0], a.precise[:0], a.assumed[:0], a.stores[:0]
-	a.notes, a.uses = a.notes[:0], a.uses[:0]
+	a.notes, a.uses, a.bags = a.notes[:0], a.uses[:0], a.bags[:0]
 
 	outermost := a.open()
 	outermost.start = 0

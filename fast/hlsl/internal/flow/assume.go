@@ -125,6 +125,7 @@ func (a *Analyzer) assumeVariable(v *sema.Variable) {
 	case inResources, inUniforms:
 		a.assumeLeaf(a.leaf(leafWhole, p.root, 0, 0))
 	case inShared:
+		g.readAnywhere = a.run
 		a.assumeLeaf(a.leaf(leafShared, p.root, 0, 0))
 	case inSlots:
 		if body := a.unit.Initializer(v); body != nil {

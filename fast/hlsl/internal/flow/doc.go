@@ -12,7 +12,9 @@
 //	memory.go     slots, and how their values meet where paths join
 //	place.go      what an expression refers to
 //	access.go     loads and stores
-//	global.go     uniforms, statics and groupshared variables
+//	array.go      local arrays that are indexed at run time
+//	shared.go     groupshared memory
+//	global.go     uniforms and statics
 //	expression.go operators
 //	convert.go    casts and constructors
 //	statement.go  blocks, branches and jumps

@@ -14,6 +14,9 @@ type global struct {
 	place     place
 	constants []types.Constant // its value, if that is known
 
+	// readAnywhere is the last lowering in which it is not known which parts of a groupshared variable are read.
+	readAnywhere int32
+
 	// Of a static.
 	run        int32 // the lowering in which it has its slots
 	started    slot  // says whether one declared in a function has been initialized
@@ -103,6 +106,7 @@ func (a *Analyzer) createStatic(g *global) {
 	g.started = firstStatic + slot(first+n)
 	a.statics = append(a.statics, make([]cell, n+1)...)
 	a.initial = append(a.initial, make([]ssa.Value, n+1)...)
+	a.giveBags(slot(g.place.at.slot), v.Type)
 	base := len(a.stack)
 	a.pushZeros(v.Type)
 	a.push(ssa.False)
@@ -119,6 +123,9 @@ func (a *Analyzer) createStatic(g *global) {
 func (a *Analyzer) setInitial(first, base int) {
 	for i, v := range a.stack[base:] {
 		a.statics[first+i].value, a.initial[first+i] = v, v
+		if bag := a.statics[first+i].bag; bag != ssa.None {
+			a.graph.Put(bag, v)
+		}
 	}
 	a.stack = a.stack[:base]
 }
@@ -160,6 +167,9 @@ func (a *Analyzer) evalInitializer(body *sema.Body, t *types.Type) {
 // shareWithExports allows for what the other functions of a library do with a static.
 func (a *Analyzer) shareWithExports(g *global, first, n int) {
 	a.surveyLibrary()
+	if a.opts.OnlyShaders && !a.outOfLineCall {
+		return
+	}
 	g.place.pinned = g.exportsGet && g.exportsSet
 	for i := first; g.exportsSet && i <= first+n; i++ {
 		v := a.graph.Either(a.initial[i], ssa.None)
@@ -184,7 +194,7 @@ func (a *Analyzer) startUp() {
 		p := a.global(v).place
 		p.pinned = false
 		a.store(&p, base)
-		if first := int(slot(p.at.slot) - firstStatic); g.exportsSet {
+		if first := int(slot(p.at.slot) - firstStatic); g.place.pinned {
 			a.shareWithExports(g, first, a.width(v.Type))
 		} else {
 			copy(a.initial[first:], a.stack[base:])
@@ -232,7 +242,7 @@ func (a *Analyzer) escape(g *global) {
 // keepEscapedStatics makes all that is ever stored in those needed.
 func (a *Analyzer) keepEscapedStatics() {
 	for i := range a.stores {
-		if s := &a.stores[i]; a.globals[s.global].escaped {
+		if s := &a.stores[i]; a.globals[s.global].escaped || a.globals[s.global].readAnywhere == a.run {
 			a.needed = append(a.needed, s.needs[:]...)
 		}
 	}

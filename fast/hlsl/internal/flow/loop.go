@@ -128,7 +128,7 @@ func (a *Analyzer) roll(s *sema.Stmt, mayGiveWay bool) (trips int) {
 		varying = a.updatedSlots(s)
 	}
 	around, outside := a.frame, a.lowering
-	needed := len(a.needed)
+	needed, bags := len(a.needed), len(a.bags)
 	for pass := 1; ; pass++ {
 		cost := a.graph.Cost
 		l.pessimistic = pass > mostPasses || a.thrifty()
@@ -145,7 +145,7 @@ func (a *Analyzer) roll(s *sema.Stmt, mayGiveWay bool) (trips int) {
 		if done {
 			a.leaveLoop(l, returns, breaks)
 		} else {
-			a.needed, a.graph.Cost = a.needed[:needed], cost
+			a.needed, a.bags, a.graph.Cost = a.needed[:needed], a.bags[:bags], cost
 		}
 		a.spareJoins = append(a.spareJoins, returns, breaks)
 		if pass > 1 && settled {

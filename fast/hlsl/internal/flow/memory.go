@@ -19,8 +19,9 @@ const firstStatic slot = math.MinInt32 / 2
 // A cell is the content of a slot.
 type cell struct {
 	value ssa.Value
-	time  int32 // of the last write
-	mark  int32 // scratch space of snapshots and merges, which leave it zero
+	time  int32     // of the last write
+	bag   ssa.Value // of a slot in an array; see array.go
+	mark  int32     // scratch space of snapshots and merges, which leave it zero
 }
 
 // A change is what a slot held before it was written.

@@ -37,8 +37,13 @@ type place struct {
 	space   space
 	lanes   [4]uint8 // of a swizzle
 	bits    uint8    // of a bitfield
+	// The slots of the matrix that it is a row of, or a part of one.
+	matrixSize uint8
+	matrix     slot
 
 	swizzled  bool
+	inArray   bool
+	inMatrix  bool
 	shared    bool // other parts have the same slots, so a store replaces nothing
 	lumped    bool // its parts have no offsets of their own
 	precise   bool
@@ -47,7 +52,9 @@ type place struct {
 }
 
 func (a *Analyzer) slots(t *types.Type) place {
-	return place{typ: t, at: offsets{slot: int32(a.allocate(a.width(t)))}}
+	first := a.allocate(a.width(t))
+	a.giveBags(first, t)
+	return place{typ: t, at: offsets{slot: int32(first)}}
 }
 
 // temporary gives a place that holds the value of e.
@@ -61,7 +68,11 @@ func (a *Analyzer) temporary(e *sema.Expr) place {
 func (a *Analyzer) spill(t *types.Type, base int) place {
 	p := a.slots(t)
 	for i, v := range a.stack[base:] {
-		a.cells[int(p.at.slot)+i].value = v
+		c := &a.cells[int(p.at.slot)+i]
+		c.value = v
+		if c.bag != ssa.None {
+			a.graph.Put(c.bag, v)
+		}
 	}
 	a.stack = a.stack[:base]
 	return p
@@ -131,6 +142,7 @@ func (a *Analyzer) retype(p *place, t *types.Type) {
 		a.field(p, 0)
 	}
 	old := p.typ
+	p.inMatrix = p.inMatrix || old.Kind == types.KindMatrix
 	isPrefix := old.IsNumeric() && old.Scalar == t.Scalar && a.width(t) <= a.width(old) && (t.Rows == 1 || t.Columns == old.Columns)
 	if old != t && !isPrefix && !p.lumped && (old.Kind != types.KindObject || t.Kind != types.KindObject) {
 		if p.space == inSlots && p.swizzled {
@@ -195,6 +207,7 @@ func (p *place) swizzle(lanes [4]uint8, t *types.Type) {
 			lanes[i] = p.lanes[lane&3]
 		}
 	}
+	p.inMatrix = p.inMatrix || p.typ.Kind == types.KindMatrix
 	p.typ, p.lanes, p.swizzled = t, lanes, !p.lumped
 }
 
@@ -203,13 +216,16 @@ func (a *Analyzer) index(p *place, index ssa.Value, t *types.Type) {
 	whole, length, stride := p.typ, int64(p.typ.Columns), a.size(t)
 	switch whole.Kind {
 	case types.KindArray:
-		length = whole.Length
+		length, p.inArray = whole.Length, true
 		if a.shapeOf(whole).folded && p.space == inSlots {
 			stride.slot, p.shared = 0, true
 			a.approximate = a.approximate || a.graph.IsConstant(index)
 		}
 	case types.KindMatrix:
-		length = int64(whole.Rows)
+		length, p.inMatrix = int64(whole.Rows), true
+		if p.space == inSlots && !p.lumped {
+			p.matrix, p.matrixSize = slot(p.at.slot), uint8(a.width(whole))
+		}
 	case types.KindVector, types.KindScalar:
 	default:
 		a.retype(p, types.Unknown)
@@ -230,6 +246,9 @@ func (a *Analyzer) index(p *place, index ssa.Value, t *types.Type) {
 
 func (a *Analyzer) indexAtRunTime(p *place, index ssa.Value, whole *types.Type, length int64, stride offsets) {
 	p.address = a.graph.Apply(functionIndex, p.address, index, a.graph.Number(types.Int, int64(stride.component)))
+	for i := range slot(p.matrixSize) { // DXC puts all of the matrix in memory
+		p.address = a.graph.Gather(p.address, a.read(p.matrix+i))
+	}
 	switch {
 	case p.space == inSlots && p.swizzled:
 		a.choose(p, int(length), func(i int) int32 { return int32(p.lanes[i]) })

@@ -75,7 +75,7 @@ const (
 	leafContents                      // a handle as a value: all that is in the constant buffers that it may be
 	leafCounter                       // a handle as a value: the counters of the buffers that it may be
 	leafCounted                       // buffer
-	leafShared                        // global, member
+	leafShared                        // global, member, 1 + component if that is a variable of its own
 	leafInput                         // parameter, 0, component
 	leafOutput                        // parameter, 0, component
 	leafParameter                     // an entry point's parameter that is an object
@@ -105,6 +105,7 @@ func (a *Analyzer) heapLeaf(e *sema.Expr) ssa.Value { return a.note(note{feature
 // collect removes dead code, and describes what is left.
 func (a *Analyzer) collect(r *Reach, fn *sema.Function) {
 	leaves := a.graph.Live(append(a.leaves[:0], a.assumed...), a.needed, a.precise)
+	leaves = a.graph.LiveCycles(leaves, a.bags)
 	leaves = a.resolveHandles(leaves, leafContents, leafWhole)
 	leaves = a.resolveHandles(leaves, leafCounter, leafCounted)
 	for i := range leaves {
@@ -235,29 +236,4 @@ func (a *Analyzer) descend(t *types.Type, member int32) (field int, inner *types
 		field--
 	}
 	return field, t.Record.Fields[field].Type, member - fields[field].member
-}
-
-// sharedMemory adds up the groupshared memory that is used. DXC splits a struct into a
-// variable for each member, and drops those that nothing touches.
-type sharedMemory struct {
-	size        int64
-	global, end int32 // the members of that global before end are counted
-}
-
-// add counts a leaf. Leaves must come in order.
-func (m *sharedMemory) add(a *Analyzer, l ssa.Leaf) {
-	if l.X == m.global && l.Y < m.end {
-		return
-	}
-	t, copies := a.globals[l.X].variable.Type, int64(1)
-	for member := l.Y; member > 0; {
-		for ; t.Kind == types.KindArray; t = t.Elem {
-			copies = int64(saturate(copies * int64(saturate(max(t.Length, 0)))))
-		}
-		_, t, member = a.descend(t, member)
-	}
-	if size, ok := a.unit.Layouts.SizeOf(t); ok {
-		m.size += int64(saturate(copies * int64(size)))
-	}
-	m.global, m.end = l.X, l.Y+a.size(t).member
 }

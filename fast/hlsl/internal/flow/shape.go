@@ -31,7 +31,9 @@ type shape struct {
 	folded     bool
 	hasFolded  bool // it or a part of it is folded
 	hasPrecise bool
-	coarse     bool // its members have no numbers of their own
+	hasArray   bool  // it is or holds one
+	bytes      int32 // without padding
+	coarse     bool  // its members have no numbers of their own
 }
 
 func isAggregate(t *types.Type) bool { return t.Kind == types.KindArray || t.Kind == types.KindStruct }
@@ -73,6 +75,14 @@ func (a *Analyzer) size(t *types.Type) offsets {
 	return offsets{slot: 1, component: 1, member: 1}
 }
 
+// bytes gives the room that the scalars of a type take.
+func (a *Analyzer) bytes(t *types.Type) int32 {
+	if isAggregate(t) {
+		return a.shapeOf(t).bytes
+	}
+	return int32(t.Rows) * int32(t.Columns) * int32(a.unit.Layouts.Stored(t.Scalar).Size())
+}
+
 // shapeOf gives the shape of an array or struct.
 func (a *Analyzer) shapeOf(t *types.Type) *shape {
 	s := a.shapes[t]
@@ -93,7 +103,8 @@ func (a *Analyzer) shapeOf(t *types.Type) *shape {
 func (a *Analyzer) measureArray(s *shape, t *types.Type) {
 	element := a.size(t.Elem)
 	s.size = element.times(max(t.Length, 1))
-	s.size.member = element.member
+	s.size.member, s.hasArray = element.member, true
+	s.bytes = saturate(int64(a.bytes(t.Elem)) * int64(saturate(max(t.Length, 0))))
 	s.folded = t.Length < 1 || t.Length > widestArray || s.size.slot > widestArray
 	if s.folded {
 		s.size.slot = element.slot
@@ -106,7 +117,7 @@ func (a *Analyzer) measureStruct(s *shape, t *types.Type) {
 	for i := range t.Record.Fields {
 		f := &t.Record.Fields[i]
 		s.fields[i], s.size = s.size, s.size.plus(a.size(f.Type))
-		s.hasPrecise = s.hasPrecise || a.isPrecise(f)
+		s.hasPrecise, s.bytes = s.hasPrecise || a.isPrecise(f), saturate(int64(s.bytes)+int64(a.bytes(f.Type)))
 		a.inherit(s, f.Type)
 	}
 	s.coarse = s.size.member > mostMembers
@@ -123,6 +134,7 @@ func (a *Analyzer) inherit(s *shape, part *types.Type) {
 	if isAggregate(part) {
 		inner := a.shapeOf(part)
 		s.hasFolded, s.hasPrecise = s.hasFolded || inner.hasFolded, s.hasPrecise || inner.hasPrecise
+		s.hasArray = s.hasArray || inner.hasArray
 	}
 }
 

@@ -201,7 +201,9 @@ func (a *Analyzer) surveyLibrary() {
 		}
 		switch {
 		case e.Func != nil:
-			add(a.unit.Body(e.Func))
+			callee := a.survey(e.Func)
+			a.outOfLineCall = a.outOfLineCall || callee.outOfLine
+			add(callee.body)
 		case e.Op == sema.OpVariable:
 			static(e.Var).exportsGet = true
 		case e.Op == sema.OpAssign && e.Args[0].Op == sema.OpVariable:

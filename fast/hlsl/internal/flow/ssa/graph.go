@@ -260,6 +260,25 @@ func (g *Graph) Gather(all Value, list ...Value) Value {
 // Either gives a new value that may be a or b.
 func (g *Graph) Either(a, b Value) Value { return g.add(node{op: opEither, a: a, b: b}) }
 
+// Loaded gives a if v is Either(a, None), and otherwise v.
+func (g *Graph) Loaded(v Value) Value {
+	if n := &g.nodes[v]; n.op == opEither && n.b == None {
+		return n.a
+	}
+	return v
+}
+
+// Bag gives a new value that may be any that is put in it, before or after it is used.
+func (g *Graph) Bag() Value { return g.Either(None, None) }
+
+// Put adds v to a bag.
+func (g *Graph) Put(bag, v Value) {
+	if g.nodes[v].op > opConstant {
+		contents := g.Either(g.nodes[bag].a, v)
+		g.nodes[bag].a = contents
+	}
+}
+
 // With gives v as something picks it, such as the index into an array of resources.
 func (g *Graph) With(v, picker Value) Value {
 	if picker == None {

@@ -7,6 +7,8 @@ const (
 	markPrecise mark = 1 << iota
 	markLive
 	markOrigin
+	markSeen
+	markAcyclic
 )
 
 // Live appends the leaves that any of needed depends on. This is the marking phase
@@ -18,6 +20,46 @@ func (g *Graph) Live(leaves []Leaf, needed, precise []Value) []Leaf {
 		leaves = g.search(leaves, precise, markPrecise)[:len(leaves)]
 	}
 	return g.search(leaves, needed, markLive)
+}
+
+// LiveCycles appends the leaves needed by those of bags that Live did not reach, but
+// whose contents depend on the bag itself. DXC removes memory that nothing loads, and
+// not memory whose loads only feed its own stores. It must follow Live.
+func (g *Graph) LiveCycles(leaves []Leaf, bags []Value) []Leaf {
+	work := 4 * len(g.nodes)
+	for i, bag := range bags {
+		if g.marks[bag]&(markLive|markAcyclic) != 0 {
+			continue
+		}
+		if work < 0 || g.reachesItself(bag, &work) {
+			leaves = g.search(leaves, bags[i:i+1], markLive)
+		}
+		g.marks[bag] |= markAcyclic
+	}
+	return leaves
+}
+
+// reachesItself searches the dead values that v depends on for v.
+func (g *Graph) reachesItself(v Value, work *int) bool {
+	seen, found := append(g.stack[:0], v), false
+	for i := 0; i < len(seen) && !found; i++ {
+		n := &g.nodes[seen[i]]
+		if n.op <= opLeaf {
+			continue
+		}
+		for _, operand := range [...]Value{n.a, n.b, n.c} {
+			found = found || operand == v
+			if g.marks[operand]&(markLive|markSeen) == 0 {
+				g.marks[operand] |= markSeen
+				seen = append(seen, operand)
+			}
+		}
+	}
+	for _, s := range seen {
+		g.marks[s] &^= markSeen
+	}
+	g.stack, *work = seen, *work-len(seen)
+	return found
 }
 
 // Origins appends the leaves that any of values may be, as opposed to those that only
