@@ -20,12 +20,15 @@ import (
 var (
 	firstProgram = flag.Uint64("programs.seed", 0, "the seed of the first program that is compared with dxc")
 	numPrograms  = flag.Uint64("programs", 40, "how many programs are compared with dxc")
+	programArgs  = flag.String("programs.args", "", "further arguments for dxc, such as -Od")
 	programDir   = flag.String("programs.keep", "", "a folder in which to leave the programs that differ from dxc")
 )
 
+func argsOfPrograms() []string { return slices.Concat(program.Args, strings.Fields(*programArgs)) }
+
 func reflectProgram(t *testing.T, r *hlsl.Reflector, text string) *abi.Shader {
 	t.Helper()
-	opts, err := hlsl.ParseArgs(program.Args, os.ReadFile)
+	opts, err := hlsl.ParseArgs(argsOfPrograms(), os.ReadFile)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,7 +97,7 @@ func TestUsageAgreesWithDXC(t *testing.T) {
 		if err := os.WriteFile(source, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if out, err := exec.Command("dxc", append([]string{source, "-Fo", container}, program.Args...)...).CombinedOutput(); err != nil {
+		if out, err := exec.Command("dxc", append([]string{source, "-Fo", container}, argsOfPrograms()...)...).CombinedOutput(); err != nil {
 			t.Logf("seed %d: dxc refuses it: %.200s", seed, out)
 			continue
 		}

@@ -159,6 +159,8 @@ func (p *argParser) apply(flag, value string) (err error) {
 		p.Enable16BitTypes = true
 	case "Gec":
 		p.BackwardCompatible = true
+	case "Od", "O0", "O1", "O2", "O3":
+		p.Unoptimized = flag == "Od" || flag == "O0"
 	case "Gis":
 		p.StrictFloats = true
 	case "precise-output":

@@ -55,7 +55,7 @@ func TestParseArgs(t *testing.T) {
 		},
 		"-rootsig-define RS /force_rootsig_ver rootsig_1_1": {RootSignatureDefine: "RS", RootSignatureVersion: abi.RootVersion11},
 		"-Gec -O3 -Od -Gis -Vd -pack_optimized -flegacy-macro-expansion -ignore-line-directives": {
-			BackwardCompatible: true, Language: hlsl.HLSL2016, StrictFloats: true, SkipValidation: true, PackOptimized: true,
+			BackwardCompatible: true, Language: hlsl.HLSL2016, StrictFloats: true, Unoptimized: true, SkipValidation: true, PackOptimized: true,
 			LegacyMacroExpansion: true, IgnoreLineDirectives: true,
 		},
 		`C:\SDK\DXC.exe -Od -O1 -Zpc -WX -Wno-conversion -Fre r -Fdx.pdb -fvk-t-shift 0 all -vkbr t0 0 1 1 --version a.hlsl`: {File: "a.hlsl"},

@@ -29,6 +29,7 @@ type Options struct {
 	Enable16BitTypes   bool // -enable-16bit-types
 	BackwardCompatible bool // -Gec: globals are writable, and Direct3D 9 semantics such as COLOR are translated
 	StrictFloats       bool // -Gis: a product with zero is kept, and so is a resource that it reads
+	Unoptimized        bool // -Od, -O0: less is found to be dead
 	SkipValidation     bool // -Vd: what only DXC's validator refuses is accepted
 	PackOptimized      bool // -pack-optimized
 	StripRootSignature bool // -Qstrip_rootsignature

@@ -107,7 +107,7 @@ func (o *Options) building(fsys fs.FS, name string) build.Options {
 		Files: fsys, File: name, Stage: o.Stage, Model: o.Model, Entry: o.Entry,
 		BackwardCompatible: o.BackwardCompatible, SkipValidation: o.SkipValidation, PackOptimized: o.PackOptimized,
 		BindingTable: o.BindingTable, BindingTableDefine: o.BindingTableDefine, ParsedBindingTable: o.ParsedBindingTable,
-		StrictFloats: o.StrictFloats, PreciseOutputs: o.PreciseOutputs, Declarations: o.Declarations,
+		StrictFloats: o.StrictFloats, Unoptimized: o.Unoptimized, PreciseOutputs: o.PreciseOutputs, Declarations: o.Declarations,
 		RootSignatureDefine: o.RootSignatureDefine, RootSignatureVersion: o.RootSignatureVersion,
 		StripRootSignature: o.StripRootSignature, PayloadQualifiers: (o.EnablePayloadQualifiers || o.Model.AtLeast(6, 7)) && !o.DisablePayloadQualifiers,
 		ExportShadersOnly: o.ExportShadersOnly, AllowUnassigned: o.AllowUnassigned,

@@ -104,13 +104,15 @@ func TestRayCalls(t *testing.T) {
 }
 
 func TestGroupSharedSize(t *testing.T) {
-	const head = "struct S { float3 a; uint b; }; groupshared S list[10]; groupshared float rest[7]; RWBuffer<float> o; [numthreads(1, 1, 1)]"
+	const head = "struct S { float3 a; uint b; }; groupshared S list[10]; groupshared float rest[7]; groupshared float4 v; RWBuffer<float> o; [numthreads(1, 1, 1)]"
 	for body, want := range map[string]uint32{
-		"":                                    0,
-		"float unread = rest[i];":             0,
-		"rest[i] = 1; o[0] = rest[0];":        28,
-		"InterlockedAdd(list[i].b, 1);":       40,
-		"list[i] = (S)i; o[0] = list[0].a.x;": 160,
+		"":       0,
+		"v = i;": 0,
+		"v = i; GroupMemoryBarrier(); o[0] = v.y;": 4,
+		"float unread = rest[i];":                  0,
+		"rest[i] = 1; o[0] = rest[0];":             28,
+		"InterlockedAdd(list[i].b, 1);":            40,
+		"list[i] = (S)i; o[0] = list[0].a.x;":      160,
 	} {
 		if got := mustReflect(t, head+"void main(uint i : SV_GroupIndex) {"+body+"}", "-T cs_6_0").GroupSharedSize; got != want {
 			t.Errorf("%s: got %d bytes, want %d", body, got, want)

@@ -7,9 +7,10 @@ import (
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
 
-// What DXC's unroller counts for an access, with the call that makes its handle.
+// What DXC's unroller counts for an access, with the call that makes its handle. They
+// are a little high, since unrolling a loop that DXC does not could lose a resource.
 const (
-	resourceCost = 14
+	resourceCost = 20
 	uniformCost  = 4
 )
 

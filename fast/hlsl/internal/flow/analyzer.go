@@ -120,7 +120,7 @@ type arenas struct {
 
 // Reset starts on a translation unit.
 func (a *Analyzer) Reset(text *source.Text, unit *sema.Unit, opts Options) {
-	a.text, a.unit, a.opts = text, unit, opts
+	a.text, a.unit, a.opts, a.graph.Plain = text, unit, opts, opts.Unoptimized
 	if a.shapes == nil {
 		a.shapes, a.updates, a.bufferIDs = map[*types.Type]*shape{}, map[*sema.Stmt][]int32{}, map[bufferKey]int32{}
 		a.hints, a.seenUses, a.sharedBags = map[loopKey][]slot{}, map[*sema.Stmt]int32{}, map[ssa.Value]ssa.Value{}

@@ -90,7 +90,7 @@ func (a *Analyzer) builtin(e *sema.Expr, hasEffects bool) {
 	}
 	a.graph.Cost += len(a.stack) - base + 2
 	if e.Op == sema.OpMethod {
-		a.graph.Cost += resourceCost / 2
+		a.graph.Cost += resourceCost - 4 // some of its operands are counted
 		if usesCounter(e) && len(a.stack) > base {
 			a.push(a.leaf(leafCounter, int32(a.stack[base]), 0, 0))
 		}

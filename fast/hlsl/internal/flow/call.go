@@ -122,9 +122,9 @@ func (a *Analyzer) call(result *place, e *sema.Expr) {
 		result.precise = a.isPrecise(&fn.Result)
 	}
 	top := a.top
-	for i, arg := range e.Args {
+	for i := range e.Args {
 		var p, target place
-		a.pass(&p, &target, arg, fn.Params[i], s)
+		a.pass(&p, &target, e, i, s)
 		a.locals[first+i], a.locals[targets+i] = p, target
 	}
 	switch {
@@ -150,8 +150,8 @@ func (a *Analyzer) call(result *place, e *sema.Expr) {
 }
 
 // pass sets p to the place of a parameter. If that is to be copied back, it sets target to where.
-func (a *Analyzer) pass(p, target *place, arg *sema.Expr, param *sema.Variable, callee *survey) {
-	base := len(a.stack)
+func (a *Analyzer) pass(p, target *place, call *sema.Expr, index int, callee *survey) {
+	base, arg, param := len(a.stack), call.Args[index], call.Func.Params[index]
 	isThis := param.Index == 0 && callee.function.HasThis
 	switch {
 	case isThis || param.Has(types.GroupShared), param.Has(types.Vertices | types.Primitives | types.Indices):
@@ -161,8 +161,12 @@ func (a *Analyzer) pass(p, target *place, arg *sema.Expr, param *sema.Variable, 
 		}
 		return
 	case param.Has(types.Out):
-		// DXC often passes the variable itself, so an out parameter starts as that.
 		a.target(target, arg)
+		if target.space == inSlots && target.at.slot >= 0 && target.typ == param.Type && !target.lumped && isPassedOnce(call, index) {
+			*p, *target = *target, place{} // like DXC, pass the local itself
+			p.precise = p.precise || a.isPrecise(&param.Field)
+			return
+		}
 		if param.Has(types.In) || target.space == inSlots && target.typ == param.Type {
 			a.load(target)
 			a.convert(base, target.typ, param.Type)
@@ -181,6 +185,21 @@ func (a *Analyzer) pass(p, target *place, arg *sema.Expr, param *sema.Variable, 
 	}
 	*p = a.spill(param.Type, base)
 	p.precise = a.isPrecise(&param.Field)
+}
+
+// isPassedOnce reports whether no other out argument of a call is part of the same variable as one is.
+func isPassedOnce(call *sema.Expr, index int) bool {
+	const mostCompared = 64
+	if len(call.Args) > mostCompared {
+		return false
+	}
+	v := rootOf(call.Args[index])
+	for i, arg := range call.Args {
+		if i != index && mayWrite(call, i) && rootOf(arg) == v {
+			return false
+		}
+	}
+	return true
 }
 
 // callGetter lowers a function that only returns a struct, without copying one that is

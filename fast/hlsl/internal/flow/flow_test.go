@@ -56,6 +56,11 @@ func TestBodies(t *testing.T) {
 		{"c", "float2x2 m = { a[0], b[0], c[0], d[0] }; return ((float2x1)m)[1][0];"},
 		{"a b", "float2 v[2] = { a[0], c[0], b[0], d[0] }; return v[n].x;"},
 		{"a b c", "float v[2] = { a[0], b[0] }; v[n] = c[0]; return v[0];"},
+		{"a b c", "float v[2] = { a[0], b[0] }; float x = v[n]; v[0] = c[0]; return x;"},
+		{"a b", "float v[2] = { a[0], b[0] }; v[0] += v[n]; return 0;"},
+		{"a", "float v[2] = { a[0], b[0] }; float unread = v[n]; return v[0];"},
+		{"a b c d", "float v[2][2] = { a[0], b[0], c[0], d[0] }; return v[0][n];"},
+		{"a b c d", "float2x2 m = { a[0], b[0], c[0], d[0] }; return m[n].x;"},
 		{"a b ?", "float v[1000]; v[0] = a[0]; v[1] = b[0]; return v[0];"},
 		{"a", "float x = a[0]; float y = x++; x = b[0]; return y;"},
 
@@ -100,6 +105,7 @@ func TestBodies(t *testing.T) {
 func TestCallsAndStatics(t *testing.T) {
 	for _, c := range []struct{ want, text string }{
 		{"a", "void f(float x, out float y) { y = 0; y += x; } float test() { float v = a[0]; f(v, v); return v; }"},
+		{"b", "void f(inout float x, inout float y) { x = a[0]; y = y * 0 + b[0]; } float test() { float v = c[0]; f(v, v); return v; }"},
 		{"a sink", "void f(inout float x) { x = a[0]; } void test() { f(sink[0]); }"},
 		{"a", "int next() { static int n = 0; return n++; } float test() { next(); return next() == 1 ? a[0] : b[0]; }"},
 		{"a", "static float x = a[0], y = x; float test() { x = b[0]; return y; }"},

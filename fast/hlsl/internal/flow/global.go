@@ -194,12 +194,12 @@ func (a *Analyzer) startUp() {
 		p := a.global(v).place
 		p.pinned = false
 		a.store(&p, base)
-		if first := int(slot(p.at.slot) - firstStatic); g.place.pinned {
-			a.shareWithExports(g, first, a.width(v.Type))
-		} else {
-			copy(a.initial[first:], a.stack[base:])
-		}
+		first := int(slot(p.at.slot) - firstStatic)
+		copy(a.initial[first:], a.stack[base:])
 		a.stack = a.stack[:base]
+		if g.place.pinned {
+			a.shareWithExports(g, first, a.width(v.Type))
+		}
 	}
 	a.steps += len(a.unit.Startup)
 	for i, c := range a.statics { // an initializer that has been put off may have run before or after a write

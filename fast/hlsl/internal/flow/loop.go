@@ -56,7 +56,7 @@ func (a *Analyzer) loop(s *sema.Stmt) {
 		a.unroll(s, int(min(s.Unroll, mostIterations)), mostIterations)
 	case s.Hint == sema.HintUnroll:
 		a.unroll(s, mostIterations, mostOpenIterations)
-	case s.Kind == sema.StmtDo && isFalse(s.X):
+	case s.Kind == sema.StmtDo && literal(s.X) != nil && !literal(s.X).Value.IsTrue():
 		a.unroll(s, 1, 1)
 	}
 	trips := a.roll(s, true)
@@ -68,11 +68,15 @@ func (a *Analyzer) loop(s *sema.Stmt) {
 	a.frame.breaks, a.frame.continues = breaks, continues
 }
 
-func isFalse(e *sema.Expr) bool {
+// literal gives the constant that e is written as, under any conversions, or nil.
+func literal(e *sema.Expr) *sema.Expr {
 	for e.Op == sema.OpConvert {
 		e = e.Args[0]
 	}
-	return e.Op == sema.OpConstant && !e.Value.IsTrue()
+	if e.Op != sema.OpConstant {
+		return nil
+	}
+	return e
 }
 
 // leaveUnless sends the paths on which cond is false to the end of a loop.
@@ -110,6 +114,7 @@ func (a *Analyzer) unroll(s *sema.Stmt, limit, open int) {
 			a.approximate = true
 			return
 		}
+		a.epoch++ // DXC does not carry what a branch has learnt into the next iteration
 		if a.iterate(s) != ssa.True {
 			open--
 		}

@@ -269,8 +269,5 @@ func (a *Analyzer) rejoin(j *join, cond ssa.Value) {
 
 // known gives a condition as it is in the code at hand, which the branches around it may decide.
 func (a *Analyzer) known(cond ssa.Value) ssa.Value {
-	if a.opts.Unoptimized {
-		return cond
-	}
 	return a.graph.Given(a.context, a.graph.Given(a.path, cond))
 }

@@ -89,7 +89,7 @@ func (a *Analyzer) placeOf(p *place, e *sema.Expr) {
 		a.field(p, int(e.Index))
 	case sema.OpIndex:
 		a.placeOf(p, e.Args[0])
-		a.index(p, a.scalar(e.Args[1]), e.Type)
+		a.index(p, a.subscript(p, e.Args[1]), e.Type)
 	case sema.OpSwizzle:
 		a.placeOf(p, e.Args[0])
 		p.swizzle(e.Lanes, e.Type)
@@ -121,7 +121,7 @@ func (a *Analyzer) target(p *place, e *sema.Expr) {
 		a.field(p, int(e.Index))
 	case sema.OpIndex:
 		a.target(p, e.Args[0])
-		a.index(p, a.scalar(e.Args[1]), e.Type)
+		a.index(p, a.subscript(p, e.Args[1]), e.Type)
 	case sema.OpSwizzle:
 		a.target(p, e.Args[0])
 		p.swizzle(e.Lanes, e.Type)
@@ -209,6 +209,16 @@ func (p *place) swizzle(lanes [4]uint8, t *types.Type) {
 	}
 	p.inMatrix = p.inMatrix || p.typ.Kind == types.KindMatrix
 	p.typ, p.lanes, p.swizzled = t, lanes, !p.lumped
+}
+
+// subscript gives the value of an index into p. Without optimization, DXC may only
+// find one to be constant after it has put a local array in memory.
+func (a *Analyzer) subscript(p *place, index *sema.Expr) ssa.Value {
+	v := a.scalar(index)
+	if a.opts.Unoptimized && p.space == inSlots && p.typ.Kind == types.KindArray && literal(index) == nil {
+		return a.graph.Opaque(v, ssa.None)
+	}
+	return v
 }
 
 // index makes p an element of itself, of type t.

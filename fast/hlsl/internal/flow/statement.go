@@ -116,6 +116,9 @@ func (a *Analyzer) dispatch(s *sema.Stmt) {
 			unmatched = a.graph.And(unmatched, a.graph.Not(a.stack[len(a.stack)-1]))
 		}
 	}
+	if !a.graph.IsConstant(unmatched) { // DXC learns nothing of the selector from being in the default case
+		unmatched = a.graph.With(unmatched, selector)
+	}
 	a.steps += len(s.List)
 	outer, end, arm := a.frame.breaks, a.open(), a.open()
 	a.frame.breaks, a.path = end, ssa.False

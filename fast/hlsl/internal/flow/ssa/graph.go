@@ -85,6 +85,9 @@ type Graph struct {
 	// Vanished is set once floating-point algebra has dropped an operand.
 	Vanished bool
 
+	// Plain leaves out the rules that DXC only has when it optimizes. Reset does not change it.
+	Plain bool
+
 	floats  Floats
 	nodes   []node
 	table   []Value // open addressing; its length is a power of two, and None is a free place

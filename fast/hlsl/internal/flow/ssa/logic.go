@@ -1,6 +1,9 @@
 package ssa
 
-import "github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+import (
+	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
+)
 
 // Not negates a bool.
 func (g *Graph) Not(v Value) Value {
@@ -78,7 +81,7 @@ func (g *Graph) Select(cond, yes, no Value) Value {
 func (g *Graph) Given(known, cond Value) Value {
 	const mostFacts = 24
 	for range mostFacts {
-		if cond == True || cond == False || known == True {
+		if cond == True || cond == False || known == True || g.Plain {
 			break
 		}
 		n := &g.nodes[known]
@@ -97,8 +100,11 @@ func (g *Graph) givenFact(fact, cond Value) Value {
 		return True
 	case g.opposite(fact, cond):
 		return False
-	case f.is(pp.Equal) && c.is(pp.Equal) && !f.scalar.IsFloat() && f.a == c.a && g.IsConstant(f.b) && g.IsConstant(c.b):
-		return False // it equals another number
+	case f.is(pp.Equal) && !f.scalar.IsFloat() && g.IsConstant(f.b) && g.soleInput(cond) == f.a && c.op != opConstant:
+		number, _ := g.Constant(f.b)
+		if truth := g.evaluate(cond, f.a, number); truth.Scalar == types.Bool {
+			return g.Const(truth)
+		}
 	}
 	return cond
 }

@@ -98,9 +98,11 @@ func (g *Graph) simplify(operator pp.Kind, s types.Scalar, a, b Value) Value {
 		return None
 	case s == types.Bool:
 		return g.simplifyLogic(operator, a, b)
-	case y.op == opConstant && g.picksConstants(&x):
+	case a == b && operator == pp.Less:
+		return False
+	case y.op == opConstant && g.picksConstants(&x) && !g.Plain:
 		return g.Select(x.a, g.Binary(operator, s, x.b, b), g.Binary(operator, s, x.c, b))
-	case x.op == opConstant && g.picksConstants(&y):
+	case x.op == opConstant && g.picksConstants(&y) && !g.Plain:
 		return g.Select(y.a, g.Binary(operator, s, a, y.b), g.Binary(operator, s, a, y.c))
 	case s.IsFloat():
 		return g.simplifyFloat(operator, s, a, b)
@@ -158,7 +160,7 @@ func (g *Graph) simplifyFloat(operator pp.Kind, s types.Scalar, a, b Value) Valu
 			return a
 		}
 	case pp.Slash:
-		if g.IsZero(a) {
+		if g.IsZero(a) && !g.Plain {
 			return g.vanish(s, b)
 		}
 		if g.equals(b, 1) {
@@ -175,7 +177,7 @@ func (g *Graph) cancel(s types.Scalar, a, b Value) Value {
 		difference, a = g.nodes[a], b
 	}
 	switch {
-	case !difference.is(pp.Minus) || difference.b != a:
+	case !difference.is(pp.Minus) || difference.b != a || g.Plain:
 		return None
 	case s.IsFloat():
 		return g.With(difference.a, g.Gather(None, g.vanish(s, a)))
@@ -198,8 +200,8 @@ func (g *Graph) simplifyInteger(operator pp.Kind, s types.Scalar, a, b Value) Va
 		return g.Number(s, 0)
 	case a == b && (operator == pp.Amp || operator == pp.Pipe):
 		return a
-	case a == b && IsComparison(operator):
-		return Truth(operator == pp.Equal)
+	case a == b && operator == pp.Equal:
+		return True
 	case g.IsConstant(b):
 		return g.simplifyRight(operator, s, a, b)
 	case g.IsConstant(a):
