@@ -72,6 +72,7 @@ type lowering struct {
 	frame         frame
 	inner         *join
 	lowest        int   // the least depth of a join that has been jumped to from inside inner
+	forks         int   // counts branches
 	clock         int32 // orders writes, joins and loops
 	top           slot  // the first free one
 	epoch         int32 // counts side effects, after which DXC reads a constant buffer again

@@ -58,6 +58,9 @@ func (a *Analyzer) anyChoice(p *place, s slot) ssa.Value {
 	all, last := a.graph.Either(a.read(s), a.cell(s).bag), a.cell(s).bag
 	if last != ssa.None {
 		a.bags = append(a.bags, last)
+		if a.opts.Unoptimized { // even a dead access leaves it in memory
+			a.keep(last)
+		}
 	}
 	for _, distance := range p.choices {
 		v := a.cell(s + slot(distance)).bag

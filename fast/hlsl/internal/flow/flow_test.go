@@ -74,6 +74,9 @@ func TestBodies(t *testing.T) {
 		{"a b", "float x = 0; switch (n) { case 0: x = a[0]; case 1: x += b[0]; } return x;"},
 		{"a", "switch (n) { case 0: float y = a[0]; case 1: return y; } return 0;"},
 
+		{"", "float x; if (a[0] > 0) x = n * 2; else x = n * 2; return x;"},
+		{"a", "float x; if (a[0] > 0) x = n ? sin(n) : 2; else x = n ? sin(n) : 2; return x;"},
+
 		// Loops.
 		{"b", "float x = a[0]; for (int i = 0; i < 99; i++) x = b[i]; return x;"},
 		{"a b", "float x = a[0]; for (int i = 0; i < n; i++) x = b[i]; return x;"},

@@ -39,6 +39,8 @@ type join struct {
 	limit  slot      // the slots from here on do not outlive it
 	entry  ssa.Value // the path then
 	lowest int       // of the join around it
+	first  ssa.Value // the least that has been made since
+	forks  int       // how many branches had been lowered then
 
 	edges  []edge
 	writes []write // of all its edges
@@ -121,7 +123,7 @@ func (a *Analyzer) open() *join {
 	j := take(&a.spareJoins)
 	*j = join{
 		outer: a.inner, start: a.tick(), trail: len(a.trail), limit: a.top, entry: a.path, lowest: a.lowest,
-		edges: j.edges[:0], writes: j.writes[:0],
+		first: ssa.Value(a.graph.Len()), forks: a.forks, edges: j.edges[:0], writes: j.writes[:0],
 	}
 	if a.inner != nil {
 		j.depth = a.inner.depth + 1
@@ -169,6 +171,9 @@ func (a *Analyzer) addEdge(j *join, pick ssa.Value) {
 // jump ends the path at hand by going to j.
 func (a *Analyzer) jump(j *join) {
 	if j != nil && a.path != ssa.False {
+		if a.opts.Unoptimized { // DXC then leaves most branches that lead to a jump
+			a.keep()
+		}
 		a.addEdge(j, a.path)
 		a.path, a.lowest = ssa.False, min(a.lowest, j.depth)
 	}
@@ -229,6 +234,9 @@ func (a *Analyzer) merge(j *join) {
 		for _, w := range j.writes[first:e.end] {
 			m := &list[a.cell(w.slot).mark-1]
 			switch {
+			case m.done > 0 && w.value == m.value && w.value >= j.first && a.forks > j.forks && !a.graph.IsConstant(w.value):
+				// DXC merges what two paths compute alike only if they are straight code.
+				m.value = a.graph.With(w.value, e.pick)
 			case m.done > 0:
 				m.value = a.graph.Select(e.pick, w.value, m.value)
 			case m.edges == len(j.edges):
@@ -250,6 +258,7 @@ func (a *Analyzer) merge(j *join) {
 // fork starts the code that runs if cond is true. A call of otherwise starts the code
 // that runs if it is not, and one of rejoin ends both.
 func (a *Analyzer) fork(cond ssa.Value) *join {
+	a.forks++
 	j := a.open()
 	a.path = a.graph.And(j.entry, cond)
 	a.graph.Cost += 2

@@ -100,6 +100,9 @@ func (a *Analyzer) branch(s *sema.Stmt) {
 // dispatch lowers a switch. Each label joins the path from the selector with the one that falls through.
 func (a *Analyzer) dispatch(s *sema.Stmt) {
 	selector := a.scalar(s.X)
+	if a.opts.Unoptimized && !a.graph.IsConstant(selector) {
+		a.keep(selector)
+	}
 	matches := func(label *sema.Stmt) ssa.Value {
 		scalar := s.X.Type.Scalar
 		return a.known(a.graph.Binary(pp.Equal, scalar, selector, a.graph.Const(label.X.Value.To(scalar))))

@@ -317,6 +317,9 @@ func (g *Graph) knownBits(v Value, depth int) bits {
 // when a factor is 0 or 1. It is None if neither is.
 func (g *Graph) MultiplyAdd(s types.Scalar, a, b, c Value) Value {
 	simple := func(v Value) bool { return g.IsZero(v) || g.equals(v, 1) || g.nodes[v].op == opVanished }
+	if g.Plain && !g.IsConstant(c) {
+		return None
+	}
 	if !simple(a) && !simple(b) && !(g.IsConstant(a) && g.IsConstant(b) && g.IsConstant(c)) {
 		return None
 	}
