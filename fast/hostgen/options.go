@@ -69,6 +69,9 @@ type Options struct {
 	Only []string
 	// Pipelines give the compact form what only the host decides.
 	Pipelines []Pipeline
+	// WorkingDir is the absolute path of the folder that relative paths count from. With
+	// it, the compact form knows a header for the same under an absolute and a relative path.
+	WorkingDir string
 
 	// AssertsOnly writes nothing but assertions about C++ structs that the host
 	// already has.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -71,12 +72,23 @@ func (a *arranger) register(key fileKey, name string, isShader bool) *sourceFile
 	return f
 }
 
+// relativeFolder gives the folder of file as it is reached from the working directory,
+// or as file spells it if there is no way from there.
+func (a *arranger) relativeFolder(file string) string {
+	folder := folderOf(file)
+	relative, err := filepath.Rel(a.WorkingDir, filepath.FromSlash(folder))
+	if err != nil {
+		return folder
+	}
+	return filepath.ToSlash(relative)
+}
+
 // inputFile gives the file of s.
 func (a *arranger) inputFile(s *scope) *sourceFile {
 	if s.isHeader() {
 		return a.includedFile(s.File)
 	}
-	f := a.register(fileKey{folderOf(s.File), pascalApart(s.bareName())}, cmp.Or(baseName(s.File), s.Entry, "the shader"), true)
+	f := a.register(fileKey{a.relativeFolder(s.File), pascalApart(s.bareName())}, cmp.Or(baseName(s.File), s.Entry, "the shader"), true)
 	f.isInput = true
 	return f
 }
@@ -93,7 +105,7 @@ func (a *arranger) includedFile(file string) *sourceFile {
 	if !hasShaderExtension(name) {
 		stem += "_" + pascal(strings.ToLower(extension))
 	}
-	a.included[file] = a.register(fileKey{folderOf(file), stem}, name, hasShaderExtension(name))
+	a.included[file] = a.register(fileKey{a.relativeFolder(file), stem}, name, hasShaderExtension(name))
 	return a.included[file]
 }
 
@@ -140,7 +152,7 @@ func (a *arranger) nameFiles() []*sourceFile {
 		for folder, end := range folderEnds(list) {
 			f := a.files[fileKey{folder, stem}]
 			qualified, shown := withFolder(stem, end)
-			f.part.stem, f.part.title = shorten(qualified), commentText(path.Join(shown, f.name))
+			f.part.stem, f.part.title = shorten(qualified), strings.ReplaceAll(commentText(path.Join(shown, f.name)), "%2F", "/")
 		}
 	}
 	files := slices.SortedFunc(maps.Values(a.files), func(f, g *sourceFile) int {
