@@ -23,7 +23,8 @@ func (r *Reflector) readLibrary(data []byte, hasModule bool) error {
 	} else if err := sameResources(listed, s.Resources); err != nil {
 		return err
 	}
-	if r.functions, err = r.rdat.AppendFunctions(r.functions[:0], listed, &r.names); err != nil {
+	r.functions, err = r.rdat.AppendFunctions(r.functions[:0], listed, &r.names)
+	if err != nil {
 		return err
 	}
 	for i := range r.functions {

@@ -110,7 +110,8 @@ func (r *Reflector) ReflectWith(data []byte, opts abi.Options) (*abi.Shader, err
 
 // readCode reads the parts that depend on which compiler wrote the container.
 func (r *Reflector) readCode(opts abi.Options) (err error) {
-	if r.shader.Origin, err = originOf(&r.file); err != nil {
+	r.shader.Origin, err = originOf(&r.file)
+	if err != nil {
 		return err
 	}
 	switch {

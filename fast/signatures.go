@@ -21,13 +21,16 @@ func (r *Reflector) readSignatures() error {
 	r.elements = r.elements[:0]
 	var wholeIn, wholeOut, wholePatch bool
 	var err error
-	if s.Inputs, wholeIn, err = r.readSignature(inputs, signature.In, &r.pipeline.Inputs); err != nil {
+	s.Inputs, wholeIn, err = r.readSignature(inputs, signature.In, &r.pipeline.Inputs)
+	if err != nil {
 		return err
 	}
-	if s.Outputs, wholeOut, err = r.readSignature(outputs, signature.Out, &r.pipeline.Outputs); err != nil {
+	s.Outputs, wholeOut, err = r.readSignature(outputs, signature.Out, &r.pipeline.Outputs)
+	if err != nil {
 		return err
 	}
-	if s.PatchConstants, wholePatch, err = r.readSignature(find(&r.file, "PSG1", "PCSG"), patchFlow, &r.pipeline.PatchConstants); err != nil {
+	s.PatchConstants, wholePatch, err = r.readSignature(find(&r.file, "PSG1", "PCSG"), patchFlow, &r.pipeline.PatchConstants)
+	if err != nil {
 		return err
 	}
 	present := inputs.found && outputs.found

@@ -33,7 +33,8 @@ func (r *reflection) library() error {
 	if !slices.EqualFunc(listed, r.Resources, sameSlot) {
 		return &abi.FormatError{Fault: abi.FaultCorrupt, Part: fourCC("RDAT"), Detail: "its resources are not those of the code"}
 	}
-	if r.Functions, err = library.Functions(listed); err != nil {
+	r.Functions, err = library.Functions(listed)
+	if err != nil {
 		return err
 	}
 	for i, f := range r.Functions {

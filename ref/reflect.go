@@ -46,7 +46,8 @@ type reflection struct {
 }
 
 func (r *reflection) code() (err error) {
-	if r.Origin, err = r.file.origin(); err != nil {
+	r.Origin, err = r.file.origin()
+	if err != nil {
 		return err
 	}
 	if r.Origin != abi.OriginDXIL && len(r.opts.Reflection) > 0 {

@@ -53,7 +53,8 @@ of members would be smaller, that order is given.
 		if err != nil {
 			return err
 		}
-		if shaders, err = keepBuffers(shaders, *only); err != nil {
+		shaders, err = keepBuffers(shaders, *only)
+		if err != nil {
 			return err
 		}
 		if len(hostSettings.Files) > 0 {

@@ -35,7 +35,8 @@ func (r *Resource) TypeName() string {
 	case KindRTAccelerationStructure:
 		name = "RaytracingAccelerationStructure"
 	case KindSampler:
-		if name = "SamplerState"; r.Comparison {
+		name = "SamplerState"
+		if r.Comparison {
 			name = "SamplerComparisonState"
 		}
 	}

@@ -37,7 +37,7 @@ func (t *Table) AppendMetadata(module []byte) []byte {
 		c := cursor(line)
 		if id, ok := c.nodeDefinition(); ok {
 			first = max(first, uint64(id)+1)
-		} else if c = cursor(line); c.take(metadataName, "=") {
+		} else if c := cursor(line); c.take(metadataName, "=") {
 			lists++
 			empty, listStart, listEnd = c.take("!{", "}") && c.atEnd(), at, at+len(line)
 		}
@@ -110,7 +110,7 @@ func (t *Table) indexNodes(f *filler) (list cursor, listAt place) {
 		c := cursor(line)
 		if id, ok := c.nodeDefinition(); ok {
 			t.nodes = append(t.nodes, node{id: id, line: at.line, start: at.offset})
-		} else if c = cursor(line); c.take(metadataName, "=") {
+		} else if c := cursor(line); c.take(metadataName, "=") {
 			if listAt.line != 0 {
 				f.fail(CodeMetadata, at, "the module has a second "+metadataName)
 				break

@@ -144,7 +144,8 @@ func (s *scanner) cell() (cell []byte, ok bool) {
 		s.offset++
 		s.skipSpaces()
 	}
-	if s.ended = endsRow(s.peek()); s.ended {
+	s.ended = endsRow(s.peek())
+	if s.ended {
 		if s.peek() == ';' {
 			s.offset++
 		}
@@ -162,7 +163,8 @@ func (s *scanner) closeCell(cell *[]byte, quoted bool) (problem string) {
 		if !quoted {
 			return "a quote may only enclose a whole cell"
 		}
-		if s.skipSpaces(); s.peek() != ',' && !endsRow(s.peek()) {
+		s.skipSpaces()
+		if s.peek() != ',' && !endsRow(s.peek()) {
 			return "expected a comma or the end of the row after the closing quote"
 		}
 	case quoted && c != ';':

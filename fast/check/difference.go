@@ -18,7 +18,10 @@ func difference(a, b *abi.RootSignature) string {
 	x, y := abi.RootSignature{Version: a.Version}, abi.RootSignature{Version: a.Version}
 	if a.Flags != b.Flags {
 		x.Flags, y.Flags = a.Flags, b.Flags
-	} else if x.Parameters, y.Parameters = firstUnequal(a.Parameters, b.Parameters, equalParameters); x.Parameters == nil && y.Parameters == nil {
+	} else {
+		x.Parameters, y.Parameters = firstUnequal(a.Parameters, b.Parameters, equalParameters)
+	}
+	if a.Flags == b.Flags && x.Parameters == nil && y.Parameters == nil {
 		x.Samplers, y.Samplers = firstUnequal(a.Samplers, b.Samplers, equalSamplers)
 	}
 	if x.Parameters != nil && y.Parameters != nil {

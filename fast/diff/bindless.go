@@ -72,7 +72,8 @@ func (c *comparison) typesAgainstViews(rules abi.Rules, kind abi.Kind) {
 		}
 	}
 	for _, v := range compiled.Heap {
-		if raw = raw || v.Kind == abi.KindRawBuffer; v.Kind == kind {
+		raw = raw || v.Kind == abi.KindRawBuffer
+		if v.Kind == kind {
 			held[max(v.Stride, v.Size)] = true
 		}
 	}
@@ -80,7 +81,8 @@ func (c *comparison) typesAgainstViews(rules abi.Rules, kind abi.Kind) {
 	for i := range source.Types {
 		if d := &source.Types[i]; d.Rules == rules && len(d.Uses) > 0 {
 			size := shape.OfDataType(d).Size
-			if fitted[size] = true; !held[size] && stray == nil {
+			fitted[size] = true
+			if !held[size] && stray == nil {
 				stray = d
 			}
 		}

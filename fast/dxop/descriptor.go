@@ -86,7 +86,8 @@ func (m *Module) check(descriptor string, overload Type) error {
 				return fmt.Errorf("%w: %q at %d in %q is not a value's type", ErrDescriptor, descriptor[i:i+1], i, descriptor)
 			}
 		}
-		switch stars = 0; {
+		stars = 0
+		switch {
 		case !fits:
 			return fmt.Errorf("%w: %q in %q has no meaning for %s", ErrDescriptor, c, descriptor, m.AppendType(nil, overload))
 		case depth > abi.MaxTypeDepth:

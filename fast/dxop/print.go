@@ -116,7 +116,8 @@ func (m *Module) appendStem(dst []byte, t Type) []byte {
 		return append(append(dst, structPrefix...), fixedStructs[n.letter].name...)
 	default:
 		dst = append(append(dst, structPrefix...), familyNames[strings.IndexByte(familyLetters, n.letter)]...)
-		if dst = m.appendStem(dst, n.elem); len(n.fields.of(m.fields)) == 8 {
+		dst = m.appendStem(dst, n.elem)
+		if len(n.fields.of(m.fields)) == 8 {
 			dst = append(dst, ".8"...)
 		}
 		return dst

@@ -31,7 +31,8 @@ func newWanted(subjects []*subject, pairs map[string][]string) *wanted {
 // addName notes a name by its stem. Names with the same key but other word breaks,
 // such as FRAMECB and FrameCB, have different stems, so the key is noted too.
 func (w *wanted) addName(name string) {
-	if name = unqualified(name); name != "" {
+	name = unqualified(name)
+	if name != "" {
 		w.stems[stemKey(name)], w.stems[nameKey(name)] = true, true
 	}
 }

@@ -58,7 +58,8 @@ func (in *Interner) internAny(b []byte) Handle {
 // search gives the number of b, or 0 and the slot that it would take.
 func (in *Interner) search(b []byte, h uint32) (n, at uint32) {
 	for at = h; ; at++ {
-		if n, at = next(in.index.slots, h, at); n == 0 || string(in.Bytes(Handle(n))) == string(b) {
+		n, at = next(in.index.slots, h, at)
+		if n == 0 || string(in.Bytes(Handle(n))) == string(b) {
 			return n, at
 		}
 	}

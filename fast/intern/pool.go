@@ -77,11 +77,13 @@ func (in *Interner) addQuads(handles []Handle, pool []byte, offsets []uint32, ba
 		p := &pool[offset]
 		size, zeros := 8, zeroBytes(load(p, 8))
 		if zeros == 0 {
-			if size, zeros = 16, zeroBytes(load(p, 16)); zeros == 0 {
+			size, zeros = 16, zeroBytes(load(p, 16))
+			if zeros == 0 {
 				size, zeros = 24, zeroBytes(load(p, 24))
 			}
 		}
-		if room--; zeros == 0 || zeroBytes(load(p, 0)) != 0 || room < 0 {
+		room--
+		if zeros == 0 || zeroBytes(load(p, 0)) != 0 || room < 0 {
 			break
 		}
 		size += bits.TrailingZeros64(zeros) >> 3

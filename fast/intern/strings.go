@@ -61,7 +61,8 @@ func (s *Strings) stringAny(b []byte) string {
 	}
 	text := s.store(b)
 	s.index.add(text, h, at)
-	if s.bytes += len(text); len(s.index.entries) == maxStrings || s.bytes > maxStringBytes {
+	s.bytes += len(text)
+	if len(s.index.entries) == maxStrings || s.bytes > maxStringBytes {
 		clear(s.index.entries)
 		s.index.reset()
 		s.bytes = 0

@@ -224,7 +224,8 @@ func (w *matcher) vector(m member, v value) error {
 
 func (w *matcher) matrix(m member, v value) error {
 	held := m.typ // as the Go value stores it
-	if held.Major = v.order; v.order == abi.MajorNone {
+	held.Major = v.order
+	if v.order == abi.MajorNone {
 		held.Major = abi.MajorRow
 	}
 	count, length := shape.Vectors(held)
@@ -259,7 +260,8 @@ func matrixNumbers(m member, v value, count, length int) ([]value, error) {
 	if len(numbers) > 0 && len(numbers) == count*length {
 		return numbers, nil
 	}
-	switch numbers = v.parts(count * length); {
+	numbers = v.parts(count * length)
+	switch {
 	case numbers == nil:
 		return nil, mismatch(m, v, fmt.Sprintf("[%d][%d] numbers", count, length))
 	case v.order == abi.MajorNone && count > 1 && length > 1:

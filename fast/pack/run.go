@@ -97,7 +97,8 @@ func run(next *op, dst, src unsafe.Pointer) {
 				(*[3]row)(d)[2] = (*[3]row)(s)[2]
 			}
 			padRow(unsafe.Add(d, rows*shape.Row), unsafe.Add(s, rows*shape.Row), words)
-			if count--; count == 0 {
+			count--
+			if count == 0 {
 				return // before a pointer leaves its object
 			}
 		}
@@ -119,7 +120,8 @@ func run(next *op, dst, src unsafe.Pointer) {
 				(*block)(d)[1] = (*block)(s)[1]
 				(*block)(d)[2] = (*block)(s)[2]
 				(*block)(d)[3] = (*block)(s)[3]
-				if left -= blockSize; left == 0 {
+				left -= blockSize
+				if left == 0 {
 					break
 				}
 			}
@@ -130,7 +132,8 @@ func run(next *op, dst, src unsafe.Pointer) {
 				to[1] = halves{join(m[0][1], m[1][1]), join(m[2][1], m[3][1])}
 				to[2] = halves{join(m[0][2], m[1][2]), join(m[2][2], m[3][2])}
 				to[3] = halves{join(m[0][3], m[1][3]), join(m[2][3], m[3][3])}
-				if left--; left == 0 {
+				left--
+				if left == 0 {
 					break
 				}
 			}

@@ -76,7 +76,8 @@ func (d *Decoder) Decode(blob []byte) (*abi.RootSignature, error) {
 		}
 	}
 
-	if at, n, err = r.list(12, sizes.sampler, "static samplers"); err != nil {
+	at, n, err = r.list(12, sizes.sampler, "static samplers")
+	if err != nil {
 		return nil, err
 	}
 	rs.Samplers = take(&d.samplers, n)
@@ -115,7 +116,8 @@ func (r *blobReader) list(field int, size uint32, what string) (at, n int, err e
 	case uint64(offset)+uint64(count)*uint64(size) > uint64(len(r.blob)):
 		return 0, 0, faultAt(abi.FaultTruncated, field, "%d %s at %#x do not fit in %d bytes", count, what, offset, len(r.blob))
 	}
-	if r.entries += int(count); r.entries > abi.MaxRootEntries {
+	r.entries += int(count)
+	if r.entries > abi.MaxRootEntries {
 		return 0, 0, faultAt(abi.FaultLimit, field, "more than %d parameters, ranges and static samplers", abi.MaxRootEntries)
 	}
 	return int(offset), int(count), nil
@@ -157,7 +159,8 @@ func (r *blobReader) table(p *abi.RootParameter, field int, ranges *[]abi.Descri
 		return err
 	}
 	// Tables that point at the same bytes could make a small blob a huge result.
-	if r.rangeBytes += uint64(n * size); r.rangeBytes > uint64(len(r.blob)) {
+	r.rangeBytes += uint64(n * size)
+	if r.rangeBytes > uint64(len(r.blob)) {
 		return faultAt(abi.FaultCorrupt, field, "the tables have more ranges than %d bytes can hold", len(r.blob))
 	}
 	p.Ranges = take(ranges, n)

@@ -72,7 +72,8 @@ func encodable(rs *abi.RootSignature) error {
 		}
 		flags := p.Flags
 		for _, r := range p.Ranges {
-			if flags |= r.Flags; r.Class > abi.ClassSampler {
+			flags |= r.Flags
+			if r.Class > abi.ClassSampler {
 				return fmt.Errorf("parameter %d: a range of class %v %w", i, r.Class, ErrInexpressible)
 			}
 		}

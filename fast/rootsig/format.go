@@ -61,7 +61,8 @@ func newCall(head string, class abi.Class, register uint32) *call {
 func (c *call) String() string { return c.head + "(" + strings.Join(c.args, ", ") + ")" }
 
 func (c *call) set(name, value string, sayable bool) {
-	if c.args = append(c.args, name+"="+value); !sayable {
+	c.args = append(c.args, name+"="+value)
+	if !sayable {
 		c.inexpressible = name + "=" + value
 	}
 }
@@ -138,7 +139,8 @@ func formatTable(p *abi.RootParameter) *call {
 		}
 		c.number("space", r.Space, 0)
 		c.number("offset", uint32(r.Offset), uint32(abi.OffsetAppend))
-		if c.flags(rangeFlagWords, r.Flags); c.inexpressible != "" {
+		c.flags(rangeFlagWords, r.Flags)
+		if c.inexpressible != "" {
 			return c
 		}
 		table.args = append(table.args, c.String())

@@ -144,7 +144,8 @@ func hintFor(t token) string {
 
 // entry counts a parameter, range or sampler that starts at head.
 func (p *parser) entry(head token) abi.Position {
-	if p.entries++; p.entries > abi.MaxRootEntries {
+	p.entries++
+	if p.entries > abi.MaxRootEntries {
 		p.fail(head, CodeLimit, fmt.Sprintf("the root signature has more than %d parameters, ranges and static samplers, which is the limit", abi.MaxRootEntries), "")
 	}
 	return p.locate(head)

@@ -27,7 +27,8 @@ func Propose(shaders []*abi.Shader) (*abi.RootSignature, error) {
 	locals := rootslot.Locals(shaders...)
 	for _, s := range shaders {
 		var err error
-		if uses, err = appendUses(uses, s, locals); err != nil {
+		uses, err = appendUses(uses, s, locals)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -117,7 +117,8 @@ func (v *validator) table(index int, p *abi.RootParameter) {
 		if fault, fix := extentFault(&p.Ranges[i], next); fault != "" {
 			report(CodeRange, fault, fix)
 		}
-		if next += uint64(r.Count); r.Count == abi.Unbounded {
+		next += uint64(r.Count)
+		if r.Count == abi.Unbounded {
 			next = math.MaxUint32 + 1
 		}
 	}

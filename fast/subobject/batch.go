@@ -29,7 +29,8 @@ func (s *Store) loadWhole() bool {
 	b := &s.batch
 	b.RawSubobjects, b.names, b.exports = s.rdat.RawSubobjects(), b.names[:0], b.exports[:0]
 	count, records := s.rdat.NumSubobjects(), len(s.records)
-	if b.room = s.rdat.Room() - int64(count)*4*nameCost; b.room < 0 {
+	b.room = s.rdat.Room() - int64(count)*4*nameCost
+	if b.room < 0 {
 		return false
 	}
 	s.records = slices.Grow(s.records, count)[:records+count]
@@ -67,7 +68,8 @@ func (s *Store) readRows(records []record) bool {
 			names = append(names, name, first)
 			continue
 		case kind == abi.SubobjectLocalRootSignature, kind == abi.SubobjectGlobalRootSignature:
-			if b.room -= int64(second); b.room < 0 || uint64(first)+uint64(second) > uint64(len(b.Bytes)) {
+			b.room -= int64(second)
+			if b.room < 0 || uint64(first)+uint64(second) > uint64(len(b.Bytes)) {
 				return false
 			}
 			r.texts[0] = s.bytes.Intern(b.Bytes[first:][:second])
@@ -95,7 +97,8 @@ func (b *batch) readList(ref uint32) {
 	}
 	list := b.Indexes[4*uint64(ref):]
 	count := uint64(binary.LittleEndian.Uint32(list))
-	if b.room -= int64(count * nameCost); uint64(ref)+count >= words {
+	b.room -= int64(count * nameCost)
+	if uint64(ref)+count >= words {
 		b.room = -1
 	}
 	for ; count > 0 && b.room >= 0; count-- {

@@ -235,7 +235,8 @@ func (p *parser) cell() (cell string, ok bool) {
 		p.skip(" \t")
 	}
 	// A row also ends here after a comma, so its last cell cannot be bare and empty.
-	if p.rowEnded = p.seesRowEnd(); p.rowEnded {
+	p.rowEnded = p.seesRowEnd()
+	if p.rowEnded {
 		p.advance()
 		p.skip(" \t\r\n")
 	}
@@ -264,7 +265,8 @@ func (p *parser) cellText() (cell, problem string) {
 			return "", "quote inside a cell"
 		case p.sees(`"`):
 			p.advance()
-			if p.skip(" \t"); !p.sees(",") && !p.seesRowEnd() {
+			p.skip(" \t")
+			if !p.sees(",") && !p.seesRowEnd() {
 				return "", "text after the closing quote"
 			}
 			return string(text), ""

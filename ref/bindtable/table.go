@@ -143,7 +143,8 @@ func (l log) shown() abi.Diagnostics {
 	var shown log
 	counts := map[abi.Severity]int{}
 	for _, d := range l {
-		if counts[d.Severity]++; counts[d.Severity] <= abi.MaxTableDiagnostics {
+		counts[d.Severity]++
+		if counts[d.Severity] <= abi.MaxTableDiagnostics {
 			shown = append(shown, d)
 		}
 	}

@@ -60,7 +60,8 @@ type layoutType struct {
 }
 
 func (m *module) use(t layoutType) string {
-	if m.offsets += t.offsets; m.offsets > abi.MaxPrintedFields {
+	m.offsets += t.offsets
+	if m.offsets > abi.MaxPrintedFields {
 		return ""
 	}
 	return t.text

@@ -85,7 +85,8 @@ func Decode(blob []byte) (*abi.RootSignature, error) {
 		}
 		rs.Parameters = append(rs.Parameters, p)
 	}
-	if rs.Samplers, err = d.samplers(h.Samplers); err != nil {
+	rs.Samplers, err = d.samplers(h.Samplers)
+	if err != nil {
 		return nil, err
 	}
 	return rs, nil
@@ -99,7 +100,8 @@ func (d *decoder) parameter(record parameter, at int64) (p abi.RootParameter, er
 		return p, fail(abi.FaultCorrupt, at, "%d is not a type of root parameter", uint32(p.Type))
 	case p.Type == abi.ParameterTable:
 		var ranges list
-		if ranges, ok = read[list](d, record.Offset); ok {
+		ranges, ok = read[list](d, record.Offset)
+		if ok {
 			p.Ranges, err = d.ranges(ranges, int64(record.Offset))
 		}
 	case p.Type == abi.ParameterConstants:
@@ -138,7 +140,8 @@ func (d *decoder) ranges(l list, at int64) (ranges []abi.DescriptorRange, err er
 		return nil, err
 	}
 	// Tables may share bytes, but not so as to have more ranges than the blob could hold.
-	if d.rangeBytes += int64(l.Count) * size; d.rangeBytes > int64(len(d.blob)) {
+	d.rangeBytes += int64(l.Count) * size
+	if d.rangeBytes > int64(len(d.blob)) {
 		return nil, fail(abi.FaultCorrupt, at, "the tables have more ranges than %d bytes can hold", len(d.blob))
 	}
 	for i, r := range records {
@@ -197,7 +200,8 @@ func readList[T any](d *decoder, l list, at int64, what string) ([]T, error) {
 	if int64(l.Offset)+int64(l.Count)*int64(binary.Size(record)) > int64(len(d.blob)) {
 		return nil, fail(abi.FaultTruncated, at, "%d %s at %#x do not fit in %d bytes", l.Count, what, l.Offset, len(d.blob))
 	}
-	if d.entries += int64(l.Count); d.entries > abi.MaxRootEntries {
+	d.entries += int64(l.Count)
+	if d.entries > abi.MaxRootEntries {
 		return nil, fail(abi.FaultLimit, at, "more than %d parameters, ranges and static samplers", abi.MaxRootEntries)
 	}
 	records := make([]T, l.Count)

@@ -105,7 +105,8 @@ func (s *Store) All() (all []Subobject) {
 func (s *Store) List() (list []abi.Subobject, err error) {
 	for _, sub := range s.All() {
 		if sub.Kind == abi.SubobjectGlobalRootSignature || sub.Kind == abi.SubobjectLocalRootSignature {
-			if sub.RootSignature, err = decode(sub.Blob); err != nil {
+			sub.RootSignature, err = decode(sub.Blob)
+			if err != nil {
 				return nil, fmt.Errorf("%q: %w", sub.Name, err)
 			}
 		}

@@ -81,7 +81,8 @@ func languageOf(name, output string) hostgen.Language {
 			name = ext[1:]
 		}
 	}
-	switch name = strings.ToLower(name); name {
+	name = strings.ToLower(name)
+	switch name {
 	case "c++":
 		return hostgen.CPP
 	case "rs":

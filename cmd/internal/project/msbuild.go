@@ -197,7 +197,7 @@ func (e *evaluation) applies(el *element, item metadata, doubt *unknown) (bool, 
 	return holds || cause != nil, cmp.Or(doubt, cause)
 }
 
-// readImports obeys an <Import>.
+// readImports executes an <Import>.
 func (e *evaluation) readImports(el *element, doubt *unknown) {
 	written := el.attribute("Project")
 	switch lower := strings.ToLower(written); {

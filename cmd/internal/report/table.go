@@ -64,7 +64,8 @@ func writeRows(w io.Writer, paint func(display.Style, string) string, headings [
 	}
 	numeric := make([]bool, len(widths))
 	for i := range headings {
-		if headings[i], numeric[i] = strings.CutPrefix(headings[i], ">"); widths[i] > 0 {
+		headings[i], numeric[i] = strings.CutPrefix(headings[i], ">")
+		if widths[i] > 0 {
 			widths[i] = max(widths[i], len(headings[i]))
 		}
 	}

@@ -1,6 +1,6 @@
 // Package arena hands out values and slices from chunks that are reused from one input
 // to the next, so that a reader allocates nothing once it has seen inputs like this one.
-// BenchmarkReflect and BenchmarkSource pay for it.
+// BenchmarkReflect and BenchmarkSource measure the gain.
 //
 // What an [Arena] gave out stays where it is until its Reset. It serves one goroutine.
 package arena

@@ -78,7 +78,10 @@ func (s *stream) define(set *abbreviationSet) {
 		}
 		if i == 0 || i != count-2 {
 			s.failEntry(abi.FaultCorrupt, "an abbreviation has an array out of place")
-		} else if a.element = s.format(); a.element.width == 0 {
+			break
+		}
+		a.element = s.format()
+		if a.element.width == 0 {
 			s.failEntry(abi.FaultCorrupt, "an abbreviation has an array whose elements take no room")
 		} else {
 			a.text = i == 1 && s.formats[a.first].width == 0 && a.element.encoding != encodingVBR

@@ -123,7 +123,8 @@ func (s *stream) next() event {
 	for {
 		pos, width := s.pos, s.block.width&63
 		s.record.start = Pos(pos)
-		if s.budget--; s.budget < 0 {
+		s.budget--
+		if s.budget < 0 {
 			s.failEntries(Pos(pos))
 			return eventEnd
 		}
@@ -160,7 +161,8 @@ func (s *stream) next() event {
 		case id == entryBlock:
 			return s.skipBlock(pos)
 		default:
-			if s.pos = align32(pos); s.pos != s.block.end {
+			s.pos = align32(pos)
+			if s.pos != s.block.end {
 				s.failEntry(abi.FaultCorrupt, "a block ends before its stated length")
 			}
 			return eventEnd

@@ -53,7 +53,8 @@ func (c *cursor) define(list []abbreviation) []abbreviation {
 	if len(list) == abi.MaxBlockAbbreviations {
 		c.Fail(abi.FaultLimit, c.entry, "a block has more than %d abbreviations", abi.MaxBlockAbbreviations)
 	}
-	if c.definitions++; c.definitions > abi.MaxBitcodeAbbreviations {
+	c.definitions++
+	if c.definitions > abi.MaxBitcodeAbbreviations {
 		c.Fail(abi.FaultLimit, c.entry, "the module has more than %d abbreviations", abi.MaxBitcodeAbbreviations)
 	}
 	return append(list, a)
@@ -66,7 +67,8 @@ func (c *cursor) format() format {
 	f := format{encoding: encoding(c.fixed(3))}
 	switch f.encoding {
 	case encodingFixed, encodingVBR:
-		if f.value = c.vbr(5); f.value == 0 {
+		f.value = c.vbr(5)
+		if f.value == 0 {
 			return format{encodingLiteral, 0}
 		}
 		if f.value > 32 || f == (format{encodingVBR, 1}) {

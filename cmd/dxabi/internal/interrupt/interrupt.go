@@ -31,7 +31,8 @@ func Defer(cleanup func()) (cancel func()) {
 	return func() {
 		mutex.Lock()
 		defer mutex.Unlock()
-		if delete(cleanups, &cleanup); len(cleanups) == 0 {
+		delete(cleanups, &cleanup)
+		if len(cleanups) == 0 {
 			signal.Stop(signals)
 		}
 	}

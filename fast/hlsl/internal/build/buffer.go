@@ -20,14 +20,16 @@ func (b *Builder) describeBuffer(out *abi.Resource, r *sema.Resource) {
 	for i := range r.Members {
 		m := &r.Members[i]
 		member := layouts.Member(m.Field, m.FullName)
-		if member.Placed, member.Offset = m.PlacedAt != 0, m.Offset; member.Placed {
+		member.Placed, member.Offset = m.PlacedAt != 0, m.Offset
+		if member.Placed {
 			b.checkComponent(m)
 			placed++
 		}
 		b.members = append(b.members, member)
 	}
 	var err error
-	if out.Fields, out.Size, err = layouts.Buffer(b.members); err != nil {
+	out.Fields, out.Size, err = layouts.Buffer(b.members)
+	if err != nil {
 		b.text.Add(layouts.Explain(err, r.Pos))
 	} else if placed > 1 {
 		b.checkOverlap(r, out.Fields, placed == len(r.Members))

@@ -32,7 +32,8 @@ func (b *Builder) functionsNamed(name string) (list []*sema.Function) {
 
 func (b *Builder) entryPoint() {
 	s := &b.shader
-	if s.Entry = b.opts.Entry; s.Entry == "" {
+	s.Entry = b.opts.Entry
+	if s.Entry == "" {
 		s.Entry = "main"
 	}
 	list := b.functionsNamed(s.Entry)
@@ -57,7 +58,8 @@ func (b *Builder) entryPoint() {
 	own, ofPatch := b.traffic(), traffic{}
 	var patch *sema.Function
 	if s.Stage == abi.StageHull {
-		if patch = b.patchFunction(fn); patch != nil {
+		patch = b.patchFunction(fn)
+		if patch != nil {
 			b.run(patch)
 			b.noteState(&s.StageState, patch)
 			ofPatch = b.traffic()

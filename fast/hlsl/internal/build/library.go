@@ -36,7 +36,8 @@ func (b *Builder) library() {
 			stage = b.impliedStage(fn)
 		}
 		names := asked[name]
-		if found[name] = true; len(asked) == 0 && (stage != abi.StageLibrary || b.isExported(fn)) {
+		found[name] = true
+		if len(asked) == 0 && (stage != abi.StageLibrary || b.isExported(fn)) {
 			names = []string{name}
 		}
 		if len(names) == 0 || stage == abi.StageLibrary && b.opts.ExportShadersOnly || b.text.Full() {

@@ -45,7 +45,8 @@ func (b *Builder) rootSignatureDefine() {
 // macro gives the expansion of a macro that an option names.
 func (b *Builder) macro(name, purpose string) ([]pp.Token, bool) {
 	tokens, defined, found := b.text.ExpandMacro(name)
-	if b.text.Add(found...); !defined {
+	b.text.Add(found...)
+	if !defined {
 		b.text.Error(0, source.CodeMacroMissing, "the macro %q, for %s, is not defined or takes parameters", name, purpose)
 	}
 	return tokens, defined && found.Err() == nil

@@ -156,7 +156,8 @@ func (d *describer) members(r *types.Record) []signature.Value {
 				free -= f.Bits
 				list[len(list)-1].Components++
 			default:
-				if list, unit, free = append(list, d.value(f)), bits, 0; f.Bitfield {
+				list, unit, free = append(list, d.value(f)), bits, 0
+				if f.Bitfield {
 					free = bits - min(f.Bits, bits)
 				}
 				list[len(list)-1].Start = start

@@ -16,7 +16,8 @@ func (b *Builder) subobjects() {
 	for _, declared := range b.unit.Subobjects {
 		out := abi.Subobject{Name: declared.Name, Pos: b.text.Position(declared.Pos)}
 		var wanted int
-		if out.Kind, out.Type, wanted = subobjectForm(declared.TypeName); len(declared.Items) != wanted {
+		out.Kind, out.Type, wanted = subobjectForm(declared.TypeName)
+		if len(declared.Items) != wanted {
 			b.text.Error(declared.ListPos, source.CodeSubobject, "a %s takes %d values, not %d", declared.TypeName, wanted, len(declared.Items))
 			continue
 		}
@@ -70,7 +71,8 @@ func (b *Builder) fillSubobject(out *abi.Subobject, items []sema.Argument) {
 	case abi.SubobjectPipelineConfig1:
 		out.MaxRecursionDepth, out.Flags = b.number(items[0]), abi.SubobjectFlags(b.number(items[1]))
 	case abi.SubobjectHitGroup:
-		if out.AnyHit, out.ClosestHit = b.string(items[0]), b.string(items[1]); out.Type == abi.HitGroupProcedural {
+		out.AnyHit, out.ClosestHit = b.string(items[0]), b.string(items[1])
+		if out.Type == abi.HitGroupProcedural {
 			out.Intersection = b.filledString(items[2], "the name of an intersection shader")
 		}
 	}

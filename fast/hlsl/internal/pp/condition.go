@@ -42,7 +42,8 @@ func (e *evaluator) advance() {
 	if e.failed {
 		return
 	}
-	if e.tok = e.p.nextExpanded(); e.tok.Kind == EOF {
+	e.tok = e.p.nextExpanded()
+	if e.tok.Kind == EOF {
 		e.tok.Pos = e.end
 	}
 }
@@ -63,7 +64,8 @@ func (e *evaluator) expect(kind Kind) {
 
 // descend counts a level of nesting, which the caller takes off again.
 func (e *evaluator) descend() {
-	if e.depth++; e.depth > abi.MaxConditionDepth && !e.failed {
+	e.depth++
+	if e.depth > abi.MaxConditionDepth && !e.failed {
 		e.p.fatalf(e.tok.Pos, CodeLimit, "the condition nests more deeply than the limit of %d", abi.MaxConditionDepth)
 		e.failed, e.tok = true, Token{Kind: EOF}
 	}

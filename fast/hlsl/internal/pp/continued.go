@@ -9,6 +9,9 @@ import (
 // line before ends in a backslash, and gives the offset at which each begins.
 // Text in Shift-JIS does this by accident: some of its characters end in that byte.
 func swallowedLines(text []byte, splices []uint32) (offsets []uint32) {
+	if !anyFollowsSlashes(text, splices) { // as in most files, whose splices are all in macros
+		return nil
+	}
 	last := len(text) - len(lineEnd)
 	for at := 0; at < last && len(splices) > 0; {
 		n := bytes.IndexAny(text[at:last], `/"'`)
@@ -32,6 +35,19 @@ func swallowedLines(text []byte, splices []uint32) (offsets []uint32) {
 		}
 	}
 	return offsets
+}
+
+// anyFollowsSlashes reports whether the text before some splice has // on its line.
+func anyFollowsSlashes(text []byte, splices []uint32) bool {
+	from := 0
+	for _, splice := range splices {
+		line := text[from:splice]
+		if bytes.Contains(line[bytes.LastIndexByte(line, '\n')+1:], []byte("//")) {
+			return true
+		}
+		from = max(int(splice)-1, 0) // a splice may lie between the slashes
+	}
+	return false
 }
 
 // isDirective reports whether a comment is a #define or the like that was commented

@@ -95,7 +95,8 @@ func (p *Preprocessor) readParameters(m *macro, tokens []Token) (body []Token, o
 		p.params = append(p.params, name)
 		m.params++
 		p.paramOf[name] = m.params
-		if m.variadic = t.Kind == Ellipsis; m.variadic {
+		m.variadic = t.Kind == Ellipsis
+		if m.variadic {
 			t = next()
 		}
 		if t.Kind == RParen {
@@ -118,7 +119,8 @@ func (p *Preprocessor) readBody(m *macro, body []Token) bool {
 		case p.paramOf[t.Sym] != 0:
 			t.Kind, t.Sym = parameter, Symbol(p.paramOf[t.Sym]-1)
 		case t.Kind == Hash && m.function:
-			if i++; i == len(body) || p.paramOf[body[i].Sym] == 0 {
+			i++
+			if i == len(body) || p.paramOf[body[i].Sym] == 0 {
 				p.errorf(t.Pos, CodeBadMacro, "'#' is not followed by a macro parameter")
 				return false
 			}
@@ -132,7 +134,8 @@ func (p *Preprocessor) readBody(m *macro, body []Token) bool {
 		}
 		p.bodies = append(p.bodies, t)
 	}
-	if m.end = uint32(len(p.bodies)); m.end > m.start {
+	m.end = uint32(len(p.bodies))
+	if m.end > m.start {
 		p.bodies[m.start].flags &^= spaced
 	}
 	return true

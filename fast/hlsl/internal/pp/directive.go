@@ -26,7 +26,8 @@ func (p *Preprocessor) readDirective(f *frame) directive {
 	d := directive{pos: f.base + Pos(start), operands: identifierEnd(f.text, start)}
 	d.name = f.text[start:d.operands]
 	var ok bool
-	if d.end, ok = endOfLine(f.text, d.operands); !ok {
+	d.end, ok = endOfLine(f.text, d.operands)
+	if !ok {
 		p.fatalf(f.base+Pos(d.end), CodeBadToken, "unterminated /* comment")
 	}
 	f.at = d.end
@@ -93,7 +94,8 @@ func (p *Preprocessor) unnamedDirective(f *frame, d directive) {
 // message gives the text of an #error or #warning.
 func message(f *frame, d directive) string {
 	text, _, _ := bytes.Cut(f.text[d.operands:], []byte("\n"))
-	if text = bytes.TrimSpace(text); len(text) == 0 {
+	text = bytes.TrimSpace(text)
+	if len(text) == 0 {
 		return "#" + string(d.name)
 	}
 	return shorten(text)
@@ -160,7 +162,8 @@ func (p *Preprocessor) branch(f *frame, d directive) bool {
 // or past its #endif.
 func (p *Preprocessor) skipBranch(f *frame) {
 	for depth := 0; !p.stopped; {
-		if f.at = nextDirective(f.text, f.at); f.at == f.size() {
+		f.at = nextDirective(f.text, f.at)
+		if f.at == f.size() {
 			return
 		}
 		switch d := p.readDirective(f); string(d.name) {
@@ -199,7 +202,8 @@ func (p *Preprocessor) markLine(f *frame, d directive) {
 	mark := lineMark{offset: d.end + 1, shift: int(number) - f.lineAt(d.end) - 1, name: p.Position(d.pos).File}
 	if operands[1].Kind == String {
 		p.scratch = p.AppendString(p.scratch[:0], operands[1:2])
-		if p.charge(d.pos, len(p.scratch)); mark.name != string(p.scratch) {
+		p.charge(d.pos, len(p.scratch))
+		if mark.name != string(p.scratch) {
 			mark.name = string(p.scratch)
 		}
 	}

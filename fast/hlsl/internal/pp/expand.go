@@ -73,7 +73,8 @@ func listWork(length, n int) int {
 
 // charge counts work against abi.MaxMacroWork, and reports whether it is still within that limit.
 func (p *Preprocessor) charge(pos Pos, work int) bool {
-	if p.work += work; p.work > abi.MaxMacroWork {
+	p.work += work
+	if p.work > abi.MaxMacroWork {
 		p.refuseWork(pos)
 	}
 	return !p.stopped

@@ -149,7 +149,8 @@ func (p *Preprocessor) candidate(name string) (*file, error) {
 // then beside each file that led to it, and any name in the folders of -I. Failing
 // that, it looks again without regard to letter case, as Windows would.
 func (p *Preprocessor) find(h header) (*file, error) {
-	if p.searches++; p.searches > abi.MaxIncludes {
+	p.searches++
+	if p.searches > abi.MaxIncludes {
 		return nil, errTooManyIncludes
 	}
 	name := forwardSlashes(h.name)
@@ -206,7 +207,8 @@ func (p *Preprocessor) matchCase(name string, pos Pos) (string, error) {
 	entries := p.list(dir)
 	if entries == nil {
 		var err error
-		if dir, err = p.matchCase(dir, pos); dir == "" {
+		dir, err = p.matchCase(dir, pos)
+		if dir == "" {
 			return "", err
 		}
 		entries = p.list(dir)

@@ -77,7 +77,8 @@ func (l *lexer) lex(dst []Token, text []byte, at int, base Pos, until extent) ([
 			at = numberEnd(text, at)
 			kind, sym = Number, l.intern(text, start, at)
 		default:
-			if kind, at = uncommonToken(text, at); kind == EOF {
+			kind, at = uncommonToken(text, at)
+			if kind == EOF {
 				gap = spaced
 				continue
 			}
@@ -177,7 +178,8 @@ const (
 func spacesEnd(text []byte, at int) int {
 	for {
 		n := bits.TrailingZeros64(word(text, at)^' '*eachByte) / 8
-		if at += n; n < 8 {
+		at += n
+		if n < 8 {
 			return at
 		}
 	}
@@ -197,7 +199,8 @@ func identifierEnd(text []byte, at int) int {
 		ascii := w &^ topBits
 		part := within(ascii|0x20*eachByte, 'a', 'z') | within(ascii, '0', '9') | within(ascii, '_', '_')
 		n := bits.TrailingZeros64((^part|w)&topBits) / 8
-		if at += n; n == 8 {
+		at += n
+		if n == 8 {
 			continue
 		}
 		if c := text[at]; c != '$' && c < utf8.RuneSelf {

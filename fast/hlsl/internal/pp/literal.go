@@ -40,7 +40,8 @@ func ParseInteger(text []byte) (n Integer, ok bool) {
 	}
 	for _, c := range digits {
 		high, low := bits.Mul64(n.Value, base)
-		if n.Value = low + digitValue(c); digitValue(c) >= base || high != 0 || n.Value < low {
+		n.Value = low + digitValue(c)
+		if digitValue(c) >= base || high != 0 || n.Value < low {
 			return Integer{}, false
 		}
 	}

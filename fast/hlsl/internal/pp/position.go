@@ -62,7 +62,8 @@ func (p *Preprocessor) spelledAt(pos Pos) Pos {
 // Position gives the file, line and column of pos, as #line has them. For a token
 // of a macro's body, that is the place of the outermost invocation.
 func (p *Preprocessor) Position(pos Pos) abi.Position {
-	if pos = p.invokedAt(pos); pos == 0 {
+	pos = p.invokedAt(pos)
+	if pos == 0 {
 		return abi.Position{}
 	}
 	in, offset := p.inclusionAt(pos)

@@ -57,7 +57,8 @@ func (p *Preprocessor) refill() bool {
 			p.countItem(f)
 			p.directive(f)
 		default:
-			if p.run, f.at = p.tokens(p.run[:0], f, f.at, toDirective); len(p.run) > 0 {
+			p.run, f.at = p.tokens(p.run[:0], f, f.at, toDirective)
+			if len(p.run) > 0 {
 				p.countItem(f)
 				p.in = p.run
 				return !p.stopped

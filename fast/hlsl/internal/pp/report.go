@@ -60,7 +60,8 @@ func (p *Preprocessor) Errorf(pos Pos, code abi.Code, format string, args ...any
 	}
 	for pos != 0 {
 		in, _ := p.inclusionAt(pos)
-		if pos = in.from; pos != 0 {
+		pos = in.from
+		if pos != 0 {
 			includes = append(includes, pos)
 		}
 	}
@@ -100,7 +101,8 @@ func (p *Preprocessor) errorf(pos Pos, code abi.Code, format string, args ...any
 		return new(abi.Diagnostic)
 	}
 	p.diags = append(p.diags, p.Errorf(pos, code, format, args...))
-	if p.errors++; p.errors == maxErrors {
+	p.errors++
+	if p.errors == maxErrors {
 		p.stopped = true
 	}
 	return &p.diags[len(p.diags)-1]
@@ -136,7 +138,8 @@ func (p *Preprocessor) checkOutput(tokens []Token) {
 	}
 	size := 0
 	for _, t := range tokens {
-		if size += len(p.bytes(t.Sym)); size > abi.MaxSourceSize {
+		size += len(p.bytes(t.Sym))
+		if size > abi.MaxSourceSize {
 			p.fatalf(t.Pos, CodeLimit, "macros make the source larger than the limit of %d MB", abi.MaxSourceSize>>20)
 			return
 		}

@@ -44,7 +44,8 @@ func endOfLine(text []byte, at int) (end int, ok bool) {
 		case '"', '\'':
 			at, _ = quotedEnd(text, at)
 		default:
-			if end, ok = commentEnd(text, at); !ok {
+			end, ok = commentEnd(text, at)
+			if !ok {
 				return at, false
 			}
 			at = max(end, at+1)
@@ -74,7 +75,8 @@ func nextDirective(text []byte, at int) int {
 			return first
 		}
 		var ok bool
-		if at, ok = endOfLine(text, first); !ok {
+		at, ok = endOfLine(text, first)
+		if !ok {
 			break
 		}
 	}

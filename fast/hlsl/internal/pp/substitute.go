@@ -41,7 +41,8 @@ func (p *Preprocessor) readArguments(call *invocation, m macro) Token {
 	for start, depth := 0, 0; p.more(); {
 		pos := p.in[0].Pos
 		call.tokens, depth = p.readArgument(call.tokens, depth)
-		if p.checkLength(call.tokens, pos); len(p.in) == 0 {
+		p.checkLength(call.tokens, pos)
+		if len(p.in) == 0 {
 			continue
 		}
 		t := p.next()
@@ -51,7 +52,8 @@ func (p *Preprocessor) readArguments(call *invocation, m macro) Token {
 			continue
 		}
 		p.arguments = append(p.arguments, argument{start: start, end: len(call.tokens)})
-		if start = len(call.tokens); t.Kind == RParen {
+		start = len(call.tokens)
+		if t.Kind == RParen {
 			return t
 		}
 	}

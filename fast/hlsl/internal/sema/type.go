@@ -134,7 +134,8 @@ func (u *Unit) qualified(t *types.Type, written types.Modifiers, pos pp.Pos) *ty
 
 // viewed gives the struct that t is a view of and by which rules, or nil.
 func viewed(t *types.Type) (*types.Type, abi.Rules) {
-	switch t = t.Innermost(); {
+	t = t.Innermost()
+	switch {
 	case t.IsBufferView():
 		return t.Elem, abi.RulesCBuffer
 	case t.IsStructuredBuffer():

@@ -44,7 +44,8 @@ func (b *builder) flatten(v *Value, outer element, copies uint64, depth int) {
 }
 
 func (b *builder) visit(v *Value, depth int) bool {
-	if b.visits++; b.visits <= maxVisits && depth <= abi.MaxTypeDepth {
+	b.visits++
+	if b.visits <= maxVisits && depth <= abi.MaxTypeDepth {
 		return true
 	}
 	if b.problems == nil {
@@ -80,7 +81,8 @@ func (b *builder) addElement(v *Value, e element, copies uint64) {
 // memory. Its elements begin at b.elements[first]; it returns where they end.
 func (b *builder) number(v *Value, first int, index *uint32) (end int) {
 	for range max(v.Count, 1) {
-		if end = first; !b.visit(v, 0) {
+		end = first
+		if !b.visit(v, 0) {
 			break
 		}
 		for i := range v.Members {

@@ -161,7 +161,8 @@ func (b *builder) interpret(e *element) bool {
 	}
 	allowed := where{arbitrary: takesArbitrary}
 	if len(e.name) >= 3 && strings.EqualFold(e.name[:3], "SV_") {
-		if e.system = findSystemValue(e.name); e.system == nil {
+		e.system = findSystemValue(e.name)
+		if e.system == nil {
 			b.fail(e.value, "%s is not a system value", e.name)
 			return false
 		}
@@ -175,7 +176,8 @@ func (b *builder) interpret(e *element) bool {
 		if points&e.point == 0 {
 			continue
 		}
-		if e.treatment = treatment(t); e.treatment != arbitrary {
+		e.treatment = treatment(t)
+		if e.treatment != arbitrary {
 			e.name = e.system.name
 		}
 		e.mode, e.row = e.interpolation(), -1

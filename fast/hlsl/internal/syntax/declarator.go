@@ -46,7 +46,7 @@ func (p *Parser) variable(d *Declarator) {
 	in.End = p.at
 }
 
-// skipStateBlock passes over the braces that follow an object in an effect.
+// skipStateBlock skips the braces that follow an object in an effect.
 func (p *Parser) skipStateBlock(t *Type) {
 	if p.tok == pp.LBrace && t.Name != nil && !p.isNumeric(t.Name.Sym) {
 		p.skipGroup()

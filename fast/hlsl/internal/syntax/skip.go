@@ -2,7 +2,7 @@ package syntax
 
 import "github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 
-// skipGroup passes over the "(", "[" or "{" at hand, and all up to its partner.
+// skipGroup skips the "(", "[" or "{" at hand, and all up to its partner.
 func (p *Parser) skipGroup() {
 	if p.tok != pp.LParen && p.tok != pp.LBracket && p.tok != pp.LBrace {
 		p.expected("an opening bracket")
@@ -33,7 +33,7 @@ func (p *Parser) skipGroup() {
 // skippedPerStep is how many tokens can be passed over in the time of one step.
 const skippedPerStep = 8
 
-// skipAngles passes over template arguments, if the "<" at hand can start some.
+// skipAngles skips template arguments, if the "<" at hand can start some.
 func (p *Parser) skipAngles() bool {
 	start := p.cursor
 	for depth := 0; p.spend(1); {
@@ -63,7 +63,7 @@ func (p *Parser) skipAngles() bool {
 	return false
 }
 
-// skipExpression passes over an initializer. It stops where
+// skipExpression skips an initializer. It stops where
 // one operand follows another, so that a missing ";" cannot hide a declaration.
 func (p *Parser) skipExpression() {
 	start := p.at
@@ -99,7 +99,7 @@ func (p *Parser) skipExpression() {
 	}
 }
 
-// skipRest passes over what is left of a declaration or simple statement: up to
+// skipRest skips what is left of a declaration or simple statement: up to
 // its ";", or the end of its braces, or the "}" around it.
 func (p *Parser) skipRest() {
 	for initialized := false; ; {
@@ -131,7 +131,7 @@ func (p *Parser) atDeclarator() bool {
 		(next == pp.Semicolon || next == pp.Comma || next == pp.Assign || next == pp.LBracket || next == pp.Colon)
 }
 
-// skipStatement passes over a statement that is not understood.
+// skipStatement skips a statement that is not understood.
 func (p *Parser) skipStatement() {
 	if !p.enter() {
 		return
@@ -166,7 +166,7 @@ func (p *Parser) skipStatement() {
 	}
 }
 
-// skipName passes over a name with its qualifiers and template arguments, and gives
+// skipName skips a name with its qualifiers and template arguments, and gives
 // what it may be. If eager, an undeclared name may have arguments too.
 func (p *Parser) skipName(eager bool) (c class, ok bool) {
 	for qualified := p.accept(pp.ColonColon); p.tok == pp.Ident && p.spend(1); qualified = true {
@@ -186,7 +186,7 @@ func (p *Parser) skipName(eager bool) (c class, ok bool) {
 	return 0, false
 }
 
-// skipParenthesizedType passes over "(", what could be a type, and ")". It gives
+// skipParenthesizedType skips "(", what could be a type, and ")". It gives
 // what that may be.
 func (p *Parser) skipParenthesizedType() (c class, ok bool) {
 	p.next()

@@ -49,7 +49,8 @@ func ConversionCost(from, to *Type) (cost Cost, ok bool) {
 // Derivation gives how many steps of inheritance lead from t to base, or 0.
 func (t *Type) Derivation(base *Type) int {
 	for steps := 1; t.Kind == KindStruct && len(t.Record.Fields) > 0 && t.Record.Fields[0].Base; steps++ {
-		if t = t.Record.Fields[0].Type; t == base {
+		t = t.Record.Fields[0].Type
+		if t == base {
 			return steps
 		}
 	}

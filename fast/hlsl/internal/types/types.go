@@ -243,7 +243,8 @@ func (t *Type) AppendName(text []byte) []byte {
 			text = append(text, ']')
 		}
 	case KindObject:
-		if text = append(text, t.Object.Traits().Name...); t.Elem == nil {
+		text = append(text, t.Object.Traits().Name...)
+		if t.Elem == nil {
 			return text
 		}
 		text = append(t.Elem.AppendName(append(text, '<')), '>')
