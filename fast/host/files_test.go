@@ -201,6 +201,18 @@ func TestATypeThatAnotherUnitDefines(t *testing.T) {
 	}
 }
 
+func TestAnEarlierLayoutInAPDBDoesNotHideTheCurrentOne(t *testing.T) {
+	const compile = "clang++ --target=x86_64-pc-windows-msvc -g -gcodeview -c host.cpp "
+	dir := folderWith(t, "host.cpp", "struct Fog { float density, height;\n#ifdef NOW\nfloat added;\n#endif\nfloat falloff; };\nFog NAME;")
+	run(t, dir, compile+"-DNAME=a -o a.obj;"+compile+"-DNAME=b -DNOW -o b.obj; lld-link /dll /noentry /nodefaultlib /debug /pdb:out a.obj b.obj")
+	shader := shaderOf(t, "struct Fog { float density, height, falloff; }; ConstantBuffer<Fog> fog;")
+	for file, want := range map[string]int{"a.obj": 1, "out": 0} {
+		if paired, _ := mustCheck(t, checkerOf(shader), filepath.Join(dir, file)).Coverage(); paired != want {
+			t.Errorf("%s: %d structs are paired, want %d", file, paired, want)
+		}
+	}
+}
+
 func TestDamagedFiles(t *testing.T) {
 	c := rendererChecker(t)
 	for _, name := range []string{"renderer.o", "renderer.obj", "renderer.pdb"} {

@@ -234,12 +234,18 @@ func (m *matcher) rivals(c, best *candidate) bool {
 	switch {
 	case !c.convincing() || c.agrees() && best.agrees():
 		return false
-	case c.score == best.score:
+	case c.score == best.score, best.agrees() && twoLayoutsOfOne(c.host.typ, best.host.typ):
 		return true
 	}
 	// The struct with the shader's name may be the CPU's own, beside one made for the GPU.
 	return c.agrees() && best.name != sameDeclaration && c.overlap() >= best.overlap() &&
 		c.name < best.name && !m.shaderNames[nameKey(unqualified(c.host.typ.Name))]
+}
+
+// twoLayoutsOfOne reports whether two structs come from one definition. A PDB that MSVC
+// updates in place keeps the layouts of earlier builds, and one that agrees may be such.
+func twoLayoutsOfOne(a, b *abi.HostType) bool {
+	return a.Name != "" && a.Name == b.Name && a.Pos == b.Pos && a.Pos.File != ""
 }
 
 // pairedByHand gives a match for each host struct that the user named for s.
