@@ -30,7 +30,10 @@ func (r *Review) Markdown(expand bool) string {
 	}
 	sections = append(sections, details("Not compared", unseen))
 	for _, section := range sections {
-		if b.Len()+len(section) > maxComment {
+		if room := maxComment - b.Len(); len(section) > room {
+			// A section is cut at the end of a line, and before any part that opens.
+			start, _, _ := strings.Cut(section[:room], "<details>")
+			b.WriteString(start[:strings.LastIndexByte(start, '\n')+1])
 			b.WriteString("\nThe rest does not fit in a comment. Run `dxabi diff` to see it.\n")
 			break
 		}
