@@ -53,6 +53,9 @@ func (r *reader) reflectSource(reflector *hlsl.Reflector, j job, name string, ex
 	var common, own []string
 	if j.listed != nil {
 		common, own, pos = j.listed.Common, j.listed.Own, j.listed.Pos
+		if twin := j.listed.ForVulkan; twin != nil && slices.Contains(extra, "-spirv") {
+			common, own = twin.Common, twin.Own
+		}
 	}
 	if len(common)+len(own)+len(extra) > 0 {
 		var err error

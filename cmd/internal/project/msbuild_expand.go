@@ -39,7 +39,9 @@ func isInstallFolder(expression string) bool {
 
 // isSetByVisualStudio reports whether a property has a value that the project need not give it.
 func isSetByVisualStudio(expression string) bool {
-	return isInstallFolder(expression) || hasPrefix(expression, "$(msbuild", "$(visualstudio", "$(solution", "$(windowssdk", "$(vctools", "$(defaultplatformtoolset", "$(outdir", "$(intdir")
+	return isInstallFolder(expression) || hasPrefix(expression, "$(msbuild", "$(visualstudio", "$(solution", "$(windowssdk", "$(vctools", "$(defaultplatformtoolset", "$(outdir", "$(intdir",
+		"$(platformtarget)", "$(platformshortname)", "$(platformarchitecture)", "$(platformtoolsetversion)", "$(configurationname)",
+		"$(projectfilename)", "$(projectext)", "$(targetname)", "$(targetext)", "$(targetdir)", "$(targetpath)", "$(targetfilename)")
 }
 
 // expand replaces $(Property) and %(Metadata) in text.

@@ -78,6 +78,8 @@ type Shader struct {
 	// others, and has no paths, so it is the same from any current folder.
 	Common, Own []string
 	Axes        []Axis
+	// ForVulkan, if not nil, has the Common and Own that apply when -spirv is added.
+	ForVulkan *Shader
 
 	RootSignature string // a path, or empty
 	// Inherits says that RootSignature is not the shader's own, but that of the first pipeline that has it.

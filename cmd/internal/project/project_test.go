@@ -209,6 +209,12 @@ func TestShaderMake(t *testing.T) {
 		"a.cfg:1:1: error: the project has more than 250000 permutations, which is the limit: this adds 1.09951162778e+12 to 0")
 }
 
+func TestShaderMakeConditionsCompareTheWholeMacro(t *testing.T) {
+	fsys := filesOf("a.cfg", "#ifdef A\nplain.hlsl -T ps -m 6_0\n#endif// A\n#ifdef A=0\nzero.hlsl -T ps -m 6_0\n#else/* A=0 */\nother.hlsl -T ps -m 6_0\n#endif")
+	expect(t, describe(Load(fsys, "a.cfg", Options{Args: []string{"-DA=0"}})), "zero: zero.hlsl -T ps_6_0")
+	expect(t, describe(Load(fsys, "a.cfg", Options{Args: []string{"-DA"}})), "plain: plain.hlsl -T ps_6_0", "other: other.hlsl -T ps_6_0")
+}
+
 func TestAnImportedListCountsFromTheProject(t *testing.T) {
 	fsys := filesOf("e/dxabi.toml", "version = 1\nimport.file = 'lists/all.txt'", "e/lists/all.txt", "# all\r\ns\\a.hlsl -I inc -DA\r\ndxc /T ps_6_0 /E pick s/a.hlsl\r\n")
 	expect(t, describe(Load(fsys, "e/dxabi.toml", Options{})), "a: e/s/a.hlsl -I e/inc -DA", "a_pick: e/s/a.hlsl /T ps_6_0 /E pick")

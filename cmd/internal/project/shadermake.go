@@ -21,23 +21,23 @@ const maxConfigLine = 4096
 // importShaderMake reads a config of NVIDIA's ShaderMake: a line for each shader, in
 // which {a,b} stands for one line with each choice, among comments and conditions.
 func (l *loader) importShaderMake(entry importEntry, text string) {
-	defines := definesIn(slices.Concat(l.options.Args, entry.args))
+	macros := hlsl.Macros(&abi.Shader{Args: slices.Concat(l.options.Args, entry.args)})
 	active := []bool{true} // for the whole file, and then for each open condition
 	pos := abi.Position{File: entry.file, Column: 1}
 	for line := range strings.Lines(text) {
 		pos.Line++
 		line = strings.TrimSpace(strings.ReplaceAll(line, "\t", " "))
-		directive, operand, _ := strings.Cut(line, " ")
-		operand, _, _ = strings.Cut(operand, "//")
+		code, _, _ := strings.Cut(line, "//")
+		code, _, _ = strings.Cut(code, "/*")
+		directive, operand, _ := strings.Cut(code, " ")
 		operand = strings.TrimSpace(operand)
 		last := len(active) - 1
 		switch {
 		case l.full:
 			return
 		case line == "" || strings.HasPrefix(line, "//"):
-		case directive == "#ifdef":
-			defined := slices.ContainsFunc(defines, func(d hlsl.Define) bool { return operand == d.Name || operand == d.Name+"="+d.Value })
-			active = append(active, active[last] && defined)
+		case directive == "#ifdef": // ShaderMake compares the whole text, so -D A=0 does not define A here.
+			active = append(active, active[last] && slices.Contains(macros, operand))
 		case directive == "#if" && (operand == "0" || operand == "1"):
 			active = append(active, active[last] && operand == "1")
 		case (directive == "#else" || directive == "#endif") && last == 0:
@@ -93,7 +93,7 @@ func (l *loader) expandConfigLine(entry importEntry, pos abi.Position, line stri
 // A configLine is the options of a line without braces.
 type configLine struct {
 	profile, entryPoint, model, suffix string
-	defines, compilerOptions           []string
+	defines, forDXIL, forSPIRV         []string
 }
 
 func (l *loader) addConfigLine(entry importEntry, pos abi.Position, text string) error {
@@ -110,16 +110,25 @@ func (l *loader) addConfigLine(entry importEntry, pos abi.Position, text string)
 		return fmt.Errorf("a shader model is written like 6_5, not %q", line.model)
 	}
 	dir := path.Dir(entry.file)
-	args, err := l.resolveArgs(dir, line.compilerOptions)
-	if err != nil {
-		return err
+	shaderWith := func(compilerOptions []string) (*Shader, error) {
+		args, err := l.resolveArgs(dir, compilerOptions)
+		own := slices.Concat([]string{"-T", line.profile + "_" + line.model}, flagWithValue("-E", line.entryPoint), line.defines, args.others)
+		if model.AtLeast(6, 2) { // as ShaderMake does
+			args.paths = append(args.paths, "-enable-16bit-types")
+		}
+		return &Shader{File: join(cmp.Or(entry.sources, dir), words[0]), Pos: pos, Common: concat(entry.args, args.paths), Own: own}, err
 	}
-	own := slices.Concat([]string{"-T", line.profile + "_" + line.model}, flagWithValue("-E", line.entryPoint), line.defines, args.others)
-	if model.AtLeast(6, 2) { // as ShaderMake does
-		args.paths = append(args.paths, "-enable-16bit-types")
+	if slices.Contains(l.options.Args, "-spirv") || slices.Contains(entry.args, "-spirv") {
+		line.forDXIL = line.forSPIRV
 	}
-	l.addImported(&Shader{File: join(cmp.Or(entry.sources, dir), words[0]), Pos: pos, Common: concat(entry.args, args.paths), Own: own}, line.entryPoint, line.suffix)
-	return nil
+	s, err := shaderWith(line.forDXIL)
+	if err == nil && !slices.Equal(line.forDXIL, line.forSPIRV) {
+		s.ForVulkan, err = shaderWith(line.forSPIRV)
+	}
+	if err == nil {
+		l.addImported(s, line.entryPoint, line.suffix)
+	}
+	return err
 }
 
 // splitConfigLine splits at spaces outside double quotes. Nothing escapes a quotation mark.
@@ -167,8 +176,10 @@ func (c *configLine) parse(words []string) error {
 		case "-D", "--define":
 			c.defines = append(c.defines, "-D"+value)
 		case "--compilerOptionsDXIL":
-			c.compilerOptions = append(c.compilerOptions, strings.Fields(value)...)
-		case "-o", "--output", "-O", "--optimization", "--compilerOptionsSPIRV":
+			c.forDXIL = append(c.forDXIL, strings.Fields(value)...)
+		case "--compilerOptionsSPIRV":
+			c.forSPIRV = append(c.forSPIRV, strings.Fields(value)...)
+		case "-o", "--output", "-O", "--optimization":
 		default:
 			return fmt.Errorf("%q is no option of a line of a ShaderMake config", word)
 		}

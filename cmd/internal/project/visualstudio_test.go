@@ -67,6 +67,7 @@ func TestConditions(t *testing.T) {
 		`exists('nothing')`:                            fails,
 		`$(Configuration.StartsWith('Deb'))`:           holds,
 		`'$(Configuration.ToUpper())' == 'RELEASE'`:    fails,
+		`'$(PlatformTarget)' == 'x64'`:                 unknown,
 		`'$(VisualStudioVersion)' == '17.0'`:           unknown,
 		`'$(VisualStudioVersion)' == '17.0' and false`: fails,
 		`'$(VisualStudioVersion)' == '17.0' or true`:   holds,
