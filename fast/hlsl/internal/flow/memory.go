@@ -39,7 +39,7 @@ type join struct {
 	limit  slot      // the slots from here on do not outlive it
 	entry  ssa.Value // the path then
 	lowest int       // of the join around it
-	first  ssa.Value // the least that has been made since
+	first  ssa.Value // of a branch or switch: the least that has been made since
 	forks  int       // how many branches had been lowered then
 
 	edges  []edge
@@ -123,7 +123,7 @@ func (a *Analyzer) open() *join {
 	j := take(&a.spareJoins)
 	*j = join{
 		outer: a.inner, start: a.tick(), trail: len(a.trail), limit: a.top, entry: a.path, lowest: a.lowest,
-		first: ssa.Value(a.graph.Len()), forks: a.forks, edges: j.edges[:0], writes: j.writes[:0],
+		first: math.MaxInt32, forks: a.forks, edges: j.edges[:0], writes: j.writes[:0],
 	}
 	if a.inner != nil {
 		j.depth = a.inner.depth + 1
@@ -260,7 +260,7 @@ func (a *Analyzer) merge(j *join) {
 func (a *Analyzer) fork(cond ssa.Value) *join {
 	a.forks++
 	j := a.open()
-	a.path = a.graph.And(j.entry, cond)
+	j.first, a.path = ssa.Value(a.graph.Len()), a.graph.And(j.entry, cond)
 	a.graph.Cost += 2
 	return j
 }

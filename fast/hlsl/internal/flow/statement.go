@@ -125,6 +125,9 @@ func (a *Analyzer) dispatch(s *sema.Stmt) {
 	a.steps += len(s.List)
 	outer, end, arm := a.frame.breaks, a.open(), a.open()
 	a.frame.breaks, a.path = end, ssa.False
+	if !a.graph.IsConstant(selector) {
+		end.first = ssa.Value(a.graph.Len())
+	}
 	next := base
 	for _, inner := range s.List {
 		switch {
