@@ -22,6 +22,8 @@ type Options struct {
 	// checked unless it is nil.
 	InputLayout   []InputElement
 	RenderTargets []RenderTarget
+	// RasterizedStream is the stream of a geometry shader that the pixel shader links with.
+	RasterizedStream uint32
 	// Device is the least GPU that must run the shaders, or nil.
 	Device *Device
 	// Rules are the codes of the findings to report besides the usual ones:
@@ -99,6 +101,7 @@ type checker struct {
 	host     *preparedHost // or nil
 	prepared map[*abi.RootSignature]*prepared
 	dataEnds map[*abi.Resource]uint64 // every function of a library may use one buffer
+	users    map[*abi.Resource]int    // of the library that was last asked about
 }
 
 // notChecked says that a check could not run because of what a file lacks.

@@ -230,13 +230,30 @@ func (c *checker) indexedConstants(u user, r *abi.Resource, sig *signature, slot
 	})
 	switch s := u.shader; {
 	case r.DynamicIndex:
-		// In a library, and where the analysis gave up, the index may belong to other code.
-		certain := u.severity == abi.SeverityError && u.function == nil && !(s.Approximate && s.Origin == abi.OriginSource)
+		// Where functions share the buffer, or the analysis gave up, the index may belong to other
+		// code. Local root constants are in a shader record, for which no specification has the rule.
+		own := u.function == nil || sig.Flags&abi.RootLocal == 0 && c.usersOf(s, r) == 1
+		certain := u.severity == abi.SeverityError && own && !(s.Approximate && s.Origin == abi.OriginSource)
 		c.add(errorIf(certain), CodeConstantsIndexed, in(s, pos), "%s%v is indexed by a value that is only known at run time, which root constants do not allow", member, named{r}).
 			also(place(slot.Pos, sig.pos), "%s binds it as root constants here", sig.name).fix("bind it with CBV, or choose among its elements with constant indexes")
 	case hasArray && s.Missing&abi.MissingNestedUsage != 0 && s.Origin == abi.OriginDXIL:
 		c.notChecked(s, "the code was not read, so whether the root constants %q are indexed dynamically was not checked", r.Name)
 	}
+}
+
+// usersOf gives how many of a library's functions use one of its resources.
+func (c *checker) usersOf(library *abi.Shader, r *abi.Resource) int {
+	if c.users[r] != 0 {
+		return c.users[r]
+	}
+	counts := map[*abi.Resource]int{}
+	for i := range library.Functions {
+		for used := range (user{shader: library, function: &library.Functions[i]}).resources() {
+			counts[used]++
+		}
+	}
+	c.users = counts
+	return counts[r]
 }
 
 // dataSize gives where a constant buffer's last member ends. Without the members,

@@ -153,7 +153,7 @@ func (c *checker) renderTargets(targets []RenderTarget, pixel *abi.Shader) {
 	}
 	formats := map[uint32]dxgi.Format{} // zero for one that is reported
 	for i, target := range targets {
-		if dxgi.Spelling(target.Format) == "UNKNOWN" {
+		if !hasTarget(targets, uint32(i)) {
 			continue
 		}
 		format, known := dxgi.Find(target.Format, dxgi.RenderTarget)
@@ -169,7 +169,7 @@ func (c *checker) renderTargets(targets []RenderTarget, pixel *abi.Shader) {
 	for i := range pixel.Outputs {
 		out := &pixel.Outputs[i]
 		switch format, bound := formats[out.Index]; {
-		case out.SystemValue != abi.SystemTarget || out.DualSource:
+		case out.SystemValue != abi.SystemTarget || out.DualSource || neverWrites(pixel, out):
 		case !bound:
 			c.warn(CodeTargetMissing, in(pixel, out.Pos), "the pixel shader writes %v, but the pipeline has no render target %d", semanticOf(out), out.Index).
 				fix("add its format to the targets, unless the value is only for dual-source blending or alpha to coverage")
@@ -178,6 +178,10 @@ func (c *checker) renderTargets(targets []RenderTarget, pixel *abi.Shader) {
 				also(in(pixel, out.Pos), "the shader's output is here").fix("use %s, or change the output's type: the result is undefined", formatsFor(out.Type))
 		}
 	}
+}
+
+func hasTarget(targets []RenderTarget, slot uint32) bool {
+	return uint64(slot) < uint64(len(targets)) && dxgi.Spelling(targets[slot].Format) != "UNKNOWN"
 }
 
 // integerKind gives UINT or SINT for an integer type, and "" for any other.

@@ -17,24 +17,40 @@ const maxGraphDepth = 32
 // A nodeArray is the nodes that share a name. For depth and cycles they count as one.
 type nodeArray struct {
 	name    string
-	nodes   []*export    // by index
-	feeds   []*nodeArray // the others that its nodes output to
+	nodes   []*export // by index
+	feeds   []edge
 	sharers []*nodeArray // those with a node that shares the input of one of its own
-	levels  uint32       // more than 1 if it recurses
 
 	visiting bool
 	depth    uint64     // of the longest chain that starts with it; zero until that is known
+	levels   uint32     // that it takes in that chain: more than 1 if its node there recurses
 	next     *nodeArray // in that chain
+}
+
+// An edge leads from a node to the array of another.
+type edge struct {
+	from *export
+	to   *nodeArray
 }
 
 // A graph is a work graph being checked.
 type graph struct {
 	*state
-	arrays map[string]*nodeArray
+	arrays    map[string]*nodeArray
+	recursive map[*export]bool    // the nodes that output to themselves
+	fedBy     map[*export]*export // a node that outputs to each, other than itself
+}
+
+// levels gives how much of the graph's depth a node takes.
+func (g graph) levels(e *export) uint32 {
+	if g.recursive[e] {
+		return e.Node.MaxRecursionDepth
+	}
+	return 1
 }
 
 func (s *state) workGraph() {
-	g := graph{s, map[string]*nodeArray{}}
+	g := graph{s, map[string]*nodeArray{}, map[*export]bool{}, map[*export]*export{}}
 	var order []*nodeArray
 	for _, e := range s.exports {
 		if e.Node == nil {
@@ -42,7 +58,7 @@ func (s *state) workGraph() {
 		}
 		name := e.Node.ID.Name
 		if g.arrays[name] == nil {
-			g.arrays[name] = &nodeArray{name: name, levels: 1}
+			g.arrays[name] = &nodeArray{name: name}
 			order = append(order, g.arrays[name])
 		}
 		g.arrays[name].nodes = append(g.arrays[name].nodes, e)
@@ -52,10 +68,14 @@ func (s *state) workGraph() {
 	}
 	for _, a := range order {
 		for _, e := range a.nodes {
-			g.sharedInput(a, e)
 			for i := range e.Node.Outputs {
 				g.output(a, e, &e.Node.Outputs[i])
 			}
+		}
+	}
+	for _, a := range order {
+		for _, e := range a.nodes {
+			g.sharedInput(a, e)
 		}
 	}
 	var deepest *nodeArray
@@ -86,11 +106,19 @@ func (g graph) array(a *nodeArray) {
 		case before.Node.Input.Size != n.Input.Size:
 			f = g.fail(CodeNodeArray, e.pos, "the node %q takes records of %d bytes, but %q in the same array takes %d", n.ID.String(), n.Input.Size, before.Node.ID.String(), before.Node.Input.Size).
 				fix("give all the nodes of an array one record struct")
+		case before.Node.Input.Writable != n.Input.Writable:
+			f = g.fail(CodeNodeArray, e.pos, "only one of the nodes %q and %q, which are in one array, can write to its input", before.Node.ID.String(), n.ID.String()).
+				fix("give all the nodes of an array an RW input, or none")
+		case hasFixedGrid(before.Node) != hasFixedGrid(n):
+			f = g.fail(CodeNodeArray, e.pos, "only one of the nodes %q and %q, which are in one array, has a fixed dispatch grid", before.Node.ID.String(), n.ID.String()).
+				fix("give all the nodes of an array [NodeDispatchGrid], or none")
 		}
 		f.also(before.pos, "the other is here")
 	}
 	a.nodes = slices.CompactFunc(a.nodes, func(x, y *export) bool { return x.Node.ID == y.Node.ID })
 }
+
+func hasFixedGrid(n *abi.Node) bool { return n.DispatchGrid != [3]uint32{} }
 
 // nodesFrom gives the nodes that exist among count of them from first on.
 func (g graph) nodesFrom(first abi.NodeID, count abi.Count) []*export {
@@ -124,13 +152,14 @@ func (g graph) output(from *nodeArray, producer *export, out *abi.NodeOutput) {
 	}
 	for _, consumer := range consumers {
 		g.records(pos, producer, "sends", &out.NodeRecord, consumer)
-		if to := g.arrays[out.To.Name]; consumer != producer {
-			from.feeds = append(from.feeds, to)
+		if consumer != producer {
+			from.feeds = append(from.feeds, edge{producer, g.arrays[out.To.Name]})
+			g.fedBy[consumer] = producer
 		} else if producer.Node.MaxRecursionDepth == 0 {
 			g.fail(CodeGraphCycle, pos, "the node %q outputs to itself, and does not say how deep that may go", producer.Node.ID.String()).
 				fix("give it [NodeMaxRecursionDepth(n)]")
 		} else {
-			from.levels = max(from.levels, producer.Node.MaxRecursionDepth)
+			g.recursive[producer] = true
 		}
 	}
 	from.feeds = slices.Compact(from.feeds)
@@ -144,11 +173,30 @@ func (g graph) sharedInput(a *nodeArray, e *export) {
 	}
 	if owners := g.nodesFrom(of, 1); len(owners) > 0 {
 		g.records(e.pos, owners[0], "shares", &owners[0].Node.Input, e)
+		g.mayShare(e, owners[0])
 		g.arrays[of.Name].sharers = append(g.arrays[of.Name].sharers, a)
 	} else if !g.collection {
 		g.fail(CodeNodeMissing, e.pos, "the node %q shares the input of %q, and there is no such node", e.Node.ID.String(), of.String()).
 			fix("add the library that has it, or correct [NodeShareInputOf]")
 	}
+}
+
+// mayShare checks that nothing else starts a node that shares an input, and that the input
+// is one that can be shared.
+func (g graph) mayShare(e, owner *export) {
+	var obstacle string
+	switch producer := g.fedBy[e]; {
+	case producer != nil:
+		obstacle = sprintf("%q outputs to it directly", producer.Node.ID.String())
+	case g.recursive[e] || g.recursive[owner]:
+		obstacle = "one of the two outputs to itself"
+	case e.Node.Input.Writable || owner.Node.Input.Writable:
+		obstacle = "one of the two can write to it"
+	default:
+		return
+	}
+	g.fail(CodeNodeRecord, e.pos, "the node %q cannot share the input of %q, since %s", e.Node.ID.String(), owner.Node.ID.String(), obstacle).
+		also(owner.pos, "%q is here", owner.Node.ID.String()).fix("remove [NodeShareInputOf], and send the node records of its own")
 }
 
 // records compares what one node sends or shares with what another takes.
@@ -164,29 +212,33 @@ func (g graph) records(pos abi.Position, from *export, verb string, given *abi.N
 	}
 }
 
-// measure works out the longest chain from an array, and reports the cycles on the way.
+// measure works out the longest chain from an array, and reports the cycles on the way. A node's
+// recursion lengthens only its own chains, and not those of the rest of its array.
 func (g graph) measure(a *nodeArray) {
 	if a.depth != 0 {
 		return
 	}
 	a.visiting = true
-	var below uint64
+	for _, e := range a.nodes {
+		a.levels = max(a.levels, g.levels(e))
+	}
+	depth := uint64(a.levels)
 	for _, fed := range a.feeds {
-		if !g.step(len(fed.sharers)) {
+		if !g.step(len(fed.to.sharers)) {
 			break
 		}
-		for _, next := range append([]*nodeArray{fed}, fed.sharers...) {
+		for _, next := range append([]*nodeArray{fed.to}, fed.to.sharers...) {
 			if next.visiting {
 				g.cycle(a, next)
 				continue
 			}
 			g.measure(next)
-			if next.depth > below {
-				below, a.next = next.depth, next
+			if levels := g.levels(fed.from); uint64(levels)+next.depth > depth {
+				depth, a.levels, a.next = uint64(levels)+next.depth, levels, next
 			}
 		}
 	}
-	a.visiting, a.depth = false, below+uint64(a.levels)
+	a.visiting, a.depth = false, depth
 }
 
 func (g graph) cycle(from, to *nodeArray) {

@@ -40,10 +40,14 @@ func bySemantic(elements []abi.SignatureElement) map[semantic]*abi.SignatureElem
 type linkage struct {
 	*checker
 	from, to *abi.Shader
+	stream   uint32 // of from's outputs; only a geometry shader has others than 0
 }
 
-func (c *checker) link(from, to *abi.Shader) {
-	l := linkage{c, from, to}
+func (c *checker) link(from, to *abi.Shader, rasterizedStream uint32) {
+	l := linkage{checker: c, from: from, to: to}
+	if from.Stage == abi.StageGeometry {
+		l.stream = rasterizedStream
+	}
 	if from.Stage == abi.StageAmplification {
 		l.payload()
 		return
@@ -60,6 +64,7 @@ func (c *checker) link(from, to *abi.Shader) {
 	switch from.Stage {
 	case abi.StageGeometry:
 		l.elements(l.rasterizedStream(), to.Inputs)
+		l.firstStream()
 	case abi.StageMesh:
 		l.elements(slices.Concat(from.Outputs, from.PatchConstants), to.Inputs)
 	case abi.StageHull:
@@ -91,11 +96,23 @@ func (l linkage) position() {
 	}
 }
 
-// rasterizedStream gives the outputs of a geometry shader that a pixel shader links with.
-// Those are stream 0's: vkd3d-proton's tests show that the runtime matches against that
-// stream whichever one the host names.
+// rasterizedStream gives the outputs that a pixel shader links with.
 func (l linkage) rasterizedStream() []abi.SignatureElement {
-	return slices.DeleteFunc(slices.Clone(l.from.Outputs), func(e abi.SignatureElement) bool { return e.Stream != 0 })
+	return slices.DeleteFunc(slices.Clone(l.from.Outputs), func(e abi.SignatureElement) bool { return uint32(e.Stream) != l.stream })
+}
+
+// firstStream warns of a pixel shader that fits a later stream only. The specification allows
+// that, but vkd3d-proton's tests expect the runtime to match against stream 0 whichever is rasterized.
+func (l linkage) firstStream() {
+	if l.stream == 0 {
+		return
+	}
+	first := linkage{checker: &checker{}, from: l.from, to: l.to}
+	first.elements(first.rasterizedStream(), l.to.Inputs)
+	if first.list.Err() != nil {
+		l.warn(CodeLinkMissing, fileOf(l.to), "the pixel shader does not fit stream 0, which the runtime is reported to match it against even when stream %d is rasterized", l.stream).
+			also(fileOf(l.from), "this is the geometry shader").fix("make the rasterized stream the geometry shader's first")
+	}
 }
 
 func (l linkage) payload() {
@@ -106,8 +123,10 @@ func (l linkage) payload() {
 	case how == "" || sent == 0 && l.from.Origin == abi.OriginSource: // From source, zero means that no DispatchMesh was found.
 	case sent == taken:
 		f = l.warn(CodeMeshPayload, fileOf(l.to), "the payload that the mesh shader takes is not the one that the amplification shader sends: %s", how)
+	case taken == 0:
+		f = l.warn(CodeMeshPayload, fileOf(l.to), "the mesh shader takes no payload, and the amplification shader sends %d bytes", sent)
 	default:
-		f = l.add(errorIf(taken != 0), CodeMeshPayload, fileOf(l.to), "the mesh shader takes a payload of %d bytes, and the amplification shader sends %d", taken, sent)
+		f = l.fail(CodeMeshPayload, fileOf(l.to), "the mesh shader takes a payload of %d bytes, and the amplification shader sends %d", taken, sent)
 	}
 	f.also(fileOf(l.from), "this is the amplification shader").fix(fix)
 }
@@ -153,8 +172,8 @@ func (l linkage) missing(outputs []abi.SignatureElement, e *abi.SignatureElement
 		fix("output it from the %v shader, or remove it from the %v shader", l.from.Stage, l.to.Stage)
 	if f.kept() {
 		f.note(fileOf(l.from), "the %v shader outputs %s", l.from.Stage, listSemantics(outputs))
-		if other := bySemantic(l.from.Outputs)[semanticOf(e).key()]; other != nil && other.Stream != 0 {
-			f.fix("it is in stream %d, and a pixel shader links with stream 0: make that stream the first parameter", other.Stream)
+		if other := bySemantic(l.from.Outputs)[semanticOf(e).key()]; other != nil && l.from.Stage == abi.StageGeometry {
+			f.fix("it is in stream %d, and stream %d is rasterized: make its stream the first parameter, or name it as the pipeline's rasterized-stream", other.Stream, l.stream)
 		}
 	}
 }
@@ -201,11 +220,6 @@ func (l linkage) pair(out, e *abi.SignatureElement) {
 		l.warn(CodeLinkUnwritten, in(l.to, e.Pos), "the %v shader reads %v.%v, which the %v shader declares but never writes", l.to.Stage, semanticOf(e), unwritten, l.from.Stage).
 			also(in(l.from, out.Pos), "the %v shader's output is here", l.from.Stage).fix("write it in the %v shader", l.from.Stage)
 	}
-}
-
-// knowsWrites reports whether s says which components of its outputs it writes.
-func knowsWrites(s *abi.Shader) bool {
-	return s.Origin == abi.OriginDXIL || s.Origin == abi.OriginDXBC || s.Origin == abi.OriginSource && s.Missing&abi.MissingUsage == 0
 }
 
 // registerFix says how to bring an input back to its output's register. Elements share a

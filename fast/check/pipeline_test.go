@@ -29,12 +29,17 @@ func TestWhatStagesWriteAndSend(t *testing.T) {
 	sender := "as_6_5: struct L { uint n; float x; }; groupshared L l; [numthreads(1, 1, 1)] void main() { l.n = 1; DispatchMesh(1, 1, 1, l); }"
 	mesh := func(members, parameter string) string {
 		return "ms_6_5: struct V { float4 p : SV_Position; }; struct L { " + members + ` }; [numthreads(1, 1, 1)] [outputtopology("line")]
-			void main(` + parameter + `out vertices V v[2], out indices uint2 t[1]) { SetMeshOutputCounts(0, 0); }`
+			void main(` + parameter + `out vertices V v[2], out indices uint2 t[1]) { SetMeshOutputCounts(1, 0); v[0].p = 1; }`
 	}
 	runRules(t, setup.together, []rule{
 		{warns, check.CodeLinkUnwritten, "UV0.y", []string{
 			"vs_6_0: void main(out float4 p : SV_Position, out float2 uv : UV) { p = 1; uv<<.x~>> = 1; }",
 			"ps_6_0: float4 main(float4 p : SV_Position, float2 uv : UV) : SV_Target { return uv.xyxy; }"}},
+		{fails, check.CodeLinkUnwritten, "SV_Position.w", []string{"vs_6_0: void main(out float4 p : SV_Position) { p<<.xyz~>> = 1; }"}},
+		{fails, check.CodeLinkUnwritten, "SV_Depth.x", []string{vertexStage(plain, ""), "ps_6_0: void main(out float z : SV_Depth) { <<~z = 1;>> }"}},
+		{warns, check.CodeLinkUnwritten, "SV_InsideTessFactor", []string{vertexStage(plain, ""), domainStage(""),
+			strings.Replace(hullStage(""), "return (P)0;", "P p; p.e[0] = p.e[1] = p.e[2] = 1; <<~p.i = 1;>> return p;", 1)}},
+		{warns, check.CodeLinkUnwritten, "SV_Target1", []string{vertexStage(plain, ""), "ps_6_0: void main(out float4 a : SV_Target0, out float4 b : SV_Target1) { a = 1; <<~b.x = 1;>> }"}},
 		{fails, check.CodeLinkRegister, "B0 one interpolation mode", []string{
 			vertexStage(plain, "float2 a : A; float2 b : B;"), pixelStage(plain, "float2 a : A; <<nointerpolation~>> float2 b : B;")}},
 		{warns, check.CodeMeshPayload, "sends 8", []string{sender, mesh("uint n; float x;", "<<~in payload L l, >>")}},
@@ -46,6 +51,21 @@ func TestWhatStagesWriteAndSend(t *testing.T) {
 	s.shaders[0] = load(t, vertexStage(plain, "")).shaders[0]
 	s.shaders[0].Origin = abi.OriginDXIL
 	expect(t, s.together(), warns, check.CodeMixedCompilers, "vertex shader is DXIL")
+}
+
+func TestAPixelShaderLinksWithTheRasterizedStream(t *testing.T) {
+	const geometry = `gs_6_0: struct V { float4 p : SV_Position; }; struct B { float4 p : SV_Position; float b : B; };
+		[maxvertexcount(2)] void main(point V v[1], inout PointStream<V> a, inout PointStream<B> b) { a.Append(v[0]); b.Append((B)0); }`
+	s := load(t, vertexStage(plain, ""), geometry, pixelStage(plain, "float b : B;"))
+	expect(t, s.together(), fails, check.CodeLinkMissing, "it is in stream 1, and stream 0 is rasterized")
+	s.options.RasterizedStream = 1
+	expect(t, s.together(), warns, check.CodeLinkMissing, "does not fit stream 0")
+	s.shaders[2] = load(t, pixelStage(plain, "")).shaders[0]
+	if got := s.together(); len(got) > 0 {
+		t.Errorf("a pixel shader that fits both streams draws:\n%v", got)
+	}
+	s.options.RasterizedStream = 2
+	expect(t, s.together(), fails, check.CodeLinkMissing, "outputs nothing")
 }
 
 func TestWhatARootSignatureCannotDo(t *testing.T) {
@@ -97,6 +117,11 @@ func TestPipelineChecksEveryEntryPointOfALibrary(t *testing.T) {
 		{fails, check.CodeNotCovered, `"Clear"`, []string{library + `[shader("compute")] [numthreads(1, 1, 1)] void Clear() { b.Store(0, 1); }`, "rootsig: UAV(u<<0~1>>)"}},
 		{warns, check.CodeNotCovered, `"Fill"`, []string{library + `export void Fill() { b.Store(0, 1); }` + node("A", "", ""), "rootsig: UAV(u<<0~1>>)"}},
 		{fails, check.CodeNotCovered, `"G"`, []string{library + `GlobalRootSignature G = { "UAV(u<<0~1>>)" }; [Shader("node")] [NodeLaunch("thread")] void A() { b.Store(0, 1); }`}},
+		{warns, check.CodeNotChecked, "that need one", []string{library + `LocalRootSignature L = { "UAV(u<<0~1>>)" }; [Shader("node")] [NodeLaunch("thread")] void A() { b.Store(0, 1); }`}},
+		{fails, check.CodeConstantsIndexed, `"rows"`, []string{library + `cbuffer C : register(b0) { uint4 rows[2]; }; GlobalRootSignature G = { "UAV(u1), RootConstants(b0, num32BitConstants=8)" };
+			[Shader("node")] [NodeLaunch("thread")] void A() { b.Store(0, rows[<<b.Load(4)~1>>].x); }`}},
+		{warns, check.CodeConstantsIndexed, `"rows"`, []string{library + `cbuffer C : register(b0) { uint4 rows[2]; }; GlobalRootSignature G = { "UAV(u1), RootConstants(b0, num32BitConstants=8)" };
+			[Shader("node")] [NodeLaunch("thread")] void A() { b.Store(0, rows[<<b.Load(4)~1>>].x); } [Shader("node")] [NodeLaunch("thread")] void B() { b.Store(0, rows[0].x); }`}},
 		{warns, check.CodeNotChecked, "no global root signature", []string{library + `[Shader("node")] [NodeLaunch("thread")] void A() { b.Store(0, 1); }`, "<<~rootsig: UAV(u1)>>"}},
 	})
 }
@@ -129,6 +154,15 @@ func TestWorkGraphRules(t *testing.T) {
 		{warns, check.CodeNodeArray, "both the node", []string{graph + node("B", "", takes) + node("B1", `[NodeID("B", <<0~1>>)]`, takes)}},
 		{fails, check.CodeGraphCycle, `"B" outputs to "A"`, []string{graph + node("A", "", sends("B")) + node("B", "", sends("<<A~C>>")) + node("C", "", takes)}},
 		{fails, check.CodeGraphCycle, "outputs to itself", []string{graph + node("A", "<<~[NodeMaxRecursionDepth(4)]>>", sends("A"))}},
+		{fails, check.CodeNodeArray, "can write to its input", []string{graph + node("B", "", takes) + node("B1", `[NodeID("B", 1)]`, "<<RW~>>"+takes)}},
+		{fails, check.CodeNodeArray, "fixed dispatch grid", []string{graph + `struct G { uint3 g : SV_DispatchGrid; };
+			[Shader("node")] [NumThreads(1, 1, 1)] [NodeMaxDispatchGrid(2, 1, 1)] void B(DispatchNodeInputRecord<G> g) {}
+			[Shader("node")] [NumThreads(1, 1, 1)] [Node<<~Max>>DispatchGrid(2, 1, 1)] [NodeID("B", 1)] void B1(DispatchNodeInputRecord<G> g) {}`}},
+		{fails, check.CodeNodeRecord, `"A" outputs to it directly`, []string{graph + node("A", "", sends("<<C~B>>")) + node("B", "", takes) + node("C", `[NodeShareInputOf("B")]`, takes)}},
+		{fails, check.CodeNodeRecord, "outputs to itself", []string{graph + node("B", "[NodeMaxRecursionDepth(2)]", sends("<<B~D>>")) + node("C", `[NodeShareInputOf("B")]`, takes) + node("D", "", takes)}},
+		{fails, check.CodeNodeRecord, "can write to it", []string{graph + node("B", "", "<<RW~>>"+takes) + node("C", `[NodeShareInputOf("B")]`, takes)}},
+		{fails, check.CodeGraphDepth, "A (20 levels) > C (20 levels)", []string{graph + node("A", "[NodeMaxRecursionDepth(20)]", sends("A")+"<<, [MaxRecords(1)] NodeOutput<R> C~>>") +
+			node("A1", `[NodeID("A", 1)]`, sends("C")) + node("C", "[NodeMaxRecursionDepth(20)]", sends("C"))}},
 		{fails, check.CodeGraphDepth, "33 nodes deep", []string{graph + chain.String() + node("N22", "[NodeMaxRecursionDepth(<<11~10>>)]", sends("N22"))}},
 	})
 }

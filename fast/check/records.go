@@ -158,12 +158,7 @@ func (s *state) coverFunction(shader, e *export) {
 	case global != nil:
 		s.heapFlags(u, global)
 	case shader.Stage == abi.StageNode && s.host.parts == nil:
-		// A host usually makes a work graph's root signature itself, and has not said what it is.
-		if !s.saidNoNodeSignature && !s.collection && (len(e.ResourceIndexes) > 0 || rootslot.HeapFlags(e.Features) != 0) {
-			s.saidNoNodeSignature = true
-			s.warn(CodeNotChecked, shader.pos, "the node %q has no global root signature, so its resources were not checked", shader.Name).
-				fix("give the host's with --rootsig, or declare a GlobalRootSignature in the library")
-		}
+		s.coverNodeLocally(u, sigs)
 		return
 	case rootslot.HeapFlags(e.Features) != 0:
 		s.leave(abi.AllowLocalDependenciesOnExternalDefinitions, func() {
@@ -182,6 +177,24 @@ func (s *state) coverFunction(shader, e *export) {
 		default:
 			s.cover(u, r, run, sigs...)
 		}
+	}
+}
+
+// coverNodeLocally checks what it can of a node without a global root signature. A host usually
+// makes that itself, and has not said what it is. local has the node's local one, if any.
+func (s *state) coverNodeLocally(u user, local []*signature) {
+	needsGlobal := rootslot.HeapFlags(u.features()) != 0
+	for r := range u.resources() {
+		if run, bound := rootslot.OfResource(r); bound && covers(local, run) {
+			s.cover(u, r, run, local...)
+		} else {
+			needsGlobal = true
+		}
+	}
+	if needsGlobal && !s.saidNoNodeSignature && !s.collection {
+		s.saidNoNodeSignature = true
+		s.warn(CodeNotChecked, u.entry.pos, "the node %q has no global root signature, so the resources that need one were not checked", u.entry.Name).
+			fix("give the host's with --rootsig, or declare a GlobalRootSignature in the library")
 	}
 }
 

@@ -41,6 +41,7 @@ func (c *checker) shader(s *abi.Shader) *signature {
 		}
 	}
 	c.overlaps(s)
+	c.unwrittenSystemValues(s)
 	c.ops(s)
 	if s.RootSignature == nil {
 		return nil

@@ -28,7 +28,10 @@ func (c *checker) stages(shaders []*abi.Shader, opts Options) {
 		return
 	}
 	for i := 1; i < len(shaders); i++ {
-		c.link(shaders[i-1], shaders[i])
+		c.link(shaders[i-1], shaders[i], opts.RasterizedStream)
+	}
+	if last := shaders[len(shaders)-1]; last.Stage == abi.StagePixel {
+		c.unwrittenTargets(last, opts.RenderTargets)
 	}
 	c.tessellation(shaders)
 	c.mixedCompilers(shaders)

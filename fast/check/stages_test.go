@@ -33,7 +33,7 @@ func domainStage(patch string) string {
 func meshStage(vertices, primitives string) string {
 	return "ms_6_5: struct V { float4 p : SV_Position; " + vertices + " }; struct P { " + primitives + ` };
 		[numthreads(1, 1, 1)] [outputtopology("triangle")]
-		void main(out vertices V v[3], out primitives P p[1], out indices uint3 t[1]) { SetMeshOutputCounts(0, 0); }`
+		void main(out vertices V v[3], out primitives P p[1], out indices uint3 t[1]) { SetMeshOutputCounts(1, 1); v[0] = (V)0; p[0] = (P)0; }`
 }
 
 func TestLinkageRules(t *testing.T) {
@@ -73,7 +73,7 @@ func TestLinkageRules(t *testing.T) {
 		{warns, check.CodeLinkUnconsumed, "SV_Position", []string{vs, hullStage(""),
 			"ds_6_0: " + point + `}; [domain("tri")] V main(P p<<~, const OutputPatch<V, 3> v>>) { return (V)0; }`}},
 		{warns, check.CodeMeshPayload, "no amplification shader", []string{"ms_6_5: struct V { float4 p : SV_Position; }; struct L { uint n; };" +
-			`[numthreads(1, 1, 1)] [outputtopology("line")] void main(<<in payload L l, ~>>out vertices V v[2], out indices uint2 t[1]) { SetMeshOutputCounts(0, 0); }`}},
+			`[numthreads(1, 1, 1)] [outputtopology("line")] void main(<<in payload L l, ~>>out vertices V v[2], out indices uint2 t[1]) { SetMeshOutputCounts(1, 0); v[0].p = 1; }`}},
 	})
 }
 
@@ -130,7 +130,7 @@ func TestRulesOfCompiledStages(t *testing.T) {
 		{warns, check.CodeLinkUnwritten, "A0.z", reader, writer(3, 0), writer(5, 0)},
 		{warns, check.CodeNotChecked, "not linked", reader, writer(0, abi.MissingSignatures), writer(7, abi.MissingNames)},
 		{fails, check.CodeMeshPayload, "12 bytes", sender, mesh(12, abi.OriginDXIL), mesh(16, abi.OriginDXIL)},
-		{warns, check.CodeMeshPayload, "0 bytes", sender, mesh(0, abi.OriginSource), mesh(16, abi.OriginSource)},
+		{warns, check.CodeMeshPayload, "takes no payload", sender, mesh(0, abi.OriginSource), mesh(16, abi.OriginSource)},
 		{warns, check.CodeNotChecked, "exports", abi.Shader{Stage: abi.StageLibrary}, abi.Shader{Stage: abi.StageLibrary, Missing: abi.MissingResources}, abi.Shader{Stage: abi.StageLibrary}},
 	} {
 		t.Run(string(c.code), func(t *testing.T) {

@@ -121,6 +121,7 @@ func (p *settingProblems) device(written project.Device) *check.Device {
 // checkPipeline checks one combination of the shaders of one of the project's
 // pipelines. options are c.Options with the pipeline's root signature and subobjects.
 func (c *Checker) checkPipeline(p *project.Pipeline, shaders []*abi.Shader, options check.Options) abi.Diagnostics {
+	options.RasterizedStream = p.RasterizedStream
 	if p.Inputs != nil {
 		options.InputLayout = make([]check.InputElement, len(p.Inputs))
 	}

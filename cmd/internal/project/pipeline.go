@@ -63,6 +63,7 @@ func (r *pipelineReader) read(t *table, complete bool) {
 		Name: name.Text, Pos: t.pos, RootSignature: t.path("rootsig"), Subobjects: t.path("subobjects"),
 		Ignore: t.words("ignore"), Targets: t.words("targets"),
 	}
+	p.RasterizedStream, _ = t.number("rasterized-stream")
 	if t.byKey["inputs"] != nil {
 		p.Inputs = []Input{}
 	}

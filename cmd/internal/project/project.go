@@ -111,6 +111,8 @@ type Pipeline struct {
 	// Targets and Inputs are nil where the project does not give them.
 	Targets []Word // the DXGI formats of the render targets
 	Inputs  []Input
+	// RasterizedStream is the geometry shader's stream that reaches the pixel shader.
+	RasterizedStream uint32
 }
 
 // An Input is an element of a pipeline's input layout.
