@@ -15,7 +15,10 @@ import (
 func StateObject(s *check.StateObject, paint func(display.Style, string) string) []byte {
 	p := page{paint: paint}
 	isNode := func(e check.Export) bool { return e.Stage == abi.StageNode }
-	if s.PayloadSize > 0 || !slices.ContainsFunc(s.Exports, isNode) {
+	switch {
+	case len(s.Exports) == 0:
+		fmt.Fprintln(&p.text, "The libraries export no ray-tracing shader, node or function.")
+	case s.PayloadSize > 0 || !slices.ContainsFunc(s.Exports, isNode):
 		fmt.Fprintf(&p.text, "The shader config needs %d bytes of payload and %d of attributes.\n", s.PayloadSize, s.AttributeSize)
 	}
 	if s.CallsUnknown {
