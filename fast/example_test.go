@@ -65,7 +65,7 @@ func ExampleReflector_ReflectWith() {
 	fmt.Println("missing:", shader.Missing)
 	// Output:
 	// TerrainMaterial dx.op.loadInput.f32 signed
-	// missing: heap, types
+	// missing: heap, types, nestedUsage, groupShared, calls
 }
 
 func ExampleReflector_Bindings() {

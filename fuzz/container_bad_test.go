@@ -238,8 +238,12 @@ func TestOnlyThePartsAskedForAreRead(t *testing.T) {
 
 func TestWhatAProducerLeavesOutIsAbsent(t *testing.T) {
 	const name = "containers/struct_nested_debug.dxil"
-	want, _ := ref.Reflect(corpusFiles(t, name)[0])
 	for _, tags := range [][]string{{"STAT"}, {"PSV0"}, {"ISG1", "OSG1"}, {"SFI0", "HASH", "ILDB", "ILDN"}} {
+		want, _ := ref.Reflect(corpusFiles(t, name)[0])
+		if tags[0] == "STAT" { // The debug module has the members, but does not say which are read.
+			want.Missing |= abi.MissingUsage
+			want.Resources[0].Fields[2].Unused = false
+		}
 		var dropped []build.Part
 		for _, tag := range tags {
 			dropped = append(dropped, build.Part{Tag: tag})

@@ -88,7 +88,7 @@ func TestEveryFindingIsDocumented(t *testing.T) {
 		}
 		return err
 	}
-	for _, dir := range []string{"check", "rootsig", "hlsl", "layout", "resource", "bindtable", "../cmd/internal/input", "../cmd/internal/project", "../cmd/internal/checker", "../cmd/internal/findings"} {
+	for _, dir := range []string{"check", "host", "rootsig", "hlsl", "layout", "resource", "bindtable", "../cmd/internal/input", "../cmd/internal/project", "../cmd/internal/checker", "../cmd/internal/findings"} {
 		if err := filepath.WalkDir(filepath.Join("../../fast", dir), collect); err != nil {
 			t.Fatal(err)
 		}

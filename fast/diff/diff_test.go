@@ -93,6 +93,28 @@ b: number of channels changed from 4 to 3
 !export g: now calls f, which another library must define`},
 		{"a vertex shader in a library", library, `[shader("vertex")] float4 v(<<float|int>>4 p : P) : SV_Position { return p; }`, `
 ?inputs and outputs of a library's vertex and pixel shaders are unseen: compare them once linked`},
+		{"a node", "-T lib_6_8", `struct R { float<<|4>> a; }; [Shader("node")] [NodeLaunch("thread")] <<[NodeIsProgramEntry]|>> void n(ThreadNodeInputRecord<R> r) {}`, `
+!export n: being a program entry changed from true to false
+!export n.input.a (in struct R): retyped from float to float4
+!export n.input: record size changed from 4 to 16`},
+		{"a patch", "-T hs_6_0", `struct V { float4 p : P; }; struct K { float e[3] : SV_TessFactor; float i : SV_InsideTessFactor; }; K k() { return (K)0; }
+			[domain("tri")] [partitioning("<<integer|pow2>>")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)] [patchconstantfunc("k")]
+			V main(InputPatch<V, <<3|4>> > p) { return p[0]; }`, `
+!shader: number of input control points changed from 3 to 4
+shader: partitioning changed from integer to pow2`},
+		{"wave size", "-T cs_6_6", `<<|[WaveSize(32)]>> [numthreads(1, 1, 1)] void main() {}`, `
+shader: wave size changed from any to 32`},
+		{"a member newly read", pixel, `struct S { float a, b; }; cbuffer C { S s; }; float main() : SV_Target { return s.a <<|+ s.b>>; }`, `
+C.s.b (in struct S): was unread, and is now read`},
+		{"more passed to TraceRay", library, `struct P { float<<|4>> c; }; RaytracingAccelerationStructure scene : register(t0);
+			[shader("raygeneration")] void g() { P p = (P)0; TraceRay(scene, 0, 1, 0, 0, 0, (RayDesc)0, p); }`, `
+!export g: the most bytes passed to TraceRay changed from 4 to 16`},
+		{"Vulkan", "-T vs_6_0 -spirv", `[[vk::binding(<<0|3>>, 1)]] Buffer<float> b; [[vk::constant_id(<<1|2>>)]] const int taps = <<4|8>>;
+			float4 main([[vk::location(<<0|2>>)]] float4 p : P) : SV_Position { return p * b[taps]; }`, `
+!b: moved from set 1, binding 0 to set 1, binding 3
+!input P0: location changed from 0 to 2
+!specialization constant taps: ID changed from 1 to 2
+specialization constant taps: default changed from 4 to 8`},
 		{"beyond the root constants", pixel, `cbuffer C : register(b0) { uint a; <<|uint b, c;>> };
 			[RootSignature("RootConstants(num32BitConstants=2, b0)")] uint main() : SV_Target { return a; }`, `
 C.b: added as uint at offset 4, in former padding

@@ -28,6 +28,7 @@ func ExampleParseArgs() {
 var responseFiles = fstest.MapFS{
 	"a.rsp":     {Data: []byte("\ufeff# flags\r\n-I \"C:\\My Shaders\\\\\" -I..\\inc\r\n\r\n-D S=\\\"a\\\" @b.rsp")},
 	"b.rsp":     {Data: []byte("\xff\xfe-\x00Z\x00p\x00r\x00")},
+	"cr.rsp":    {Data: []byte("# flags\r-Zpr\r")},
 	"self.rsp":  {Data: []byte("@self.rsp")},
 	"quote.rsp": {Data: []byte(`-I "a`)},
 	"many.rsp":  {Data: []byte(strings.Repeat("@row.rsp ", 400))},
@@ -62,6 +63,8 @@ func TestParseArgs(t *testing.T) {
 		"-Qunused-arguments -new":       {},
 		"/Data/a.hlsl /I/usr/inc":       {File: "/Data/a.hlsl", IncludeDirs: []string{"/usr/inc"}},
 		"-Zi /usr/bin/dxc /home/a.hlsl": {File: "/home/a.hlsl"},
+		"@cr.rsp":                       {RowMajor: true},
+		"-T ps_6_10":                    {Stage: abi.StagePixel, Model: model(10)},
 		"@a.rsp":                        {IncludeDirs: []string{`C:\My Shaders\`, `..\inc`}, Defines: []hlsl.Define{{"S", `"a"`}}, RowMajor: true},
 	} {
 		got, err := hlsl.ParseArgs(strings.Fields(line), responseFiles.ReadFile)

@@ -26,7 +26,7 @@ func TestNamesAndBlobsAreStoredOnce(t *testing.T) {
 	must(t)(s.AddAssociation("C", "A", "B", "B"))
 	must(t)(s.Clone(a, "D"))
 	_, nameErr := s.AddHitGroup("A", abi.HitGroupTriangle, "x", "y", "z")
-	_, flagsErr := s.AddStateObjectConfig("E", 8)
+	_, flagsErr := s.AddStateObjectConfig("E", 1<<31)
 	if nameErr == nil || flagsErr == nil || s.bytes.Len() != 6 {
 		t.Errorf("errors %v and %v, and %d entries, want A to D, a blob and a text", nameErr, flagsErr, s.bytes.Len())
 	}

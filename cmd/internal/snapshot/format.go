@@ -113,6 +113,7 @@ type savedMember struct {
 	Size         *uint32   `json:"size,omitzero"` // only if it is not [usualSize]
 	BitOffset    uint8     `json:"bitOffset,omitzero"`
 	BitWidth     uint8     `json:"bitWidth,omitzero"`
+	Joined       bool      `json:"joined,omitzero"`
 	Base         bool      `json:"base,omitzero"`
 }
 

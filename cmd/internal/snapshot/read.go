@@ -220,7 +220,7 @@ func (r *reader) fields(members []savedMember) (fields []abi.Field) {
 			r.fail(fmt.Errorf("member %.200q: %w", m.Name, err))
 			return nil
 		}
-		fields = append(fields, abi.Field{Name: m.Name, Offset: uint32(offset), BitOffset: m.BitOffset, BitWidth: m.BitWidth, Base: m.Base, Type: t})
+		fields = append(fields, abi.Field{Name: m.Name, Offset: uint32(offset), BitOffset: m.BitOffset, BitWidth: m.BitWidth, Joined: m.Joined, Base: m.Base, Type: t})
 		end = offset + int64(t.Size)
 	}
 	return fields

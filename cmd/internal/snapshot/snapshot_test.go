@@ -15,7 +15,6 @@ import (
 	"github.com/dxabi/dxabi/fast/diff"
 	"github.com/dxabi/dxabi/fast/hlsl"
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 func write(t testing.TB, shaders ...*abi.Shader) []byte {
@@ -60,6 +59,34 @@ func corpus(t *testing.T) (shaders []*abi.Shader) {
 	return shaders
 }
 
+// keptJSON gives all of s but what a snapshot leaves out on purpose.
+func keptJSON(t *testing.T, s *abi.Shader) string {
+	s = Used(s)
+	var clearType func(t *abi.Type)
+	clearField := func(f *abi.Field) {
+		f.Pos, f.Unused, f.DynamicIndex, f.Placed = abi.Position{}, false, false, false
+		clearType(&f.Type)
+	}
+	clearType = func(t *abi.Type) {
+		t.Uncounted = 0
+		if t.Struct != nil {
+			eachPart(t.Struct, clearField)
+		}
+	}
+	eachPart(s, clearField)
+	eachPart(s, clearType)
+	eachPart(s, func(p *abi.Position) { *p = abi.Position{} })
+	eachPart(s, func(r *abi.Resource) { r.DynamicIndex = false })
+	eachPart(s, func(e *abi.SignatureElement) { e.Used = 0 })
+	eachPart(s, func(d *abi.DataType) { d.Uses = d.Uses[:min(len(d.Uses), 1)] })
+	s.Parts, s.Missing = nil, s.Missing|notKept
+	data, err := s.MarshalJSON()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
 func TestTheCorpusReadsBack(t *testing.T) {
 	shaders := corpus(t)
 	data := write(t, shaders...)
@@ -68,17 +95,9 @@ func TestTheCorpusReadsBack(t *testing.T) {
 		t.Fatalf("%d of %d shaders: %v", len(read), len(shaders), err)
 	}
 	slices.SortFunc(shaders, func(a, b *abi.Shader) int { return strings.Compare(a.File, b.File) })
-	notKept := cmp.Options{
-		cmpopts.EquateEmpty(), cmpopts.IgnoreTypes(abi.Position{}),
-		cmpopts.IgnoreFields(abi.Shader{}, "Parts", "Missing"), cmpopts.IgnoreFields(abi.Resource{}, "DynamicIndex"),
-		cmpopts.IgnoreFields(abi.Field{}, "Unused", "DynamicIndex", "Placed"), cmpopts.IgnoreFields(abi.Type{}, "Uncounted"),
-		cmpopts.IgnoreFields(abi.SignatureElement{}, "Used"), cmpopts.IgnoreFields(abi.DataType{}, "Uses"),
-	}
 	for i, s := range shaders {
-		if i%8 == 0 || !testing.Short() {
-			if d := cmp.Diff(Used(s), read[i], notKept); d != "" {
-				t.Errorf("%s: %s", s.File, d)
-			}
+		if want, got := keptJSON(t, s), keptJSON(t, read[i]); got != want {
+			t.Errorf("%s: %s", s.File, cmp.Diff(want, got))
 		}
 		own, _ := diff.Shaders(s, s)
 		if report, err := diff.Shaders(read[i], s); err != nil || len(report.Changes) > 0 || !slices.Equal(report.Unseen, own.Unseen) {

@@ -110,7 +110,7 @@ func (b *Builder) members(fields []abi.Field) (members []savedMember) {
 	for _, f := range fields {
 		t := &f.Type
 		m := savedMember{
-			Name: f.Name, Gap: int64(f.Offset) - end, BitOffset: f.BitOffset, BitWidth: f.BitWidth, Base: f.Base,
+			Name: f.Name, Gap: int64(f.Offset) - end, BitOffset: f.BitOffset, BitWidth: f.BitWidth, Joined: f.Joined, Base: f.Base,
 			Major: t.Major, Dims: t.Dims, Stride: t.Stride, MatrixStride: t.MatrixStride,
 		}
 		if t.Struct != nil {
