@@ -40,7 +40,8 @@ func TestEqualComputationsAreOneValue(t *testing.T) {
 			}
 		}
 	}
-	if g.Binary(pp.Minus, types.Int, x, y) == g.Binary(pp.Minus, types.Int, y, x) || g.Opaque(x, y) == g.Opaque(x, y) {
+	earlier := g.Opaque(x, y)
+	if g.Binary(pp.Minus, types.Int, x, y) == g.Binary(pp.Minus, types.Int, y, x) || g.Opaque(x, y) == earlier {
 		t.Error("different values are equal")
 	}
 }
