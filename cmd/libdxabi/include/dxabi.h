@@ -12,8 +12,9 @@
  * long as they are. Pass a record back only with the shader that it came from, and never
  * pass a copy of a dxabi_shader or a dxabi_archive.
  *
- * A function that finds nothing returns NULL or 0. The dxabi_find functions also do
- * so when they are given NULL, so that calls can be chained.
+ * A function that finds nothing returns NULL or 0. It also does so when it is given NULL
+ * for a record of a shader, so that calls can be chained. The shader itself may be NULL
+ * only for the dxabi_find functions.
  *
  * Only the functions in the last section, "The library", need linking with libdxabi.
  * Names that end in an underscore are private. docs/baked.md specifies the format.
@@ -636,7 +637,7 @@ DXABI_INLINE_ const dxabi_root_signature *dxabi_get_root_signature(const dxabi_s
   return DXABI_GET_(dxabi_root_signature, shader, DXABI_ROOT_SIGNATURES_, id);
 }
 DXABI_INLINE_ const dxabi_node *dxabi_get_node(const dxabi_shader *shader, const dxabi_function *function) {
-  return DXABI_GET_(dxabi_node, shader, DXABI_NODES_, function->node_);
+  return function ? DXABI_GET_(dxabi_node, shader, DXABI_NODES_, function->node_) : DXABI_NULL_;
 }
 
 /* ---- Lists. An index past the end gives NULL, or 0 for a dimension. ---- */
@@ -669,38 +670,38 @@ DXABI_INLINE_ const dxabi_field *dxabi_field_at(const dxabi_shader *shader, cons
   return structure ? DXABI_AT_(dxabi_field, shader, DXABI_FIELDS_, structure->fields, i) : DXABI_NULL_;
 }
 DXABI_INLINE_ uint32_t dxabi_dim_at(const dxabi_shader *shader, const dxabi_type *type, uint32_t i) {
-  const dxabi_word_ *dim = DXABI_AT_(dxabi_word_, shader, DXABI_NUMBERS_, type->dims, i);
+  const dxabi_word_ *dim = type ? DXABI_AT_(dxabi_word_, shader, DXABI_NUMBERS_, type->dims, i) : DXABI_NULL_;
   return dim ? *dim : 0;
 }
 DXABI_INLINE_ const dxabi_root_parameter *dxabi_root_parameter_at(const dxabi_shader *shader, const dxabi_root_signature *root, uint32_t i) {
-  return DXABI_AT_(dxabi_root_parameter, shader, DXABI_ROOT_PARAMETERS_, root->parameters, i);
+  return root ? DXABI_AT_(dxabi_root_parameter, shader, DXABI_ROOT_PARAMETERS_, root->parameters, i) : DXABI_NULL_;
 }
 DXABI_INLINE_ const dxabi_static_sampler *dxabi_static_sampler_at(const dxabi_shader *shader, const dxabi_root_signature *root, uint32_t i) {
-  return DXABI_AT_(dxabi_static_sampler, shader, DXABI_STATIC_SAMPLERS_, root->samplers, i);
+  return root ? DXABI_AT_(dxabi_static_sampler, shader, DXABI_STATIC_SAMPLERS_, root->samplers, i) : DXABI_NULL_;
 }
 DXABI_INLINE_ const dxabi_root_range *dxabi_root_range_at(const dxabi_shader *shader, const dxabi_root_parameter *table, uint32_t i) {
-  return DXABI_AT_(dxabi_root_range, shader, DXABI_ROOT_RANGES_, table->ranges, i);
+  return table ? DXABI_AT_(dxabi_root_range, shader, DXABI_ROOT_RANGES_, table->ranges, i) : DXABI_NULL_;
 }
 DXABI_INLINE_ const dxabi_node_output *dxabi_node_output_at(const dxabi_shader *shader, const dxabi_node *node, uint32_t i) {
-  return DXABI_AT_(dxabi_node_output, shader, DXABI_NODE_OUTPUTS_, node->outputs, i);
+  return node ? DXABI_AT_(dxabi_node_output, shader, DXABI_NODE_OUTPUTS_, node->outputs, i) : DXABI_NULL_;
 }
 DXABI_INLINE_ const dxabi_resource *dxabi_function_resource_at(const dxabi_shader *shader, const dxabi_function *function, uint32_t i) {
-  const dxabi_word_ *index = DXABI_AT_(dxabi_word_, shader, DXABI_NUMBERS_, function->resources, i);
+  const dxabi_word_ *index = function ? DXABI_AT_(dxabi_word_, shader, DXABI_NUMBERS_, function->resources, i) : DXABI_NULL_;
   return index ? dxabi_resource_at(shader, *index) : DXABI_NULL_;
 }
 DXABI_INLINE_ const dxabi_function *dxabi_callee_at(const dxabi_shader *shader, const dxabi_function *function, uint32_t i) {
-  const dxabi_word_ *index = DXABI_AT_(dxabi_word_, shader, DXABI_NUMBERS_, function->callees, i);
+  const dxabi_word_ *index = function ? DXABI_AT_(dxabi_word_, shader, DXABI_NUMBERS_, function->callees, i) : DXABI_NULL_;
   return index ? dxabi_function_at(shader, *index) : DXABI_NULL_;
 }
 DXABI_INLINE_ const dxabi_ray_call *dxabi_ray_call_at(const dxabi_shader *shader, const dxabi_function *function, uint32_t i) {
-  return DXABI_AT_(dxabi_ray_call, shader, DXABI_RAY_CALLS_, function->calls, i);
+  return function ? DXABI_AT_(dxabi_ray_call, shader, DXABI_RAY_CALLS_, function->calls, i) : DXABI_NULL_;
 }
 DXABI_INLINE_ const char *dxabi_dependency_at(const dxabi_shader *shader, const dxabi_function *function, uint32_t i) {
-  const dxabi_word_ *name = DXABI_AT_(dxabi_word_, shader, DXABI_NAMES_, function->dependencies, i);
+  const dxabi_word_ *name = function ? DXABI_AT_(dxabi_word_, shader, DXABI_NAMES_, function->dependencies, i) : DXABI_NULL_;
   return name ? dxabi_text(shader, *name) : DXABI_NULL_;
 }
 DXABI_INLINE_ const char *dxabi_export_at(const dxabi_shader *shader, const dxabi_subobject *association, uint32_t i) {
-  const dxabi_word_ *name = DXABI_AT_(dxabi_word_, shader, DXABI_NAMES_, association->exports, i);
+  const dxabi_word_ *name = association ? DXABI_AT_(dxabi_word_, shader, DXABI_NAMES_, association->exports, i) : DXABI_NULL_;
   return name ? dxabi_text(shader, *name) : DXABI_NULL_;
 }
 
@@ -791,8 +792,11 @@ DXABI_INLINE_ int dxabi_find_in_struct(const dxabi_shader *shader, const dxabi_s
 /* Gives the members of a constant buffer, or those of T for a ConstantBuffer<T> or a
  * StructuredBuffer<T>. A resource that has no members gives NULL. */
 DXABI_INLINE_ const dxabi_struct *dxabi_members(const dxabi_shader *shader, const dxabi_resource *resource) {
-  const dxabi_struct *fields = dxabi_get_struct(shader, resource->fields);
-  const dxabi_type *type = dxabi_get_type(shader, resource->element);
+  const dxabi_struct *fields;
+  const dxabi_type *type;
+  if (!resource) return DXABI_NULL_;
+  fields = dxabi_get_struct(shader, resource->fields);
+  type = dxabi_get_type(shader, resource->element);
   if (resource->kind == DXABI_KIND_STRUCTURED_BUFFER && type && type->structure != DXABI_NONE)
     return dxabi_get_struct(shader, type->structure);
   if (fields && fields->fields.count == 1) {
@@ -808,7 +812,7 @@ DXABI_INLINE_ const dxabi_struct *dxabi_members(const dxabi_shader *shader, cons
  * path may also begin with "x.", as it does in HLSL. */
 DXABI_INLINE_ int dxabi_find_member(const dxabi_shader *shader, const dxabi_resource *resource,
                                     const char *path, dxabi_member *member) {
-  const dxabi_struct *members = shader && resource ? dxabi_members(shader, resource) : DXABI_NULL_;
+  const dxabi_struct *members = shader ? dxabi_members(shader, resource) : DXABI_NULL_;
   const dxabi_struct *outer = members ? dxabi_get_struct(shader, resource->fields) : DXABI_NULL_;
   if (!dxabi_find_in_struct(shader, members, path, member))
     return outer != members && dxabi_find_in_struct(shader, outer, path, member);
@@ -822,7 +826,7 @@ DXABI_INLINE_ int dxabi_find_member(const dxabi_shader *shader, const dxabi_reso
 DXABI_INLINE_ uint32_t dxabi_push_constant_offset(const dxabi_shader *shader, const dxabi_resource *resource) {
   const dxabi_struct *members = dxabi_members(shader, resource);
   const dxabi_field *field;
-  uint32_t offset = resource->size;
+  uint32_t offset = resource ? resource->size : 0;
   for (uint32_t i = 0; (field = dxabi_field_at(shader, members, i)) != DXABI_NULL_; i++)
     if (field->offset < offset) offset = field->offset & ~3u;
   return offset;

@@ -47,6 +47,12 @@ int main(void) {
   show_slot("smooth", DXABI_STAGE_PIXEL);
 
   assert(!dxabi_find_member(NULL, dxabi_find_resource(NULL, "a"), "b", &member) && !dxabi_find_shader(NULL, "a"));
+  assert(!dxabi_field_at(shader, dxabi_members(shader, dxabi_find_resource(shader, "absent")), 0));
+  assert(!dxabi_push_constant_offset(shader, NULL) && !dxabi_dim_at(shader, NULL, 0));
+  assert(!dxabi_root_range_at(shader, dxabi_root_parameter_at(shader, NULL, 0), 0) && !dxabi_static_sampler_at(shader, NULL, 0));
+  assert(!dxabi_node_output_at(shader, dxabi_get_node(shader, dxabi_find_function(shader, "absent")), 0));
+  assert(!dxabi_function_resource_at(shader, NULL, 0) && !dxabi_callee_at(shader, NULL, 0) && !dxabi_ray_call_at(shader, NULL, 0));
+  assert(!dxabi_dependency_at(shader, NULL, 0) && !dxabi_export_at(shader, NULL, 0));
   assert(!dxabi_open_error(baked, sizeof baked));
   memcpy((char *)shifted + 2, baked, sizeof baked);
   puts(dxabi_open_error((char *)shifted + 2, sizeof baked));
