@@ -51,6 +51,7 @@ func run(address, output string) error {
 		return err
 	}
 	output = filepath.Join(source, "web", "dist")
+	log.Print("building the page, which takes a minute or two the first time")
 	err = build(source, output, qualityToServe)
 	if err != nil {
 		return err

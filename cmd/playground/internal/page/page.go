@@ -52,7 +52,8 @@ type Request struct {
 	Reorder int `json:"reorder"`
 }
 
-// A Response is what to show. If Failed is set it has only findings.
+// A Response is what to show. If Failed is set it has only findings, and any pictures
+// or sections are of the declarations that were understood in spite of the errors.
 type Response struct {
 	Failed   bool             `json:"failed"`
 	Findings abi.Diagnostics  `json:"findings,omitempty"`
@@ -69,6 +70,7 @@ type Response struct {
 type reading struct {
 	files          *input.Files
 	shader, vulkan *abi.Shader
+	isDraft        bool // the source has errors, so the shaders may lack resources and members
 	findings       abi.Diagnostics
 	notes          []string
 }
@@ -81,8 +83,8 @@ func Respond(files fs.FS, request Request) (response Response) {
 		}
 	}()
 	r := read(files, request)
-	response = Response{Failed: r.shader == nil, Findings: r.findings[:min(len(r.findings), maxFindings)], Read: r.files.Inputs()}
-	if response.Failed {
+	response = Response{Failed: r.shader == nil || r.isDraft, Findings: r.findings[:min(len(r.findings), maxFindings)], Read: r.files.Inputs()}
+	if r.shader == nil {
 		return response
 	}
 	var err error
@@ -142,6 +144,9 @@ func read(files fs.FS, request Request) *reading {
 	if err != nil {
 		message := strings.TrimPrefix(err.Error(), input.ErrUsage.Error()+": ")
 		r.shader, r.findings = nil, append(r.findings, abi.Diagnostic{Code: input.CodeBadArguments, Message: message})
+	}
+	if err == nil && r.shader == nil && request.Reorder == 0 && (request.View == ViewLayout || request.View == ViewInterface) {
+		r.readDraft(loader, request)
 	}
 	return r
 }

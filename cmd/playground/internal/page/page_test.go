@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -68,6 +69,35 @@ func TestCellsLeadToTheirDeclarations(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, cells); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestASourceWithErrorsShowsWhatWasUnderstood(t *testing.T) {
+	const text = "#include \"absent.h\"\ncbuffer C { float a; float4 b; float c; Unknown u; float after; };\nTexture2D map;\nvoid f() {"
+	got := respond(text, Request{View: ViewLayout, Vulkan: "scalar"})
+	if !got.Failed || len(got.Findings) == 0 || len(got.Pictures) != 1 || got.Pictures[0].Orders != nil {
+		t.Fatalf("%+v", got)
+	}
+	var cells []string
+	for _, s := range got.Pictures[0].Sides {
+		for _, r := range s.Rows {
+			for _, c := range r.Cells {
+				if !c.Padding && !slices.Contains(cells, fmt.Sprint(c.Path, c.Offset)) {
+					cells = append(cells, fmt.Sprint(c.Path, c.Offset))
+				}
+			}
+		}
+	}
+	if diff := cmp.Diff([]string{"a0", "b16", "c32", "b4", "c20"}, cells); diff != "" {
+		t.Error(diff)
+	}
+	if got := respond(text, Request{View: ViewInterface}); !got.Failed || !strings.Contains(fmt.Sprint(got.Sections), "map") {
+		t.Errorf("%+v", got)
+	}
+	for _, request := range []Request{{View: ViewCode, Language: hostgen.CPP}, {View: ViewLayout, Reorder: 1}} {
+		if got := respond(text, request); !got.Failed || got.Code != "" || got.Edit != nil {
+			t.Errorf("%+v gave %+v", request, got)
+		}
 	}
 }
 

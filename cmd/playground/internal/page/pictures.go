@@ -10,6 +10,7 @@ import (
 // These are the types of package diagram, with each position as an index in [Response.Members].
 type (
 	picture struct {
+		Name   string   `json:"name"`
 		Title  string   `json:"title"`
 		Sides  []side   `json:"sides"`
 		Notes  []string `json:"notes,omitempty"`
@@ -61,8 +62,9 @@ func (response *Response) addPictures(r *reading) error {
 		}
 		return index
 	}
+	names := diagram.Names(r.shader)
 	for i, p := range pictures {
-		out := picture{Title: p.Title, Notes: p.Notes}
+		out := picture{Name: names[i], Title: p.Title, Notes: p.Notes}
 		cells++
 		for _, s := range p.Sides {
 			converted, count := convertSide(s, indexOf)
@@ -70,6 +72,9 @@ func (response *Response) addPictures(r *reading) error {
 		}
 		if cells > maxCells {
 			return fmt.Errorf("%d more buffers are not drawn, because the limit here is %d values; dxabi layout draws more", len(pictures)-i, maxCells)
+		}
+		if r.isDraft { // The members that are missing would change the advice.
+			p.Orders = nil
 		}
 		for _, o := range p.Orders {
 			orders++

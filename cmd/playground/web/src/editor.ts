@@ -1,6 +1,6 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
-import { type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, diagnosticCount, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, hoverTooltip, keymap, lineNumbers } from "@codemirror/view";
@@ -112,12 +112,12 @@ export class Editor {
       const range = this.rangeOf(position);
       return range ? [{ ...range, severity, source: code, message: fix ? `${message}\nFix: ${fix}` : message }] : [];
     });
-    this.view.dispatch(setDiagnostics(this.view.state, marks));
+    if (marks.length + diagnosticCount(this.view.state) > 0) this.view.dispatch(setDiagnostics(this.view.state, marks));
   }
 
   light(members: number[]): void {
     const ranges = members.flatMap((index) => this.members.get(index) ?? []).filter(({ from, to }) => from < to);
-    this.view.dispatch({ effects: setLit.of(ranges) });
+    if (ranges.length > 0 || this.view.state.field(litField, false)?.size) this.view.dispatch({ effects: setLit.of(ranges) });
   }
 
   reveal(position: Position): void {

@@ -1,5 +1,6 @@
 // This draws buffers as rows of 16 bytes.
 import { button, element, paragraphs } from "./dom";
+import { cellsOf } from "./draft";
 import type { Cell, Picture, Side } from "./protocol";
 
 export interface LayoutEvents {
@@ -16,7 +17,7 @@ interface DrawnCell {
 }
 
 interface DrawnPicture {
-  title: string;
+  picture: Picture;
   element: HTMLElement;
   cells: DrawnCell[];
 }
@@ -35,21 +36,34 @@ function describe(cells: DrawnCell[]): string {
   return [heading, ...firstOfEachSide.map(place)].join(" · ");
 }
 
+/** This leaves out the numbers of members and orders, which an edit to any earlier buffer changes. */
+function appearance({ title, notes, sides, orders }: Picture): string {
+  const cell = (c: Cell) => [c.width, c.offset, c.size, c.path, c.type, c.colour, c.padding, c.unused, c.moved];
+  const drawnSides = sides.map(({ target, totals, rows }) => [target, totals, rows?.map(({ offset, fold, cells }) => [offset, fold, cells.map(cell)])]);
+  return JSON.stringify([title, notes, drawnSides, orders?.map(({ id, summary, names }) => [Boolean(id), summary, names])]);
+}
+
 export class Layout {
-  /** A picture is known by its JSON, so that one that an edit did not change is not drawn again. */
+  /** A picture is known by its appearance, so that one that an edit did not change is not drawn again. */
   private pictures = new Map<string, DrawnPicture>();
   private lit: HTMLElement[] = [];
 
   constructor(private readonly parent: HTMLElement, private readonly events: LayoutEvents) {}
 
-  show(pictures: Picture[]): void {
+  /** Those of the pictures that are in old are dimmed. */
+  show(pictures: Picture[], old = new Set<Picture>()): void {
     this.light([]);
     const previous = this.pictures;
     this.pictures = new Map();
     for (const picture of pictures) {
-      let key = JSON.stringify(picture);
+      let key = appearance(picture);
       while (this.pictures.has(key)) key += "+";
-      this.pictures.set(key, previous.get(key) ?? this.draw(picture));
+      const drawn = previous.get(key) ?? this.draw(picture);
+      const cells = cellsOf(picture);
+      drawn.picture = picture;
+      drawn.cells.forEach((own, i) => (own.cell = cells[i] ?? own.cell));
+      drawn.element.classList.toggle("old", old.has(picture));
+      this.pictures.set(key, drawn);
     }
     for (const [key, drawn] of previous) if (!this.pictures.has(key)) drawn.element.remove();
     [...this.pictures.values()].forEach((drawn, i) => {
@@ -59,7 +73,7 @@ export class Layout {
 
   /** This gives a line for each of the first few buffers that have the member. */
   describeMember(member: number): string[] {
-    return [...this.pictures.values()].flatMap(({ title, cells }) => {
+    return [...this.pictures.values()].flatMap(({ picture: { title }, cells }) => {
       const own = cells.filter(({ cell }) => cell.members?.includes(member));
       const [first] = own;
       return first ? [`${title}: ${describe(own.filter(({ cell }) => cell.path === first.cell.path))}`] : [];
@@ -80,13 +94,14 @@ export class Layout {
   private draw(picture: Picture): DrawnPicture {
     const cells: DrawnCell[] = [];
     const sides = element("div", "sides", ...picture.sides.map((side) => this.drawSide(side, cells)));
-    const orders = (picture.orders ?? []).map(({ id, summary, names }) => {
+    const orders = (picture.orders ?? []).map(({ id, summary, names }, i) => {
       const advice = element("p", "order", element("span", "", `${summary}: `, element("code", "", names.join(", "))));
-      if (id) advice.append(button("", "Apply", () => this.events.reorder(id)));
+      if (id) advice.append(button("", "Apply", () => this.events.reorder(drawn.picture.orders?.[i]?.id ?? id)));
       return advice;
     });
-    const drawn = element("section", "picture", element("h2", "", picture.title), sides, ...paragraphs("difference", picture.notes), ...orders);
-    return { title: picture.title, element: drawn, cells };
+    const section = element("section", "picture", element("h2", "", picture.title), sides, ...paragraphs("difference", picture.notes), ...orders);
+    const drawn: DrawnPicture = { picture, element: section, cells };
+    return drawn;
   }
 
   private drawSide(side: Side, all: DrawnCell[]): HTMLElement {

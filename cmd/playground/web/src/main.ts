@@ -1,12 +1,13 @@
 // This holds the state, and connects the controls, the editor, the engine and the views.
 import { byId, paragraphs } from "./dom";
+import { withLastGood } from "./draft";
 import { Editor } from "./editor";
 import { Engine } from "./engine";
 import { examples, firstExample } from "./examples";
 import { fromDrop, fromInput, stateOf } from "./files";
 import { Layout } from "./layout";
 import { maxEditedSize, megabyte, Refusal } from "./limits";
-import { type Finding, languages, type Position, type Response, type Settings, views, vulkanLayouts } from "./protocol";
+import { type Finding, languages, type Picture, type Position, type Response, type Settings, views, vulkanLayouts } from "./protocol";
 import { drawFindings, drawSection, positionText } from "./reports";
 import { decodeText, encodeText, fromFragment, oneOf, type State, toFragment } from "./state";
 
@@ -20,6 +21,7 @@ let revision = 0;
 let messageTimer = 0;
 let findings: Finding[] = [];
 let members: Position[] = [];
+let lastGoodPictures: Picture[] = [];
 let filesRead: string[] = [];
 /** These are the notes of each view's last good picture. */
 let notes: Partial<Record<Settings["view"], string[]>> = {};
@@ -49,14 +51,19 @@ const layout: Layout = new Layout(box("pictures"), {
   reorder,
 });
 
+/** Setting the same text again would make the browser lay it out again. */
+function setText(id: string, text: string): void {
+  if (box(id).textContent !== text) box(id).textContent = text;
+}
+
 function say(message: string): void {
-  box("message").textContent = message;
+  setText("message", message);
   clearTimeout(messageTimer);
   if (message) messageTimer = setTimeout(() => say(""), 8000);
 }
 
 function showDetail(lines: string[]): void {
-  box("detail").textContent = lines[0] ?? "";
+  setText("detail", lines[0] ?? "");
 }
 
 /** This runs work that may refuse what the user gave it. */
@@ -80,28 +87,36 @@ function update(): void {
 
 /** Positions are used only if the response is current. An older one is still drawn, so that typing shows progress. */
 function show(response: Response, view: Settings["view"], isCurrent: boolean): void {
-  if (!response.failed) {
-    notes[view] = response.notes;
+  const isDraft = response.failed && Boolean(response.pictures ?? (view in notes ? undefined : response.sections));
+  if (!response.failed) notes[view] = response.notes;
+  if (!response.failed || isDraft) {
     if (view === "interface") box("sections").replaceChildren(...(response.sections ?? []).map(drawSection));
     if (view === "code") box("source").textContent = response.code ?? "";
-    if (view === "layout") {
-      layout.show(response.pictures ?? []);
-      members = response.members ?? [];
-      editor.setMembers(isCurrent ? members : []);
-    }
+    if (view === "layout") showPictures(response, isCurrent);
   }
   if (!isCurrent) return;
   [findings, filesRead] = [response.findings ?? [], response.read ?? []];
   editor.setFindings(findings);
-  box("notes").replaceChildren(...paragraphs("note", notes[view]));
-  box("list").replaceChildren(drawFindings(findings, reveal));
-  box("count").textContent = findings.length > 0 ? String(findings.length) : "";
+  box("notes").replaceChildren(...paragraphs("note", isDraft ? response.notes : notes[view]));
+  if (view === "findings") box("list").replaceChildren(drawFindings(findings, reveal));
+  setText("count", findings.length > 0 ? String(findings.length) : "");
   const cause = findings.find((finding) => finding.severity === "error");
   box("count").className = cause ? "error" : "warning";
   const reason = [positionText(cause?.position), cause?.message].filter(Boolean).join(": ");
-  box("stale").textContent = !response.failed || view === "findings" ? "" : view in notes ? `This is the last good result. ${reason}` : reason;
-  box("results").classList.toggle("stale", response.failed);
+  const hasOld = isDraft ? view === "layout" && box("pictures").querySelector(".old") !== null : view in notes;
+  const draftNote = isDraft && "This is what was understood, so buffers and their last members may be missing.";
+  const oldNote = hasOld && "What is dimmed is the last good result.";
+  setText("stale", !response.failed || view === "findings" ? "" : [draftNote, oldNote, reason].filter(Boolean).join(" "));
+  box("results").classList.toggle("stale", response.failed && !isDraft);
   box("results").ariaBusy = "false";
+}
+
+function showPictures(response: Response, isCurrent: boolean): void {
+  if (!response.failed) lastGoodPictures = response.pictures ?? [];
+  const { pictures, kept } = withLastGood(response.pictures ?? [], response.failed ? lastGoodPictures : []);
+  layout.show(pictures, kept);
+  members = response.members ?? [];
+  editor.setMembers(isCurrent ? members : []);
 }
 
 function reorder(id: number): void {
@@ -146,7 +161,7 @@ function showView(view: Settings["view"]): void {
 
 /** This forgets the old pictures, which are of another shader. */
 function clearResults(): void {
-  [findings, members, notes] = [[], [], {}];
+  [findings, members, lastGoodPictures, notes] = [[], [], [], {}];
   layout.show([]);
   for (const id of ["sections", "source", "list", "detail"]) box(id).replaceChildren();
 }

@@ -56,6 +56,7 @@ export interface Side {
 }
 
 export interface Picture {
+  name: string;
   title: string;
   sides: Side[];
   notes?: string[];
@@ -70,6 +71,7 @@ export interface Section {
 }
 
 export interface Response {
+  /** If this is set, any pictures or sections are of what was understood in spite of the errors. */
   failed: boolean;
   findings?: Finding[];
   read?: string[];

@@ -38,13 +38,14 @@ try {
       if (results.ariaBusy === "true") return;
       results.getBoundingClientRect(); // This makes the browser lay the page out.
       window.times.push(performance.now() - pressed);
+      window.redrawn?.();
     }).observe(results, { attributeFilter: ["aria-busy"] });
   });
   let before;
   for (const i of range(warmUp + edits)) {
     if (i === warmUp) before = await browser.processorTime();
     await page.keyboard.insertText(` float added${i};`);
-    await page.waitForFunction((n) => window.times.length > n, i, { polling: 50 });
+    await page.evaluate((n) => window.times.length > n || new Promise((resolve) => (window.redrawn = resolve)), i); // Polling would count as the page's work.
     await page.waitForTimeout(100);
   }
   const used = ((await browser.processorTime()) - before) / edits;

@@ -54,7 +54,7 @@ test("every example is read, and only the one with mistakes has errors", async (
   for (const name of await page.locator("#examples option:not([hidden])").allTextContents()) {
     await example(name);
     assert.equal(await text("#stale"), "", name);
-    assert.equal(await page.locator(".findings .error").count() > 0, name === "Mistakes", name);
+    assert.equal(await page.locator("#count.error").count() > 0, name === "Mistakes", name);
   }
 });
 
@@ -79,11 +79,39 @@ test("pointing at a member lights it in the text and in the picture", async () =
 });
 
 test("half-typed text keeps the last good picture, and is marked", async () => {
-  await setText(page, "cbuffer C { float kept; };");
-  await setText(page, "cbuffer C { float kept; flo");
-  assert.match(await text("#stale"), /last good result.*padding\.hlsl:1:/);
-  assert.equal(await cell("kept").count(), 1);
+  await setText(page, "cbuffer C { float first; float kept; };");
+  for (const halfTyped of ["cbuffer C { float first; flo float kept; };", "cbuf"]) {
+    await setText(page, halfTyped);
+    assert.match(await text("#stale"), /last good result.*padding\.hlsl:1:/);
+    assert.equal(await cell("kept").count(), 1);
+  }
   await page.locator(".cm-lintRange-error, .cm-lintPoint-error").first().waitFor({ state: "attached" });
+});
+
+test("text with an error shows the declarations that were understood", async () => {
+  const shown = () => page.locator(".picture").evaluateAll((all) => all.map((p) => /Buffer\w/.exec(p.textContent)[0] + (p.matches(".old") ? " old" : "")));
+  await setText(page, '#include "absent.h"\ncbuffer BufferA { float a; float4 b; };');
+  assert.deepEqual(await shown(), ["BufferA"]);
+  assert.match(await text("#stale"), /what was understood.*absent\.h/);
+  assert.match(await cell(/^b/, 1).getAttribute("aria-label"), /Vulkan: offset 16/);
+
+  await setText(page, "cbuffer BufferA { float a; };\ncbuffer BufferB { float b; float c; };");
+  await setText(page, "cbuffer BufferA { float a; float added; };\ncbuffer BufferB { float b; flo c; };\ncbuffer BufferC { float d;");
+  assert.deepEqual(await shown(), ["BufferA", "BufferB old", "BufferC"]);
+  await cell("added").hover();
+  assert.equal(await text(".cm-content .lit"), "added");
+});
+
+test("an edit leaves the other buffers alone, and they still lead to their text", async () => {
+  const second = "cbuffer B { float x; float4 y; float z; };";
+  await setText(page, `cbuffer A { float a; };\n${second}`);
+  const picture = await page.locator(".picture").last().elementHandle();
+  await setText(page, `cbuffer A { float a; float4 b; float c; };\n${second}`);
+  assert.ok(await picture.evaluate((element) => element.isConnected));
+  await page.locator(".cell", { hasText: /^y/ }).first().hover();
+  assert.equal(await text(".cm-content .lit"), "y");
+  await page.getByRole("button", { name: "Apply" }).last().click();
+  await shows(".cm-content", "float4 y; float x;");
 });
 
 test("a click applies the tighter order, and undo takes it back", async () => {
