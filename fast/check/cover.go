@@ -233,7 +233,8 @@ func (c *checker) indexedConstants(u user, r *abi.Resource, sig *signature, slot
 		// Where functions share the buffer, or the analysis gave up, the index may belong to other
 		// code. Local root constants are in a shader record, for which no specification has the rule.
 		own := u.function == nil || sig.Flags&abi.RootLocal == 0 && c.usersOf(s, r) == 1
-		certain := u.severity == abi.SeverityError && own && !(s.Approximate && s.Origin == abi.OriginSource)
+		// The runtime refuses only DXIL for it (vkd3d-proton's test_root_constant_indexing).
+		certain := u.severity == abi.SeverityError && own && s.Origin != abi.OriginDXBC && !(s.Approximate && s.Origin == abi.OriginSource)
 		c.add(errorIf(certain), CodeConstantsIndexed, in(s, pos), "%s%v is indexed by a value that is only known at run time, which root constants do not allow", member, named{r}).
 			also(place(slot.Pos, sig.pos), "%s binds it as root constants here", sig.name).fix("bind it with CBV, or choose among its elements with constant indexes")
 	case hasArray && s.Missing&abi.MissingNestedUsage != 0 && s.Origin == abi.OriginDXIL:

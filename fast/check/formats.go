@@ -79,11 +79,22 @@ func (c *checker) inputLayout(layout []InputElement, vertex *abi.Shader) {
 	if vertex == nil {
 		return
 	}
-	for i := range vertex.Inputs {
-		input := &vertex.Inputs[i]
-		at := slices.IndexFunc(placed, func(e placedElement) bool { return e.semantic().key() == semanticOf(input).key() })
-		switch {
-		case input.SystemValue != abi.SystemNone || input.Register == abi.NoRegister && !input.Location.Valid:
+	inputs := slices.DeleteFunc(slices.Clone(vertex.Inputs), func(e abi.SignatureElement) bool {
+		return e.SystemValue != abi.SystemNone || e.Register == abi.NoRegister && !e.Location.Valid || isDropped(vertex, &e)
+	})
+	find := func(input *abi.SignatureElement) int {
+		return slices.IndexFunc(placed, func(e placedElement) bool { return e.semantic().key() == semanticOf(input).key() })
+	}
+	// A module that is stripped, or is not DXC's, has no semantics.
+	anyNamed := slices.ContainsFunc(inputs, func(e abi.SignatureElement) bool { return find(&e) >= 0 })
+	if vertex.Origin == abi.OriginSPIRV && len(inputs) > 0 && len(placed) > 0 && !anyNamed {
+		c.warn(CodeNotChecked, fileOf(vertex), "no input of the module is named as an element of the input layout is, so the two were not compared").
+			also(layout[0].Pos, "the input layout is here").fix("give each element the name that dxabi reflect shows for its input")
+		return
+	}
+	for i := range inputs {
+		input := &inputs[i]
+		switch at := find(input); {
 		case at < 0:
 			f := c.fail(CodeInputMissing, in(vertex, input.Pos), "the vertex shader takes %v, which the input layout does not have", semanticOf(input)).
 				fix("add an element for it, or remove it from the shader: the runtime asks for it even if it is not read")
@@ -168,13 +179,17 @@ func (c *checker) renderTargets(targets []RenderTarget, pixel *abi.Shader) {
 	}
 	for i := range pixel.Outputs {
 		out := &pixel.Outputs[i]
-		switch format, bound := formats[out.Index]; {
+		slot := out.Index
+		if out.Location.Valid { // Vulkan goes by the location, whatever the name.
+			slot = out.Location.Value
+		}
+		switch format, bound := formats[slot]; {
 		case out.SystemValue != abi.SystemTarget || out.DualSource || neverWrites(pixel, out):
 		case !bound:
-			c.warn(CodeTargetMissing, in(pixel, out.Pos), "the pixel shader writes %v, but the pipeline has no render target %d", semanticOf(out), out.Index).
+			c.warn(CodeTargetMissing, in(pixel, out.Pos), "the pixel shader writes %v, but the pipeline has no render target %d", semanticOf(out), slot).
 				fix("add its format to the targets, unless the value is only for dual-source blending or alpha to coverage")
 		case format.Name != "" && !sameKind(format, out.Type):
-			c.warn(CodeFormatKind, targets[out.Index].Pos, "render target %d has the format %s, which holds %s, but the pixel shader writes %v to it", out.Index, format.Name, numbersIn(format), out.Type).
+			c.warn(CodeFormatKind, targets[slot].Pos, "render target %d has the format %s, which holds %s, but the pixel shader writes %v to it", slot, format.Name, numbersIn(format), out.Type).
 				also(in(pixel, out.Pos), "the shader's output is here").fix("use %s, or change the output's type: the result is undefined", formatsFor(out.Type))
 		}
 	}

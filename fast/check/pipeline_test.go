@@ -82,6 +82,31 @@ func TestWhatARootSignatureCannotDo(t *testing.T) {
 	})
 }
 
+func TestTheRuntimeLetsFXCIndexRootConstants(t *testing.T) {
+	s := load(t, "rootsig: RootConstants(b0, num32BitConstants=8)",
+		"ps_6_0: cbuffer C : register(b0) { float4 rows[2]; }; float4 main(uint i : I) : SV_Target { return rows[i]; }")
+	s.shaders[0].Origin = abi.OriginDXBC
+	expect(t, s.alone(), warns, check.CodeConstantsIndexed, `"rows"`)
+}
+
+func TestHostFormatsForVulkan(t *testing.T) {
+	s := load(t, "vs_6_0 -spirv: float4 main(float4 p : POSITION, float2 unread : UV) : SV_Position { return p; }",
+		`ps_6_0 -spirv: struct O { [[vk::location(1)]] float4 color : SV_Target0; [[vk::location(0)]] uint4 id : SV_Target1; };
+		O main() { return (O)0; }`)
+	s.options.InputLayout = []check.InputElement{{Semantic: "POSITION", Format: "R32G32B32_FLOAT"}}
+	s.options.RenderTargets = []check.RenderTarget{{Format: "R32_UINT"}, {Format: "R8G8B8A8_UNORM"}}
+	if findings := s.together(); len(findings) != 0 {
+		t.Errorf("got %v, want no finding", findings)
+	}
+	s.options.RenderTargets[0].Format = "R32_FLOAT"
+	expect(t, s.together(), warns, check.CodeFormatKind, "render target 0 has the format R32_FLOAT")
+
+	s.shaders[0].Origin = abi.OriginSPIRV
+	expect(t, s.together(), fails, check.CodeInputMissing, "UV0")
+	s.shaders[0].Inputs[0].Semantic = "inPosition"
+	expect(t, s.together(), warns, check.CodeNotChecked, "were not compared")
+}
+
 func TestRayTracingCalls(t *testing.T) {
 	const (
 		scene   = `RaytracingAccelerationStructure world : register(t1); GlobalRootSignature G = { "SRV(t1)" }; struct Big { float4 a[8]; };`

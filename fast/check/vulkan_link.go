@@ -18,8 +18,7 @@ func (c *checker) linkLocations(from, to *abi.Shader) {
 	}
 	for i := range to.Inputs {
 		input := &to.Inputs[i]
-		isDropped := to.Origin == abi.OriginSource && to.Missing&abi.MissingUsage == 0 && input.Used == 0
-		if !input.Location.Valid || isDropped {
+		if !input.Location.Valid || isDropped(to, input) {
 			continue
 		}
 		var output *abi.SignatureElement
@@ -30,6 +29,12 @@ func (c *checker) linkLocations(from, to *abi.Shader) {
 		}
 		c.linkLocation(from, to, output, named[semanticOf(input).key()], input)
 	}
+}
+
+// isDropped reports whether DXC leaves an input of a source out of its SPIR-V module, as it
+// does with one that is not read.
+func isDropped(s *abi.Shader, input *abi.SignatureElement) bool {
+	return isVulkan(s) && s.Origin == abi.OriginSource && s.Missing&abi.MissingUsage == 0 && input.Used == 0
 }
 
 // linkLocation checks an input against the output at its location, and against the

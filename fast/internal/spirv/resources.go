@@ -146,11 +146,8 @@ func (r *Reader) describeBlock(v, t *entity, class storageClass, out *abi.Resour
 func (r *Reader) describeStorageBlock(v, t *entity, out *abi.Resource) {
 	members := r.membersOf(t)
 	out.Class, out.Kind, out.Vulkan.Type = abi.ClassSRV, abi.KindTBuffer, abi.DescriptorStorageBuffer
-	for i := range members {
-		if !members[i].has(nonWritable) && !v.has(nonWritable) {
-			out.Class = abi.ClassUAV
-			break
-		}
+	if t.isWritable && !v.has(nonWritable) {
+		out.Class = abi.ClassUAV
 	}
 	if len(members) != 1 || out.Fields[0].Offset != 0 || r.operand(t, 2).op != opTypeRuntimeArray {
 		return

@@ -46,6 +46,7 @@ type entity struct {
 	isComputed bool
 	isOperand  bool // a type has been made of it
 	isDataType bool // it is in Reader.dataTypes
+	isWritable bool // a described struct has a member that is not NonWritable
 	isCounter  bool // it is the counter of a buffer
 }
 

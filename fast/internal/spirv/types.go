@@ -141,7 +141,7 @@ func (r *Reader) describeStruct(t *entity) *abi.Struct {
 		if uint64(f.Offset)+uint64(f.Type.Size) > maxSize {
 			r.fail(abi.FaultLimit, t.definition, "a type reaches past 4 GiB")
 		}
-		s.Size = max(s.Size, f.Offset+f.Type.Size)
+		s.Size, t.isWritable = max(s.Size, f.Offset+f.Type.Size), t.isWritable || !m.has(nonWritable)
 		if i == 0 && f.Name == "" && f.Type.Struct != nil && f.Type.Struct.Name != "" && f.Type.Dims == nil { // DXC gives a base no name.
 			f.Name, f.Base = f.Type.Struct.Name, true
 		}
