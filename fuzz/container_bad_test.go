@@ -238,8 +238,9 @@ func TestOnlyThePartsAskedForAreRead(t *testing.T) {
 
 func TestWhatAProducerLeavesOutIsAbsent(t *testing.T) {
 	const name = "containers/struct_nested_debug.dxil"
+	want, _ := ref.Reflect(corpusFiles(t, name)[0])
 	for _, tags := range [][]string{{"STAT"}, {"PSV0"}, {"ISG1", "OSG1"}, {"SFI0", "HASH", "ILDB", "ILDN"}} {
-		want, _ := ref.Reflect(corpusFiles(t, name)[0])
+		want := want.Clone()
 		if tags[0] == "STAT" { // The debug module has the members, but does not say which are read.
 			want.Missing |= abi.MissingUsage
 			want.Resources[0].Fields[2].Unused = false

@@ -41,7 +41,8 @@ func TestEqualComputationsAreOneValue(t *testing.T) {
 		}
 	}
 	earlier := g.Opaque(x, y)
-	if g.Binary(pp.Minus, types.Int, x, y) == g.Binary(pp.Minus, types.Int, y, x) || g.Opaque(x, y) == earlier {
+	xMinusY, yMinusX := g.Binary(pp.Minus, types.Int, x, y), g.Binary(pp.Minus, types.Int, y, x)
+	if xMinusY == yMinusX || g.Opaque(x, y) == earlier {
 		t.Error("different values are equal")
 	}
 }
