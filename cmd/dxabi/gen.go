@@ -15,7 +15,7 @@ import (
 type genFlags struct {
 	generate.Request
 	check bool
-	// written is set by [app.gen] to the paths of the output's files, changed or not.
+	// written is set by [app.updateGenerated] to the paths of the output's files, changed or not.
 	written []string
 }
 
@@ -84,21 +84,28 @@ func (f *genFlags) register(flags *pflag.FlagSet) {
 
 // gen writes or checks one output.
 func (a *app) gen(loader *input.Loader, paths []string, f *genFlags) error {
-	toStdout := f.Output == "" || f.Output == "-"
-	switch {
-	case f.check && toStdout:
-		return usageError{errors.New("--check needs the file to check: name it with -o")}
-	case f.Split && toStdout:
-		return usageError{errors.New("--split needs a folder for its files: name it with -o")}
-	case f.Language() == hostgen.Go && f.Namespace == "":
-		f.Namespace = os.Getenv("GOPACKAGE")
-	}
-	files, err := f.Run(loader, paths, a.stderr.Diagnostics)
-	switch {
-	case errors.Is(err, generate.ErrRefused):
-		return errReported
-	case err != nil:
+	files, err := a.generate(loader, paths, f)
+	if err != nil {
 		return err
 	}
 	return a.updateGenerated(f, files)
+}
+
+// generate reads the inputs of one output and gives its files, without writing them.
+func (a *app) generate(loader *input.Loader, paths []string, f *genFlags) ([]hostgen.File, error) {
+	toStdout := f.Output == "" || f.Output == "-"
+	switch {
+	case f.check && toStdout:
+		return nil, usageError{errors.New("--check needs the file to check: name it with -o")}
+	case f.Split && toStdout:
+		return nil, usageError{errors.New("--split needs a folder for its files: name it with -o")}
+	case f.Language() == hostgen.Go && f.Namespace == "":
+		f.Namespace = os.Getenv("GOPACKAGE")
+	}
+	f.WorkingDir, _ = os.Getwd() // Without it, paths stay as they are.
+	files, err := f.Run(loader, paths, a.stderr.Diagnostics)
+	if errors.Is(err, generate.ErrRefused) {
+		return nil, errReported
+	}
+	return files, err
 }

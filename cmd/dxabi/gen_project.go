@@ -14,6 +14,7 @@ import (
 	"github.com/dxabi/dxabi/cmd/internal/input"
 	"github.com/dxabi/dxabi/cmd/internal/project"
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hostgen"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
@@ -100,18 +101,27 @@ func checkEntries(p *project.Project) error {
 }
 
 // genProject writes or checks every [[generate]] entry, and gives the files. An entry
-// that fails does not stop the others.
+// that fails does not stop the others. All entries read their inputs before any is
+// written, so that one entry cannot replace a file that a later one reads.
 func (a *app) genProject(base *input.Loader, p *project.Project, check bool) (written []string, err error) {
-	for _, entry := range p.Generate {
-		loader, f := *base, genFlags{}
-		applyEntry(p, entry, &loader, &f) // A project with a mistake here is refused when it is loaded.
-		f.check = check
-		var failure error
-		if !check { // git keeps no empty folder, so a fresh checkout lacks one that has only generated files.
+	outputs := make([]struct {
+		flags genFlags
+		files []hostgen.File
+		err   error
+	}, len(p.Generate))
+	for i, entry := range p.Generate {
+		loader, out := *base, &outputs[i]
+		applyEntry(p, entry, &loader, &out.flags) // A project with a mistake here is refused when it is loaded.
+		out.flags.check = check
+		out.files, out.err = a.generate(&loader, []string{p.File}, &out.flags)
+	}
+	for i, entry := range p.Generate {
+		f, failure := &outputs[i].flags, outputs[i].err
+		if failure == nil && !check { // git keeps no empty folder, so a fresh checkout lacks one that has only generated files.
 			failure = os.MkdirAll(filepath.Dir(entry.Output), 0o777)
 		}
 		if failure == nil {
-			failure = a.gen(&loader, []string{p.File}, &f)
+			failure = a.updateGenerated(f, outputs[i].files)
 		}
 		list, isDiagnostics := errors.AsType[abi.Diagnostics](failure)
 		if failure != nil && !isDiagnostics && !errors.Is(failure, errReported) {

@@ -84,16 +84,11 @@ const (
 	// MaxSourceNesting is how deeply expressions, blocks, declarations and the
 	// calls between functions may nest, all counted together.
 	MaxSourceNesting = 4096
-	// MaxSourceChain is how many binary or postfix operators, or else-ifs, may follow one another.
-	MaxSourceChain = 1 << 16
 	// MaxTemplateDepth is how deeply instances of templates may nest.
 	MaxTemplateDepth = 256
 	// MaxParseSteps is the work, in tokens read, that templates, overloads and
 	// constants may take beyond a few passes over the source.
 	MaxParseSteps = 1 << 23
-	// MaxSourceNodes is the size of the trees of one translation unit, before and after
-	// they are checked: an expression counts for one, a statement or declaration for two.
-	MaxSourceNodes = 1 << 22
 	// MaxSourceNames is how many names a translation unit may declare, counting
 	// those in templates and functions each time that they are read.
 	MaxSourceNames = 1 << 19

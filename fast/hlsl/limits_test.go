@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 )
 
 // numbered repeats a line, in which %[1]d counts from 1 and %[2]d from 0.
@@ -42,7 +43,7 @@ func TestLimitsAreRefused(t *testing.T) {
 		"branching templates": {"template <int N, int M> struct S { static const int v = S<N - 1, 2 * M>::v + S<N - 1, 2 * M + 1>::v; };" +
 			"template <int M> struct S<0, M> { static const int v = 1; }; float a[S<30, 1>::v];", "steps"},
 		"locals":             {"float4 main() : SV_Target { int " + repeat("a, ", 1<<20) + "a; }", "names are declared"},
-		"statements":         {"float4 main() : SV_Target {" + repeat(";", abi.MaxSourceNodes/2) + "}", "nodes"},
+		"statements":         {"float4 main() : SV_Target {" + repeat(";", source.MaxNodes/2) + "}", "nodes"},
 		"doubling resources": {"struct S0 { Texture2D t; };" + numbered(40, "struct S%d { S%d a, b; };") + "S40 s;", "resources"},
 		"plain resources":    {numbered(abi.MaxSourceResources+1, "Texture2D t%d; // %d") + pixel, "resources"},
 		"plain buffers":      {numbered(abi.MaxSourceResources+1, "cbuffer B%d {} // %d") + pixel, "resources"},

@@ -2,7 +2,6 @@ package generate
 
 import (
 	"errors"
-	"os"
 
 	"github.com/dxabi/dxabi/cmd/internal/checker"
 	"github.com/dxabi/dxabi/cmd/internal/input"
@@ -38,7 +37,6 @@ func (r *Request) Run(loader *input.Loader, paths []string, show func(abi.Diagno
 	if err != nil {
 		return nil, err
 	}
-	options.WorkingDir, _ = os.Getwd() // Without it, paths stay as they are.
 	loader.Options.Heap, loader.Declarations = true, r.Compact || r.AssertsOnly
 	g := &run{loader: loader, show: show, options: options, listed: map[*project.Shader]*abi.Shader{}, roots: map[string]*abi.RootSignature{}}
 	if r.Rootsig != "" {

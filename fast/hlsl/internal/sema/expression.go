@@ -5,7 +5,6 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/syntax"
@@ -45,12 +44,12 @@ func (u *Unit) constant(c types.Constant, pos pp.Pos) *Expr {
 }
 
 // maxHeight bounds the recursion through expressions and those that they make be checked or evaluated.
-const maxHeight = 2 * abi.MaxSourceChain
+const maxHeight = 2 * source.MaxChain
 
 // expr checks an expression.
 func (u *Unit) expr(e *syntax.Expr) *Expr {
 	if u.height >= maxHeight {
-		u.text.Halt(u.pos(e.At), "operators are chained more than %d times, which is the limit", abi.MaxSourceChain)
+		u.text.Halt(u.pos(e.At), "operators are chained more than %d times, which is the limit", source.MaxChain)
 	}
 	if u.Halted() {
 		return u.unknown(types.Unknown, u.pos(e.At))

@@ -5,6 +5,15 @@ import (
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 )
 
+// The front end's limits that package abi does not export. docs/limits.md lists them.
+const (
+	// MaxChain is how many binary or postfix operators, or else-ifs, may follow one another.
+	MaxChain = 1 << 16
+	// MaxNodes is the size of the trees of one translation unit, before and after
+	// they are checked: an expression counts for one, a statement or declaration for two.
+	MaxNodes = 1 << 22
+)
+
 // A budget bounds the recursion and the work of the passes together.
 type budget struct {
 	depth  int
@@ -51,7 +60,7 @@ func (t *Text) tooLong(pos pp.Pos) {
 // Grow counts new nodes of a tree, and reports whether to go on.
 func (t *Text) Grow(pos pp.Pos, nodes int) bool {
 	t.nodes += nodes
-	if t.nodes > abi.MaxSourceNodes {
+	if t.nodes > MaxNodes {
 		t.tooLarge(pos)
 	}
 	return !t.halted
@@ -59,7 +68,7 @@ func (t *Text) Grow(pos pp.Pos, nodes int) bool {
 
 func (t *Text) tooLarge(pos pp.Pos) {
 	t.nodes = 0
-	t.Halt(pos, "the declarations and the reached code come to more than %d nodes, which is the limit", abi.MaxSourceNodes)
+	t.Halt(pos, "the declarations and the reached code come to more than %d nodes, which is the limit", MaxNodes)
 }
 
 // TooManyNames reports that the limit on declared names is passed.

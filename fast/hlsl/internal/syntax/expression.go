@@ -1,8 +1,8 @@
 package syntax
 
 import (
-	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 )
 
 // newExpr starts a node at the current token.
@@ -34,14 +34,14 @@ func (p *Parser) finish(e *Expr) *Expr {
 	for _, arg := range e.Args {
 		e.height = max(e.height, arg.height+1)
 	}
-	if e.height > abi.MaxSourceChain {
+	if e.height > source.MaxChain {
 		p.chainTooLong()
 	}
 	return e
 }
 
 func (p *Parser) chainTooLong() {
-	p.text.Halt(p.pos(), "operators or else-ifs are chained more than %d times, which is the limit", abi.MaxSourceChain)
+	p.text.Halt(p.pos(), "operators or else-ifs are chained more than %d times, which is the limit", source.MaxChain)
 	p.stop()
 }
 

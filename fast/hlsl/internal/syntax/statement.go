@@ -1,8 +1,8 @@
 package syntax
 
 import (
-	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 )
 
 func (p *Parser) newStmt(kind StmtKind) *Stmt {
@@ -114,7 +114,7 @@ func (p *Parser) ifChain(first *Stmt) {
 			break
 		}
 		s.Else, s = next, next
-		if links == abi.MaxSourceChain {
+		if links == source.MaxChain {
 			p.chainTooLong()
 		}
 	}

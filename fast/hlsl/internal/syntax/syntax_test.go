@@ -7,7 +7,6 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 )
@@ -217,7 +216,7 @@ func TestUnclosedBraceEndsBeforeTheNextDeclaration(t *testing.T) {
 func TestChainsAreLimited(t *testing.T) {
 	for _, link := range []string{"a + ", "if (a) ; else "} {
 		for extra, halts := range []bool{false, true} {
-			p, decls := parse(t, "void f() {"+strings.Repeat(link, abi.MaxSourceChain+2*extra)+"a; }")
+			p, decls := parse(t, "void f() {"+strings.Repeat(link, source.MaxChain+2*extra)+"a; }")
 			p.Body(lastFunction(decls))
 			if p.text.Halted() != halts {
 				t.Errorf("%q with %d more: got %v", link, 2*extra, p.text.Diagnostics())
