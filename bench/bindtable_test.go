@@ -12,8 +12,8 @@ import (
 // tableParse gives the work of parsing data into a table that it empties first.
 func tableParse(t testing.TB, table *bindtable.Table, data []byte, rows int) func() {
 	return func() {
-		if said, _ := table.Parse("table.csv", data, bindtable.Strict); said != nil || table.Len() != rows {
-			t.Fatalf("%d rows, want %d: %v", table.Len(), rows, said)
+		if diagnostics, _ := table.Parse("table.csv", data, bindtable.Strict); diagnostics != nil || table.Len() != rows {
+			t.Fatalf("%d rows, want %d: %v", table.Len(), rows, diagnostics)
 		}
 	}
 }

@@ -22,26 +22,26 @@ type tableRow struct {
 
 // eachTableReader runs test on what each twin makes of a table.
 func eachTableReader(t *testing.T, path string, dialect bindtable.Dialect, test func(*testing.T, abi.Diagnostics)) {
-	check := func(name string, rows []tableRow, said abi.Diagnostics) {
+	check := func(name string, rows []tableRow, diagnostics abi.Diagnostics) {
 		t.Run(name, func(t *testing.T) {
-			matchAnswer(t, path, map[string]any{"ok": said.Err() == nil, "entries": rows}, "messages")
-			test(t, said)
+			matchAnswer(t, path, map[string]any{"ok": diagnostics.Err() == nil, "entries": rows}, "messages")
+			test(t, diagnostics)
 		})
 	}
 	var rows []tableRow
-	plain, said := refbindtable.Parse(filepath.Base(path), readFile(t, path), refbindtable.Dialect(dialect))
+	plain, diagnostics := refbindtable.Parse(filepath.Base(path), readFile(t, path), refbindtable.Dialect(dialect))
 	for _, e := range plain.Entries() {
 		rows = append(rows, tableRow{e.Name, e.Class, uint32(e.Register), uint32(e.Space)})
 	}
-	check("ref", rows, said)
+	check("ref", rows, diagnostics)
 
 	var table bindtable.Table
 	rows = nil
-	said, _ = table.Parse(filepath.Base(path), readFile(t, path), dialect)
+	diagnostics, _ = table.Parse(filepath.Base(path), readFile(t, path), dialect)
 	for e := range table.All() {
 		rows = append(rows, tableRow{string(e.Name), e.Class, uint32(e.Register), uint32(e.Space)})
 	}
-	check("fast", rows, said)
+	check("fast", rows, diagnostics)
 }
 
 func TestStrictTables(t *testing.T) {
@@ -51,9 +51,9 @@ func TestStrictTables(t *testing.T) {
 			t.Fatal(err)
 		}
 		want := regexp.MustCompile(`(?m)^\S+:\d+:\d+`).FindAllString(answer.Messages, -1)
-		eachTableReader(t, path, bindtable.Strict, func(t *testing.T, said abi.Diagnostics) {
+		eachTableReader(t, path, bindtable.Strict, func(t *testing.T, diagnostics abi.Diagnostics) {
 			var got []string
-			for _, d := range said {
+			for _, d := range diagnostics {
 				if d.Severity == abi.SeverityError || d.Code == bindtable.CodeUnknownColumn {
 					got = append(got, d.Pos.String())
 				}
@@ -72,10 +72,10 @@ func TestSavedTables(t *testing.T) {
 	eachCase(t, "csv_saved/*.csv", func(t *testing.T, path string) {
 		_, err := new(bindtable.Table).Parse(path, readFile(t, path), bindtable.Strict)
 		refused := err != nil
-		eachTableReader(t, path, bindtable.Spreadsheet, func(t *testing.T, said abi.Diagnostics) {
-			others := slices.ContainsFunc(said, func(d abi.Diagnostic) bool { return d.Code != bindtable.CodeNotForDXC })
-			if others || refused != (len(said) == 1) {
-				t.Errorf("DXC refuses it: %v; diagnostics: %v", refused, said)
+		eachTableReader(t, path, bindtable.Spreadsheet, func(t *testing.T, diagnostics abi.Diagnostics) {
+			others := slices.ContainsFunc(diagnostics, func(d abi.Diagnostic) bool { return d.Code != bindtable.CodeNotForDXC })
+			if others || refused != (len(diagnostics) == 1) {
+				t.Errorf("DXC refuses it: %v; diagnostics: %v", refused, diagnostics)
 			}
 		})
 	})

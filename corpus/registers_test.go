@@ -20,10 +20,10 @@ func TestRefAssignsRegistersAsDXCDoes(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			declared, said := reflectSource(t, new(hlsl.Reflector), path)
+			declared, diagnostics := reflectSource(t, new(hlsl.Reflector), path)
 			compiled, err := new(fast.Reflector).Reflect(readFile(t, sibling(path, ".dxil")))
 			if declared == nil || err != nil {
-				t.Fatal(said, err)
+				t.Fatal(diagnostics, err)
 			}
 			resources := declared.Resources
 			for i := range resources {

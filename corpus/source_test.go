@@ -24,8 +24,8 @@ func reflectSource(t *testing.T, r *hlsl.Reflector, path string) (*abi.Shader, a
 	if err != nil {
 		t.Fatal(err)
 	}
-	shader, said, _ := r.Reflect(os.DirFS(filepath.Dir(path)), filepath.Base(path), opts)
-	return shader, said
+	shader, diagnostics, _ := r.Reflect(os.DirFS(filepath.Dir(path)), filepath.Base(path), opts)
+	return shader, diagnostics
 }
 
 // eachCompiledSource runs test on what each source that DXC compiles gives, without its unused resources.

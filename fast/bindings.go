@@ -16,7 +16,7 @@ import (
 // count of 1, since RDAT spells the two alike. Neither part marks a comparison
 // sampler, and PSV0 has no flag but Counter, so there false means not known.
 //
-// The result lasts until the next call of any of r's methods.
+// The result is valid until the next call of any of r's methods.
 func (r *Reflector) Bindings(data []byte) ([]abi.Resource, error) {
 	resources, err := r.bindings(data)
 	if err != nil {

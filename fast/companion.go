@@ -60,7 +60,7 @@ func errForeign(format string, args ...any) error {
 	return &abi.FormatError{Fault: abi.FaultWrongKind, Detail: "the reflection file belongs to another shader: " + fmt.Sprintf(format, args...)}
 }
 
-// inCompanion says which of the two files an error is in.
+// inCompanion marks an error as being in the reflection file, not in the container.
 func inCompanion(err error) error {
 	if e, ok := errors.AsType[*abi.FormatError](err); ok {
 		e.Detail = "in the reflection file: " + e.Detail

@@ -10,7 +10,7 @@
 //
 // # Memory
 //
-// A [Reflector] owns its results: they last until its next call, and
+// A [Reflector] owns its results: they are valid until its next call, and
 // [abi.Shader.Clone] keeps one for longer. Strings never change, and nothing in a
 // result aliases the input. Once its buffers have grown, a Reflector allocates
 // only for names that it has not seen, once for many of them, and its memory stays

@@ -36,7 +36,7 @@ func (r *Reflector) readDXIL(opts abi.Options) error {
 	return nil
 }
 
-// readModule reads a module's metadata or, for want of one, what the runtime's parts repeat of it.
+// readModule reads a module's metadata or, if there is no module, what RDAT and PSV0 repeat of it.
 func (r *Reflector) readModule(module part) (err error) {
 	s := &r.shader
 	if module.found {

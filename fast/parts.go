@@ -6,7 +6,7 @@ import (
 	"github.com/dxabi/dxabi/fast/internal/dxil"
 )
 
-// A part is the outcome of looking for one.
+// A part is the result of looking for a container part by its tag.
 type part struct {
 	tag   abi.FourCC
 	data  []byte

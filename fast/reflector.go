@@ -63,7 +63,7 @@ func Reflect(data []byte) (*abi.Shader, error) {
 }
 
 // Reflect reads everything about the container or SPIR-V module in data that needs
-// no look at function bodies. The result lasts until the next call of any of r's methods.
+// no look at function bodies. The result is valid until the next call of any of r's methods.
 func (r *Reflector) Reflect(data []byte) (*abi.Shader, error) {
 	return r.ReflectWith(data, abi.Options{})
 }

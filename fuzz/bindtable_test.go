@@ -27,12 +27,12 @@ func tableEntries(table *bindtable.Table) (entries []refbindtable.Entry) {
 	return entries
 }
 
-func tablesAgree(t failer, want *refbindtable.Table, got *bindtable.Table, wantSaid, said abi.Diagnostics) {
+func tablesAgree(t failer, want *refbindtable.Table, got *bindtable.Table, wantSaid, diagnostics abi.Diagnostics) {
 	t.Helper()
-	if !slices.EqualFunc(wantSaid, said, func(a, b abi.Diagnostic) bool {
+	if !slices.EqualFunc(wantSaid, diagnostics, func(a, b abi.Diagnostic) bool {
 		return a.Severity == b.Severity && a.Code == b.Code && a.Pos == b.Pos
 	}) {
-		agree(t, wantSaid, said, tableWording)
+		agree(t, wantSaid, diagnostics, tableWording)
 	}
 	entries := want.Entries()
 	if !slices.Equal(entries, tableEntries(got)) || got.Len() != len(entries) {
@@ -90,8 +90,8 @@ func tableExtends(t failer, data []byte, entries []refbindtable.Entry) {
 	if err != nil {
 		t.Fatalf("ExtendCSV: %v", err)
 	}
-	got, said := refbindtable.Parse("t.csv", longer, refbindtable.Strict)
-	agree(t, nil, said.Err())
+	got, diagnostics := refbindtable.Parse("t.csv", longer, refbindtable.Strict)
+	agree(t, nil, diagnostics.Err())
 	agree(t, append(entries, added), got.Entries(), tablePositions)
 }
 
@@ -117,8 +117,8 @@ func FuzzBindingMetadata(f *testing.F) {
 	f.Add("!dx.binding.table = !{!9}\n")
 	var used bindtable.Table
 	f.Fuzz(func(t *testing.T, module string) {
-		want, said := refbindtable.ParseMetadata("m.ll", module)
-		tablesAgree(t, want, &used, said, tableErrors(used.ParseMetadata("m.ll", []byte(module))))
+		want, diagnostics := refbindtable.ParseMetadata("m.ll", module)
+		tablesAgree(t, want, &used, diagnostics, tableErrors(used.ParseMetadata("m.ll", []byte(module))))
 		want.Set(refbindtable.Entry{Name: "added", Register: 1})
 		agree(t, nil, used.Set("added", abi.ClassSRV, 1, 0))
 		agree(t, want.WithMetadata(module), string(used.AppendMetadata([]byte(module))))
@@ -191,9 +191,9 @@ func TestBindingTableSurvivesASpreadsheet(t *testing.T) {
 		if rapid.Bool().Draw(t, "UTF-16") {
 			text, _ = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(text)
 		}
-		said := tableSaid(got.Parse("t.csv", []byte(text), bindtable.Spreadsheet))
-		if len(said) != 1 || said[0].Code != bindtable.CodeNotForDXC {
-			t.Fatalf("want one warning, got %v", said)
+		diagnostics := tableSaid(got.Parse("t.csv", []byte(text), bindtable.Spreadsheet))
+		if len(diagnostics) != 1 || diagnostics[0].Code != bindtable.CodeNotForDXC {
+			t.Fatalf("want one warning, got %v", diagnostics)
 		}
 		agree(t, want.Entries(), tableEntries(got), tablePositions)
 	})
@@ -236,8 +236,8 @@ func TestBindingTablePlainRows(t *testing.T) {
 		}
 		data := []byte(text)
 		for range 12 {
-			want, said := refbindtable.Parse("t.csv", data, refbindtable.Strict)
-			tablesAgree(t, want, &used, said, tableSaid(used.Parse("t.csv", data, bindtable.Strict)))
+			want, diagnostics := refbindtable.Parse("t.csv", data, refbindtable.Strict)
+			tablesAgree(t, want, &used, diagnostics, tableSaid(used.Parse("t.csv", data, bindtable.Strict)))
 			data = []byte(text)
 			data[rapid.IntRange(27, len(data)-1).Draw(t, "at")] = rapid.SampledFrom([]byte("0:/;,\" \t\r\n\x00-\xbb\xac\xb0\xff")).Draw(t, "byte")
 		}
@@ -245,11 +245,11 @@ func TestBindingTablePlainRows(t *testing.T) {
 }
 
 // tableSaid gives what Parse says, or nothing if its error does not go with that.
-func tableSaid(said abi.Diagnostics, err error) abi.Diagnostics {
-	if err != nil || said.Err() != nil {
+func tableSaid(diagnostics abi.Diagnostics, err error) abi.Diagnostics {
+	if err != nil || diagnostics.Err() != nil {
 		return tableErrors(err)
 	}
-	return said
+	return diagnostics
 }
 
 func tableErrors(err error) abi.Diagnostics {

@@ -70,7 +70,7 @@ func (a *app) lock(loader *input.Loader, paths []string, output string, check bo
 	}
 	// The shaders are read as dxc compiles them today: with the table, if there is one.
 	loader.Args = slices.Concat(loader.Args, []string{"-import-binding-table", old.path})
-	loader.Unassigned = true // A row will make room.
+	loader.Unassigned = true // A resource that finds no free register will get one from its new row.
 	shaders, err := a.loadForLock(loader, paths)
 	if err != nil {
 		return err
@@ -128,8 +128,8 @@ func (a *app) readLockFile(path, output string) (*lockFile, error) {
 	return f, nil
 }
 
-// loadForLock keeps what Pin needs of each shader. What reading a shader says of
-// the old table is reported once already, or does not apply to a shared table.
+// loadForLock keeps what Pin needs of each shader. It drops the shaders' warnings about the
+// old table, which either have been reported already or do not apply to a shared table.
 func (a *app) loadForLock(loader *input.Loader, paths []string) (shaders []lock.Shader, err error) {
 	type loaded struct {
 		shader      lock.Shader

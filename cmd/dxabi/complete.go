@@ -12,7 +12,7 @@ import (
 func addCompletionCommand(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})
-	completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() } // so that Args is asked
+	completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() } // so that cobra validates the arguments
 }
 
 // completeFlag has a shell offer values for the flag, instead of files.

@@ -116,7 +116,7 @@ func (r *rootsigRun) run(paths []string) error {
 	})
 }
 
-// find gives the root signature that paths hold or call for.
+// find gives the root signature in paths, or proposes one for their shaders.
 func (r *rootsigRun) find(paths []string) (*abi.RootSignature, error) {
 	if info, err := r.files.Stat(paths[0]); len(paths) == 1 && (paths[0] == "-" || err == nil && !info.IsDir() && !project.Is(paths[0])) {
 		data, err := r.files.Read(paths[0])

@@ -66,7 +66,8 @@ func dxabiGoCheck(inputs *C.dxabi_input, count C.size_t, rootSignature *C.dxabi_
 	}))
 }
 
-// view lends the host's bytes. One byte past the limit is enough for the loader to refuse them.
+// view gives the host's bytes without copying them. One byte past the limit is enough for the
+// loader to refuse them.
 func view(data unsafe.Pointer, size C.size_t) []byte {
 	return unsafe.Slice((*byte)(data), min(size, abi.MaxFileSize+1))
 }
@@ -99,8 +100,8 @@ func fromC(in *C.dxabi_input) *inputFile {
 	return file
 }
 
-// toC puts a result and all that it points to in one block, which dxabi_free frees.
-// The parts are in order of falling alignment.
+// toC puts a result and all that it points to in one block, which dxabi_free frees. The parts
+// are in order of decreasing alignment.
 func toC(r *result) *C.dxabi_result {
 	findingsSize := len(r.findings) * C.sizeof_dxabi_finding
 	size := C.sizeof_dxabi_result + findingsSize + len(r.baked) + r.text.Len() + 1

@@ -19,7 +19,7 @@ import (
 	"time"
 )
 
-// These are Brotli qualities. The higher one takes about half a minute, which localhost does not repay.
+// These are Brotli qualities. The higher one takes about half a minute, which is not worth it on localhost.
 const qualityToServe, qualityToPublish = 2, 10
 
 func main() {

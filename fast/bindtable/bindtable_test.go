@@ -38,21 +38,21 @@ func TestMessagesNameTheCause(t *testing.T) {
 		{Strict, strings.Repeat(" ", abi.MaxTableSize+1), "at most 32 MiB"},
 	} {
 		var table Table
-		said, _ := table.Parse("t.csv", []byte(test.text), test.dialect)
-		if !strings.Contains(said.Error(), test.want) {
-			t.Errorf("%.80q gives\n%v\nwant %s", test.text, said, test.want)
+		diagnostics, _ := table.Parse("t.csv", []byte(test.text), test.dialect)
+		if !strings.Contains(diagnostics.Error(), test.want) {
+			t.Errorf("%.80q gives\n%v\nwant %s", test.text, diagnostics, test.want)
 		}
-		if said.Err() != nil && table.Len() != 0 {
+		if diagnostics.Err() != nil && table.Len() != 0 {
 			t.Errorf("%.80q leaves %d rows after an error", test.text, table.Len())
 		}
 	}
 }
 
 func TestDiagnosticsShowTheLineAndTheOtherRow(t *testing.T) {
-	said, _ := new(Table).Parse("t.csv", []byte(header+"a,t1,0\r\n  a,t3,0\r\n"), Strict)
+	diagnostics, _ := new(Table).Parse("t.csv", []byte(header+"a,t1,0\r\n  a,t3,0\r\n"), Strict)
 	note := abi.Note{Pos: abi.Position{File: "t.csv", Line: 2, Column: 1}, Message: "the earlier row gave it t1, space 0"}
-	if len(said) != 1 || said[0].Excerpt != "  a,t3,0" || said[0].Pos.Column != 3 || !slices.Equal(said[0].Notes, []abi.Note{note}) {
-		t.Errorf("got %#v", said)
+	if len(diagnostics) != 1 || diagnostics[0].Excerpt != "  a,t3,0" || diagnostics[0].Pos.Column != 3 || !slices.Equal(diagnostics[0].Notes, []abi.Note{note}) {
+		t.Errorf("got %#v", diagnostics)
 	}
 }
 

@@ -10,11 +10,11 @@ import (
 
 func ExampleTable_Parse() {
 	var table bindtable.Table
-	said, _ := table.Parse("t.csv", []byte("ResourceName,Binding,Space\nFrame,b0,0\nalbedo,t010,1\n"), bindtable.Strict)
-	if err := said.Err(); err != nil {
+	diagnostics, _ := table.Parse("t.csv", []byte("ResourceName,Binding,Space\nFrame,b0,0\nalbedo,t010,1\n"), bindtable.Strict)
+	if err := diagnostics.Err(); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(said)
+	fmt.Println(diagnostics)
 	albedo, ok := table.Lookup("albedo", abi.ClassSRV)
 	fmt.Println(albedo.Register, albedo.Space, ok)
 	// Output:

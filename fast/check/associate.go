@@ -25,8 +25,8 @@ func (c *claim) add(p, by *part) {
 	}
 }
 
-// defaults are a scope's subobjects of one role that no export needs to ask for:
-// those with an empty association, and those that the scope never associates.
+// defaults are a scope's subobjects of one role that apply without naming an export: those
+// with an empty association, and those that the scope never associates.
 type defaults struct {
 	declared, implied claim
 	reported          bool // that the implied ones differ
@@ -181,7 +181,7 @@ func (s *state) ambiguous(e *export, r role, sc *scope) {
 	d.reported = true
 }
 
-// contrast prints how two subobjects of one role differ.
+// contrast describes how two subobjects of one role differ.
 type contrast struct{ a, b *part }
 
 func (c contrast) String() string {

@@ -8,8 +8,8 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-// lookup finds the functions of a plain or mangled name. One read from source has
-// no mangled name, so it answers to any mangling of its plain one.
+// lookup finds the functions of a plain or mangled name. One read from source has no mangled
+// name, so any mangled form of its plain name matches it.
 func (s *state) lookup(name string) []*export {
 	if found := s.functions[strings.TrimPrefix(name, "\x01")]; found != nil {
 		return found

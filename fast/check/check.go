@@ -6,7 +6,7 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-// Options are what the host program brings to the shaders.
+// Options describe the host program's side of the interface.
 type Options struct {
 	// RootSignature is the one that the host passes when it creates the
 	// pipeline. In a state object it is the host's default global root signature.
@@ -24,7 +24,7 @@ type Options struct {
 	RenderTargets []RenderTarget
 	// RasterizedStream is the stream of a geometry shader that the pixel shader links with.
 	RasterizedStream uint32
-	// Device is the least GPU that must run the shaders, or nil.
+	// Device is the least capable GPU that must run the shaders, or nil.
 	Device *Device
 	// Rules are the codes of the findings to report besides the usual ones:
 	// [CodeImplicitPadding] and [CodeSDL].
@@ -33,9 +33,9 @@ type Options struct {
 	prepared *preparedHost
 }
 
-// Shader checks one shader, library or lone root signature. Of opts it uses
-// only RootSignature, Device and Rules. A library's subobjects draw at most warnings here, since
-// the host may override them. A shader for Vulkan is held to Vulkan's rules instead.
+// Shader checks one shader, library or lone root signature. Of opts it uses only
+// RootSignature, Device and Rules. A library's subobjects cause at most warnings here, since
+// the host may override them. A shader for Vulkan is checked by Vulkan's rules instead.
 func Shader(s *abi.Shader, opts Options) abi.Diagnostics {
 	c := checker{host: opts.prepared}
 	if isVulkan(s) {

@@ -46,7 +46,7 @@ const (
 	CodeMixedCompilers abi.Code = "mixed-compilers"
 	CodeInputLayout    abi.Code = "input-layout"
 	CodeInputMissing   abi.Code = "input-missing"
-	CodeInputOverlap   abi.Code = "input-offset"
+	CodeInputOffset    abi.Code = "input-offset"
 	CodeRenderTarget   abi.Code = "target-format"
 	CodeTargetMissing  abi.Code = "target-missing"
 	CodeFormatKind     abi.Code = "format-kind"

@@ -7,12 +7,12 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-// maxUnresolved is how many open references that need one flag are kept to report.
+// maxUnresolved is how many unresolved references are kept for each flag that would allow them.
 const maxUnresolved = 10 * abi.MaxFindings
 
-// leave notes a reference that only a collection may leave open, and only with
-// flag in its state object config. Outside a collection it is reported at once;
-// in one, when the config is known.
+// leave records an unresolved reference. Only a collection may have one, and only if its state
+// object config has flag. Outside a collection it is reported at once. In a collection, it is
+// checked once the config is known.
 func (s *state) leave(flag abi.SubobjectFlags, report func()) {
 	if !s.collection {
 		report()
@@ -33,8 +33,8 @@ func (s *state) stateConfig() (config *part) {
 	return config
 }
 
-// reportUnresolved holds a collection's open references against its config. With
-// no config, the host is taken to add one.
+// reportUnresolved checks that a collection's config allows its unresolved references. With no
+// config, the host is taken to add one.
 func (s *state) reportUnresolved() {
 	config := s.stateConfig()
 	var names []string

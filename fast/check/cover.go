@@ -45,7 +45,7 @@ func (u user) features() abi.Features {
 	return u.shader.Features
 }
 
-// resources yields what u reaches.
+// resources yields the resources that u uses.
 func (u user) resources() iter.Seq[*abi.Resource] {
 	return func(yield func(*abi.Resource) bool) {
 		all := u.shader.Resources
@@ -65,7 +65,7 @@ func (u user) resources() iter.Seq[*abi.Resource] {
 	}
 }
 
-// bind holds a shader, or each function of a library, against a global root signature.
+// bind checks a shader, or each function of a library, against a global root signature.
 func (c *checker) bind(s *abi.Shader, sig *signature) {
 	if !sig.valid || isLoneSignature(s) || s.Origin == abi.OriginRootSignature {
 		return
@@ -96,7 +96,7 @@ func (c *checker) bind(s *abi.Shader, sig *signature) {
 
 func isKnownStage(stage abi.Stage) bool { return stage != abi.StageNone && stage <= abi.StageNode }
 
-// bindFunction holds function i of a library, with those that it calls, against a global root
+// bindFunction checks function i of a library, with those that it calls, against a global root
 // signature. locals are the registers of the library's local ones.
 func (c *checker) bindFunction(s *abi.Shader, i int, sig *signature, locals *rootslot.Index) {
 	f := s.Functions[i]
@@ -113,7 +113,7 @@ func (c *checker) bindFunction(s *abi.Shader, i int, sig *signature, locals *roo
 	}
 }
 
-// bindUser follows DXC's RootSignatureVerifier::VerifyShader. It passes over the
+// bindUser follows DXC's RootSignatureVerifier::VerifyShader. It skips the
 // registers in locals, which may be nil.
 func (c *checker) bindUser(u user, sig *signature, locals *rootslot.Index) {
 	_, deny := rootslot.Access(u.stage)

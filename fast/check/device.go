@@ -8,7 +8,7 @@ import (
 	"github.com/dxabi/dxabi/fast/internal/rootslot"
 )
 
-// A Device is the least GPU that must run the shaders. What is zero or nil is not checked.
+// A Device is the least capable GPU that must run the shaders. What is zero or nil is not checked.
 type Device struct {
 	Model       abi.Model
 	Features    []string // the optional features that it has, from [FeatureNames]
@@ -78,7 +78,7 @@ type tierNeed struct {
 	certain bool   // false if a root signature could bind some of the resources outside tables
 }
 
-// bindingTierOf gives the least tier for s under a root signature. If that is nil, it counts
+// bindingTierOf gives the lowest tier for s under a root signature. If that is nil, it counts
 // the shader's own resources.
 func bindingTierOf(s *abi.Shader, rs *abi.RootSignature) tierNeed {
 	if rootslot.HeapFlags(s.Features) != 0 {
@@ -114,7 +114,7 @@ func bindingTierOf(s *abi.Shader, rs *abi.RootSignature) tierNeed {
 	return tierNeed{tier: 1, certain: true}
 }
 
-// device holds s against the least GPU. rs is its root signature, or nil.
+// device checks that the least capable GPU can run s. rs is its root signature, or nil.
 func (c *checker) device(s *abi.Shader, rs *abi.RootSignature, d *Device) {
 	if d == nil || s.Stage == abi.StageNone {
 		return

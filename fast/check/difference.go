@@ -38,7 +38,7 @@ func difference(a, b *abi.RootSignature) string {
 	return first + " against " + second
 }
 
-// brief spells a root signature of at most one element, and a long table only in outline.
+// brief formats a root signature of at most one element. It abbreviates a long table.
 func brief(rs *abi.RootSignature) (string, error) {
 	const most = 4
 	if len(rs.Parameters) > 0 && len(rs.Parameters[0].Ranges) > most {
@@ -73,7 +73,7 @@ func equalSamplers(a, b abi.StaticSampler) bool {
 	return a == b
 }
 
-// layoutHint says where two buffers of one name part ways, if they do.
+// layoutHint says where two buffers of one name first differ, if they do.
 func layoutHint(a, b *abi.Resource) string {
 	if i := firstDifference(a.Fields, b.Fields); i >= 0 && a.Name == b.Name {
 		x, y := b.Fields[i], a.Fields[i]

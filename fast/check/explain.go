@@ -8,7 +8,8 @@ import (
 	"github.com/dxabi/dxabi/fast/internal/rootslot"
 )
 
-// A miss is the way in which a slot fails to serve some registers, nearest first.
+// A miss is the reason why a slot does not cover some registers. The values are ordered from
+// the nearest miss to the farthest.
 type miss uint8
 
 const (

@@ -51,7 +51,7 @@ func (f *findings) add(severity abi.Severity, code abi.Code, pos abi.Position, f
 	return finding{&f.list[len(f.list)-1]}
 }
 
-// adopt adds another package's diagnostic, placed at home if it has no file.
+// adopt adds another package's diagnostic. If that names no file, it gets the position home.
 func (f *findings) adopt(d abi.Diagnostic, home abi.Position) finding {
 	added := f.add(d.Severity, d.Code, place(d.Pos, home), "%s", d.Message)
 	if added.kept() {
@@ -76,7 +76,7 @@ func (f finding) note(pos abi.Position, format string, args ...any) finding {
 	return f
 }
 
-// also points at the other side of a mismatch, unless that would add nothing.
+// also adds a note that points at the other side of a mismatch, unless that would add nothing.
 func (f finding) also(pos abi.Position, format string, args ...any) finding {
 	if f.kept() && pos != f.d.Pos && pos != (abi.Position{}) {
 		f.note(pos, format, args...)
@@ -114,7 +114,7 @@ func errorIf(certain bool) abi.Severity {
 	return abi.SeverityWarning
 }
 
-// place gives pos, completed from home where it says nothing or names no file.
+// place gives pos, or home if pos is empty. If pos lacks only its file, that is taken from home.
 func place(pos, home abi.Position) abi.Position {
 	if pos == (abi.Position{}) {
 		return home

@@ -35,7 +35,7 @@ const (
 	maxRenderTargets = 8
 )
 
-// hostFormats holds the host's input layout and render targets against a pipeline's shaders.
+// hostFormats checks the host's input layout and render targets against a pipeline's shaders.
 func (c *checker) hostFormats(shaders []*abi.Shader, opts Options) {
 	stage := func(stage abi.Stage) *abi.Shader {
 		i := slices.IndexFunc(shaders, func(s *abi.Shader) bool { return s.Stage == stage })
@@ -129,7 +129,7 @@ func (c *checker) placeElement(element *InputElement, earlier []placedElement) p
 			}
 		}
 	} else if e.start%alignment != 0 {
-		c.warn(CodeInputOverlap, e.Pos, "%v is at offset %d, which is not a multiple of %d as %s needs", e.semantic(), e.start, alignment, format.Name).
+		c.warn(CodeInputOffset, e.Pos, "%v is at offset %d, which is not a multiple of %d as %s needs", e.semantic(), e.start, alignment, format.Name).
 			fix("pad the vertex before it")
 	}
 	e.end = e.start + uint64(format.Size())
@@ -144,7 +144,7 @@ func (c *checker) placeElement(element *InputElement, earlier []placedElement) p
 			f = c.fail(CodeInputLayout, e.Pos, "slot %d holds both data for each vertex and data for each instance: %v and %v", e.Slot, before.semantic(), e.semantic()).
 				fix("give the instance data a slot of its own")
 		case before.start < e.end && e.start < before.end:
-			f = c.warn(CodeInputOverlap, e.Pos, "%v, at bytes %d to %d of slot %d, overlaps %v, at bytes %d to %d", e.semantic(), e.start, e.end-1, e.Slot, before.semantic(), before.start, before.end-1).
+			f = c.warn(CodeInputOffset, e.Pos, "%v, at bytes %d to %d of slot %d, overlaps %v, at bytes %d to %d", e.semantic(), e.start, e.end-1, e.Slot, before.semantic(), before.start, before.end-1).
 				fix("correct its offset, or leave that out so that it follows the element before it")
 		default:
 			continue

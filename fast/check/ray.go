@@ -15,7 +15,7 @@ func passesPayload(kind abi.RayCallKind) bool {
 	return kind == abi.CallTraceRay || kind == abi.CallHitObjectTraceRay || kind == abi.CallHitObjectInvoke
 }
 
-// A need is the largest payload, or the largest attributes, that a function takes or passes.
+// A need is the largest payload or attribute struct that a function takes or passes.
 type need struct {
 	size uint32
 	call *abi.RayCall // nil if it is the function's own parameter
@@ -52,7 +52,7 @@ func (n need) describe(e *export, what string) (string, abi.Position) {
 	return sprintf("%v passes %v %s of %d bytes", e, n.call.Kind, what, n.size), place(n.call.Pos, e.pos)
 }
 
-// sizes holds what a function takes and passes against its shader config.
+// sizes checks the payloads and attributes that a function takes and passes against its shader config.
 func (s *state) sizes(e *export, config *part) {
 	if payload := payloadOf(e); payload.size > config.MaxPayloadSize {
 		library := e.scope.library
@@ -127,7 +127,7 @@ func contrastData(sizeA, sizeB uint32, a, b *abi.Type) string {
 	return sprintf("%v %q at offset %d against %v %q at offset %d", x.Type, x.Name, x.Offset, y.Type, y.Name, y.Offset)
 }
 
-// recursion holds the calls that start a ray against the depth in the pipeline config. A
+// recursion checks the calls that start a ray against the depth in the pipeline config. A
 // closest hit or miss shader runs at a depth of at least 1, so a ray from it needs 2.
 func (s *state) recursion(config *part) {
 	depth := config.MaxRecursionDepth

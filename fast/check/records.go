@@ -7,8 +7,8 @@ import (
 	"github.com/dxabi/dxabi/fast/internal/rootslot"
 )
 
-// A binding is the definitions of a shader's global and local root signatures,
-// zero where it has none.
+// A binding identifies a shader's global and local root signatures by their definition
+// numbers, with zero for none.
 type binding [2]int
 
 func bindingOf(e *export) (b binding) {

@@ -9,7 +9,7 @@ import (
 	"github.com/dxabi/dxabi/fast/internal/shape"
 )
 
-// optional applies what a shader is held to only on request.
+// optional applies the rules that the user has opted in to.
 func (c *checker) optional(s *abi.Shader, opts Options) {
 	if !isVulkan(s) {
 		c.device(s, cmp.Or(opts.RootSignature, s.RootSignature), opts.Device)
@@ -105,7 +105,7 @@ func (s sdlSlot) isBuffer() bool {
 	return s.Kind == abi.KindTypedBuffer || s.Kind == abi.KindRawBuffer || s.Kind == abi.KindStructuredBuffer || s.Kind == abi.KindTBuffer
 }
 
-// sdlConvention holds a shader to the spaces, order and semantics that SDL_GPU assumes.
+// sdlConvention checks that a shader has the spaces, order and semantics that SDL_GPU assumes.
 func (c *checker) sdlConvention(s *abi.Shader) {
 	spaces, supported := sdlSpaces[s.Stage]
 	if !supported {

@@ -18,8 +18,7 @@ const (
 // linkingModel is that of lib_6_x, which is only for DXC's linker. That assigns the registers.
 var linkingModel = abi.Model{Major: 6, Minor: 15}
 
-// shader checks what s says of itself, its subobjects aside, and gives its own
-// root signature if it has one.
+// shader checks s by itself, apart from its subobjects, and gives its own root signature if it has one.
 func (c *checker) shader(s *abi.Shader) *signature {
 	c.digest(s)
 	c.gaps(s)
@@ -52,7 +51,7 @@ func (c *checker) shader(s *abi.Shader) *signature {
 	return own
 }
 
-// gaps says what the reader of s could not understand or find.
+// gaps reports what the reader of s could not understand or find.
 func (c *checker) gaps(s *abi.Shader) {
 	for _, what := range s.NotUnderstood() {
 		c.warn(CodeNotUnderstood, fileOf(s), "%s, which this release of dxabi does not know, so the rules for it were not checked", what).
@@ -90,7 +89,7 @@ func (c *checker) threads(s *abi.Shader, name string, stage abi.Stage, size [3]u
 }
 
 func (c *checker) resource(s *abi.Shader, r *abi.Resource) {
-	// With no entry point nothing is known to be used, and DXC minds only what is.
+	// Without an entry point no resource is known to be used, and DXC checks only the used ones.
 	severity, pos := errorIf(s.Stage != abi.StageNone), in(s, r.Pos)
 	for _, fault := range bufferlimit.Check(r) {
 		c.add(severity, fault.Code, pos, "%v %s", named{r}, fault.Problem).fix("%s", fault.Fix)

@@ -80,7 +80,8 @@ func (c *checker) deniedParameters(sig *signature) {
 // maxStaticSamplers is how many different static samplers a device can have at once.
 const maxStaticSamplers = 2032
 
-// samplerStates are static samplers without their bindings, which is how they count.
+// samplerStates are static samplers without their registers, since samplers that differ only
+// in those count as one.
 type samplerStates map[abi.StaticSampler]bool
 
 func (states samplerStates) add(rs *abi.RootSignature) samplerStates {
@@ -117,8 +118,9 @@ func (sig *signature) index(v abi.Visibility) *rootslot.Index {
 	return sig.indexes[v]
 }
 
-// emptyTables refuses what DXC does of tables without ranges in a source. It
-// reads its own blob back, and there demands room for one range after each table.
+// emptyTables reports the descriptor tables without ranges that DXC refuses in a source. DXC
+// reads its own serialized root signature back, and then demands room for one range after each
+// table.
 func (c *checker) emptyTables(s *abi.Shader) {
 	rs := s.RootSignature
 	if s.Origin != abi.OriginSource || s.Stage == abi.StageLibrary || len(rs.Samplers) > 0 {

@@ -154,8 +154,8 @@ func (c *checker) registerConflicts(shaders []*abi.Shader, sig *signature) {
 	}
 }
 
-// sameThing reports whether one descriptor can be what both resources mean. What
-// an input does not say counts as alike.
+// sameThing reports whether one descriptor can be what both resources mean. A property that
+// either input lacks is taken to match.
 func sameThing(a, b usedResource) bool {
 	switch {
 	case differ(a.Kind, b.Kind), differ(a.Stride, b.Stride), firstDifference(a.Fields, b.Fields) >= 0:

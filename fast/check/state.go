@@ -75,7 +75,7 @@ type export struct {
 	// fromHost and fromLibraries are its explicit associations; has is the outcome.
 	fromHost, fromLibraries [roleCount]claim
 	has                     [roleCount]*part
-	disputed                [roleCount]bool // reported, so its lack is not
+	disputed                [roleCount]bool // a conflict was reported, so the missing subobject is not
 }
 
 // String reads like: "LeafAnyHit" (of the hit group "Leaf").
@@ -102,7 +102,7 @@ type state struct {
 	parts      map[string]*part
 	// otherStages are the names of entry points that take no associations.
 	otherStages map[string]bool
-	unresolved  map[abi.SubobjectFlags][]func() // reports, by the flag that would excuse them
+	unresolved  map[abi.SubobjectFlags][]func() // unresolved references, by the flag that would allow them
 	steps       int
 
 	hasRayShaders, hasOtherShaders bool
@@ -160,7 +160,8 @@ func (s *state) values(p *part) {
 	}
 }
 
-// bytesInStep is how much of a name is one step, where one name can recur for every export.
+// bytesInStep is how many bytes of a name count as one step of work, where one name can recur
+// for every export.
 const bytesInStep = abi.MaxPrintedText / abi.MaxCheckSteps
 
 // step counts work, and reports whether the limit allows it.
@@ -169,7 +170,7 @@ func (s *state) step(n int) bool {
 	return s.steps <= abi.MaxCheckSteps
 }
 
-// addLibrary reports whether the library says enough to be checked with the others.
+// addLibrary adds a library, and reports whether it has enough information to be checked with the others.
 func (s *state) addLibrary(library *abi.Shader) bool {
 	s.shader(library)
 	switch {
@@ -215,8 +216,9 @@ func (s *state) addLibrary(library *abi.Shader) bool {
 	return true
 }
 
-// otherFunctions holds what no association reaches against the host's root signature, as a
-// check of one library does: compute and raster shaders, and functions that nothing calls.
+// otherFunctions checks the functions that take no association against the host's root
+// signature, as the check of a single library does. Those are compute and raster shaders, and
+// functions that nothing calls.
 func (s *state) otherFunctions(rs *abi.RootSignature) {
 	if rs == nil || s.prepared[rs] == nil || !s.prepared[rs].valid {
 		return

@@ -167,7 +167,7 @@ func (d *disagreement) details() string {
 }
 
 // compareData reports each innermost struct that differs. One that holds such a struct
-// is passed over, since fixing the inner one may fix it too.
+// is skipped, since fixing the inner one may fix it too.
 func compareData(data sharedData, report func(*disagreement)) (differs bool) {
 	c := structComparison{report: report, seen: map[structPair]bool{}}
 	return c.compare(&data.direct3D, &data.vulkan, data.form, 0)
@@ -242,7 +242,7 @@ func (d *disagreement) addMember(x, y *abi.Field) {
 	d.differences, d.pos = append(d.differences, text), cmp.Or(d.pos, x.Pos)
 }
 
-// A step is a run of things that lie a stride apart.
+// A step is one dimension of a type: elements, rows or columns that lie a stride apart.
 type step struct{ count, stride uint64 }
 
 // stepsOf says where the bytes of a numeric type lie, from its elements down through

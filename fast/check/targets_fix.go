@@ -9,7 +9,7 @@ import (
 	"github.com/dxabi/dxabi/fast/layout"
 )
 
-// The search for a fix stops at these, and the finding then gives general advice.
+// The search for a fix stops at these limits, and the finding then gives general advice.
 const (
 	maxReordered = 32   // members of a struct for which another order is sought
 	maxTrials    = 600  // layouts tried for one struct

@@ -7,7 +7,7 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-// The codes of findings about Vulkan. Its pipelines also draw CodeStages and the codes
+// The codes of findings about Vulkan. Its pipelines can also cause CodeStages and the codes
 // that start with CodeLink.
 const (
 	CodeBindingCollision   abi.Code = "vulkan-binding-collision"
@@ -18,7 +18,7 @@ const (
 	CodeTargetsDiffer      abi.Code = "vulkan-layout-differs"
 )
 
-// leastPushConstants is the least value of maxPushConstantsSize before Vulkan 1.4.
+// leastPushConstants is the smallest maxPushConstantsSize that a device may have before Vulkan 1.4.
 const leastPushConstants = 128
 
 func isVulkan(s *abi.Shader) bool { return s.Target == abi.TargetVulkan }

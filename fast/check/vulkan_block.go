@@ -15,7 +15,7 @@ type blockValidator struct {
 	// them under the flags for scalar and Direct3D layout. Otherwise they are the relaxed ones.
 	scalar    bool
 	decorated bool // the layouts are a module's, which need not be DXC's
-	uniform   bool // the block at hand aligns arrays, structs and matrices to 16
+	uniform   bool // the current block aligns arrays, structs and matrices to 16
 	measured  map[blockStruct]blockMeasure
 	problems  []blockProblem
 }

@@ -24,8 +24,8 @@ func reflectText(t testing.TB, text, args string, types ...hlsl.TypeRequest) (*a
 		t.Fatal(err)
 	}
 	opts.Types = types
-	shader, said, _ := new(hlsl.Reflector).Reflect(fstest.MapFS{"a.hlsl": {Data: []byte(text)}}, "a.hlsl", opts)
-	return shader, said
+	shader, diagnostics, _ := new(hlsl.Reflector).Reflect(fstest.MapFS{"a.hlsl": {Data: []byte(text)}}, "a.hlsl", opts)
+	return shader, diagnostics
 }
 
 // mustReflect is like reflectText for text that draws no diagnostic.
@@ -221,9 +221,9 @@ func TestAnAttributeImpliesALibraryFunctionsStage(t *testing.T) {
 }
 
 func TestAnAbsentRootSignatureMacroLeavesTheAttribute(t *testing.T) {
-	s, said := reflectText(t, `[RootSignature("CBV(b1)")] void main() {}`, "-T ps_6_0 -rootsig-define ABSENT")
+	s, diagnostics := reflectText(t, `[RootSignature("CBV(b1)")] void main() {}`, "-T ps_6_0 -rootsig-define ABSENT")
 	if s == nil || s.RootSignature == nil || s.RootSignature.Parameters[0].Register != 1 {
-		t.Errorf("got %+v, %v", s, said)
+		t.Errorf("got %+v, %v", s, diagnostics)
 	}
 }
 
@@ -292,13 +292,13 @@ func TestRequestedTypes(t *testing.T) {
 func TestOnlyAnErrorMakesAnError(t *testing.T) {
 	files := fstest.MapFS{"a.hlsl": {Data: []byte("struct Light { float3 color; };")}}
 	opts := hlsl.Options{Types: []hlsl.TypeRequest{{Name: "Fog", Optional: true}, {Name: "Light", Optional: true}}}
-	s, said, err := new(hlsl.Reflector).Reflect(files, "a.hlsl", opts)
-	if err != nil || len(s.Types) != 1 || len(said) != 1 || said[0].Code != hlsl.CodeAbsentType {
-		t.Errorf("an optional type: got %v and %v", said, err)
+	s, diagnostics, err := new(hlsl.Reflector).Reflect(files, "a.hlsl", opts)
+	if err != nil || len(s.Types) != 1 || len(diagnostics) != 1 || diagnostics[0].Code != hlsl.CodeAbsentType {
+		t.Errorf("an optional type: got %v and %v", diagnostics, err)
 	}
 	opts.Types[0].Optional = false
-	if s, said, err := new(hlsl.Reflector).Reflect(files, "a.hlsl", opts); s != nil || err == nil || err.Error() != said.Error() {
-		t.Errorf("a required type: got %v and %v", said, err)
+	if s, diagnostics, err := new(hlsl.Reflector).Reflect(files, "a.hlsl", opts); s != nil || err == nil || err.Error() != diagnostics.Error() {
+		t.Errorf("a required type: got %v and %v", diagnostics, err)
 	}
 }
 

@@ -91,7 +91,7 @@ func kitPipelines(shaders []*abi.Shader) []Pipeline {
 		{Semantic: "NORMAL", Format: "r10g10b10a2_unorm", Slot: 1},
 		{Semantic: "BONES", Format: "DXGI_FORMAT_R8G8B8A8_UINT", Slot: 1},
 		{Semantic: "TEXCOORD", Index: 1, Format: "R16G16_FLOAT", Slot: 1, Offset: abi.Some(12)},
-		{Semantic: "TINT", Format: "R8G8_SNORM", Slot: 2, PerInstance: true},
+		{Semantic: "TINT", Format: "R8G8_SNORM", Slot: 2, Instanced: true},
 	}}}
 }
 

@@ -30,8 +30,8 @@ type VertexInput struct {
 	Format   string // the name of a DXGI_FORMAT, such as R10G10B10A2_UNORM
 	Slot     uint32
 	// Offset is absent for an element that follows the one before it in its slot.
-	Offset      abi.Optional
-	PerInstance bool
+	Offset    abi.Optional
+	Instanced bool
 }
 
 // laidOutShaders gives the shaders whose input layout a pipeline states.

@@ -23,7 +23,7 @@ func inputTable(inputs []inputElement, of *tuple) value {
 	var rows []value
 	for _, in := range inputs {
 		perInstance := uint32(0)
-		if in.PerInstance {
+		if in.Instanced {
 			perInstance = 1
 		}
 		fields := []value{

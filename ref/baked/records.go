@@ -69,7 +69,7 @@ type (
 	id uint32
 	// A list is consecutive records of one table.
 	list struct{ First, Count uint32 }
-	// A named starts each record that can be found by name. Bucket and Next count from 1.
+	// A named is the start of each record that can be found by name. Bucket and Next count from 1.
 	named struct {
 		Name         text
 		Bucket, Next uint32

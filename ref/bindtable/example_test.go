@@ -8,8 +8,8 @@ import (
 )
 
 func ExampleParse() {
-	table, said := bindtable.Parse("t.csv", []byte("ResourceName,Binding,Space\nalbedo,t3,1\n"), bindtable.Strict)
+	table, diagnostics := bindtable.Parse("t.csv", []byte("ResourceName,Binding,Space\nalbedo,t3,1\n"), bindtable.Strict)
 	entry, found := table.Lookup("albedo", abi.ClassSRV)
-	fmt.Println(entry.Register, entry.Space, found, len(said))
+	fmt.Println(entry.Register, entry.Space, found, len(diagnostics))
 	// Output: 3 1 true 0
 }

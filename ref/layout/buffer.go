@@ -61,7 +61,7 @@ func (l *Layouter) placeInBuffer(end uint64, t *Type, part *laid, rowIsMinimum *
 	case part.room == 0: // Unlike in a struct, what takes no room is not aligned.
 		return end
 	case t.Kind == Array:
-		// It starts a row. Quirk, array's precision: that of the row before still stands.
+		// It starts a row. Quirk, array's precision: the precision of the previous row stays in force.
 		return roundUp(end, rowSize)
 	case !t.isNumeric():
 		// So does a struct. Quirk, struct's precision: it is full, whatever ends the struct.

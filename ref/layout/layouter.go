@@ -170,7 +170,7 @@ func (l *Layouter) layArray(t *Type) (*laid, error) {
 }
 
 func (l *Layouter) layResource(t *Type) (*laid, error) {
-	s := &laid{hasResource: true} // A resource is bound apart, and takes no room.
+	s := &laid{hasResource: true} // A resource is bound separately, and takes no room.
 	if t.Element != nil {
 		element, err := l.lay(t.Element)
 		if err != nil {

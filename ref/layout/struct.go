@@ -42,7 +42,7 @@ func (l *Layouter) layStruct(t *Type) (*laid, error) {
 			return nil, blame(ErrTooLarge, t.Name, t.Members, i)
 		}
 	}
-	if l.opts.Rules == Structured { // Only there has a struct tail padding.
+	if l.opts.Rules == Structured { // A struct has tail padding only in a structured buffer.
 		end = roundUp(end, s.alignment)
 	}
 	s.size, s.room = end, end
@@ -95,7 +95,7 @@ func (l *Layouter) placeInStruct(end uint64, t *Type, part *laid) uint64 {
 		return roundUp(end, part.alignment)
 	case l.opts.Rules == Clang:
 		return placeAsClang(end, l.stored(t))
-	case t.Kind == Resource: // It is bound apart, and is not aligned.
+	case t.Kind == Resource: // It is bound separately, and is not aligned.
 		return end
 	case t.Kind == Array, t.Kind == Struct:
 		// Aggregates start a row. Quirk, empty member: so does one that takes no room,

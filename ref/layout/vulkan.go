@@ -221,7 +221,7 @@ func (l *Layouter) measureVulkanStruct(s *laid, t *Type, parts []*laid) error {
 			return blame(ErrTooLarge, t.Name, t.Members, i)
 		}
 	}
-	if l.opts.Rules != DXUniform { // Only there may the next member lie in a struct's padding.
+	if l.opts.Rules != DXUniform { // Only under DXUniform may the next member lie in a struct's padding.
 		s.room = roundUp(s.room, s.alignment)
 	}
 	return nil

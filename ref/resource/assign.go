@@ -7,7 +7,7 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-// Options are the compiler's settings that bear on registers.
+// Options are the compiler's settings that affect registers.
 type Options struct {
 	Library                   bool      // a lib_ profile
 	AutoBindingSpace          abi.Space // -auto-binding-space
@@ -21,7 +21,7 @@ type Conflict struct {
 	Resource, Other int // indexes; Other may be -1
 }
 
-// A file is the registers of one class and space.
+// A file is a register file: the registers of one class and space.
 type file struct {
 	class abi.Class
 	space abi.Space

@@ -16,7 +16,7 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-// ignoreEntries gives the entries of "ignore" that bear on checks, at every level of the project.
+// ignoreEntries gives the entries of "ignore" that affect checks, at every level of the project.
 func ignoreEntries(p *project.Project) (entries []project.Word) {
 	if p == nil {
 		return nil
@@ -85,7 +85,7 @@ func (c *Checker) readAcceptances() error {
 	return nil
 }
 
-// RelativeTo gives a function that names files as they count from a folder, with slashes.
+// RelativeTo gives a function that makes file names relative to a folder, with slashes.
 func (c *Checker) RelativeTo(dir string) func(file string) string {
 	absolute := func(name string) string {
 		if filepath.IsAbs(name) {
@@ -104,15 +104,15 @@ func (c *Checker) RelativeTo(dir string) func(file string) string {
 // isProjectFile reports whether a file is a dxabi.toml, by any name, rather than one that such a file can import.
 func isProjectFile(name string) bool { return strings.EqualFold(path.Ext(name), ".toml") }
 
-// declarationCodes are those of findings that a declaration draws whatever it is compiled for.
+// declarationCodes are those of findings that a declaration causes under any compiler arguments.
 var declarationCodes = []abi.Code{
 	"constant-id-ignored", "continued-comment", "ignored-directive", "initializer-ignored", "matrix-order-dropped",
 	"members-overlap", "namespace-ignored", "packoffset-mixed", "register-ignored", "warning-directive",
 }
 
-// reportUnused warns of acceptances that match nothing. Only a run over a whole project
-// knows that no other shader, permutation or pipeline needs one. Any other run judges
-// the comments in its own sources that no argument can bear on, and the baseline's
+// reportUnused warns of acceptances that match nothing. Only a run over a whole project knows
+// that no other shader, permutation or pipeline needs one. Any other run checks only the
+// comments in its own sources whose findings do not depend on arguments, and the baseline's
 // entries for the files that it read.
 func (c *Checker) reportUnused() {
 	files := c.Loader.Files

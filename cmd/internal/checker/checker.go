@@ -29,7 +29,7 @@ type Checker struct {
 
 	Baseline       string // the path of a file of accepted findings; Run takes the project's if it is empty
 	UpdateBaseline bool   // accept every finding, so that Log.Baseline can be written afterwards
-	WorkingDir     string // the absolute path of the folder that relative paths count from, if there is one
+	WorkingDir     string // the absolute path of the folder that relative paths start from, if there is one
 
 	// Project is the first project among the paths, or nil. Run sets it before it reads a shader.
 	Project *project.Project
@@ -49,7 +49,7 @@ type Checker struct {
 // An Extra is a further check of the shaders that a run reads. Its functions are
 // given only shaders that were not refused, and any of them may be nil.
 type Extra struct {
-	// Each is called on many goroutines at once. The shader lasts until it returns.
+	// Each is called on many goroutines at once. The shader is valid until it returns.
 	Each func(input.Result) abi.Diagnostics
 	// InOrder is called on Run's goroutine in the order of the inputs. It may keep
 	// the shader, but must not change it.
@@ -124,7 +124,7 @@ func (c *Checker) together() bool {
 	return (c.Pipeline || c.Options.Collection || c.Subobjects != "") && (c.Project == nil || len(c.Project.Pipelines) == 0)
 }
 
-// prepare reads all that shaders are checked against, and reports whether that is fit for it.
+// prepare reads all that shaders are checked against, and reports whether all of that is valid.
 func (c *Checker) prepare(paths []string) (usable bool, err error) {
 	c.Project, err = c.Loader.Project(paths)
 	if err != nil {

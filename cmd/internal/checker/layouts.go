@@ -16,8 +16,8 @@ import (
 )
 
 // This file finds a struct or cbuffer that one declaration gives different layouts in
-// different shaders. It compares each declaration's own members. Offsets follow from
-// those, so a change in a struct is not told again for every struct that holds it.
+// different shaders. It compares each declaration's own members. Offsets follow from those, so
+// a change in a struct is not reported again for every struct that holds it.
 
 // CodeLayoutDiffers is the code of that finding.
 const CodeLayoutDiffers abi.Code = "layout-differs"
@@ -170,7 +170,7 @@ func (v *variant) sameDeclaration(other *variant, files *input.Files) bool {
 	})
 }
 
-// A witness is a shader, with what it takes to tell why it sees the layout that it does.
+// A witness is a shader that has a layout, with the files and arguments that can explain why.
 type witness struct {
 	label  string
 	files  []string // its source and then its includes
@@ -210,8 +210,8 @@ func newLayoutSurvey() *layoutSurvey {
 	}
 }
 
-// layoutsOf gives the layouts of the buffers and structs that s uses. A declaration
-// that it merely includes does it no harm. Any goroutine may call it.
+// layoutsOf gives the layouts of the buffers and structs that s uses. A declaration that it
+// includes but does not use cannot affect it. Any goroutine may call it.
 func (l *layoutSurvey) layoutsOf(s *abi.Shader) (found []*variant) {
 	visited := map[*abi.Struct]bool{}
 	var visit func(kind, name string, fields []abi.Field, rules abi.Rules)
@@ -287,7 +287,7 @@ func familyOf(w *witness) string {
 	}
 	for i := 0; i < len(w.args); i++ {
 		switch arg := w.args[i]; {
-		case arg == "-D" || arg == "/D" || len(arg) > 2 && strings.IndexAny(arg, "-/") == 0 && arg[1] == 'F' && len(arg) <= 4: // -Fo and its kin name outputs.
+		case arg == "-D" || arg == "/D" || len(arg) > 2 && strings.IndexAny(arg, "-/") == 0 && arg[1] == 'F' && len(arg) <= 4: // -Fo and similar flags name outputs.
 			i++
 		case !strings.HasPrefix(arg, "-D") && !strings.HasPrefix(arg, "/D"):
 			words = append(words, arg)
@@ -339,7 +339,7 @@ func (l *layoutSurvey) add(w *witness, layouts []*variant) {
 	}
 }
 
-// report tells of each declaration the first layout that differs from the commonest.
+// report reports, for each declaration, the first layout that differs from the most common one.
 func (l *layoutSurvey) report(files *input.Files, log *findings.Log) {
 	causes := newCauseFinder(files)
 	type place struct {
@@ -376,8 +376,8 @@ func (l *layoutSurvey) report(files *input.Files, log *findings.Log) {
 	}
 }
 
-// reportLayout adds d for each entry that accepts it, and once more if some shader
-// does not. It reports whether that is so.
+// reportLayout adds d for each entry that accepts it, and once more if some shader does not.
+// It reports whether there is such a shader.
 func reportLayout(log *findings.Log, d abi.Diagnostic, odd, usual *variant) bool {
 	for _, v := range []*variant{odd, usual} {
 		for _, ignore := range v.ignore {

@@ -237,7 +237,7 @@ func (c *Checker) checkPipelines() error {
 				return err
 			}
 		}
-		if complete { // Otherwise an error has said what could not be read.
+		if complete { // Otherwise an error has already reported what could not be read.
 			c.checkPairings(pipeline, places, func(shaders []*abi.Shader) abi.Diagnostics { return c.checkPipeline(pipeline, shaders, options) })
 		}
 		if places, complete := c.twins.listed.places(pipeline); complete {

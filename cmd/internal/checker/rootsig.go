@@ -20,8 +20,8 @@ func ReadRootSignature(files *input.Files, path string, version abi.RootVersion)
 	return rootfile.Read(input.DisplayName(path), data, version)
 }
 
-// readRootSignatures reads those that the command line or else the project names, and
-// reports whether all are fit to check shaders against.
+// readRootSignatures reads those that the command line or else the project names, and reports
+// whether all are valid.
 func (c *Checker) readRootSignatures() (usable bool) {
 	paths := []string{c.RootSignature}
 	if c.Project != nil && c.RootSignature == "" {

@@ -60,7 +60,7 @@ func Compare(left, right *abi.Shader, leftLabel, rightLabel string) ([]Compariso
 	return list, nil
 }
 
-// A pairFigure is a comparison ready for either medium. Its text is safe to print.
+// A pairFigure is a comparison ready to be drawn as text or SVG. Its text is safe to print.
 type pairFigure struct {
 	title, verdict string
 	headings       [2]string

@@ -2,8 +2,8 @@
 // and looks for orders of their members that take less room. It also draws two
 // layouts side by side (compare.go).
 //
-// A shader's types become spans of bytes (spans.go), the spans become rows of
-// cells (rows.go), and only the last step knows the medium. Offsets are drawn as
+// A shader's types become spans of bytes (spans.go), the spans become rows of cells (rows.go),
+// and only the last step depends on whether the output is text or SVG. Offsets are drawn as
 // given, so a shader read from JSON may have members that are out of order or overlap.
 package diagram
 
@@ -95,7 +95,7 @@ func Names(s *abi.Shader) []string {
 	return names
 }
 
-// A figure is a subject ready for either medium. Its text is safe to print.
+// A figure is a subject ready to be drawn as text or SVG. Its text is safe to print.
 type figure struct {
 	title, totals string
 	spans         []span // what the rows' cells point to

@@ -59,7 +59,7 @@ func (h hostTypes) fields(t *abi.HostType) (fields []abi.Field) {
 	return fields
 }
 
-// opened gives a struct that is drawn member by member.
+// opened converts a host's struct to one that is drawn member by member.
 func (h hostTypes) opened(t *abi.HostType) abi.Type {
 	if _, known := h[t]; !known {
 		h[t] = abi.Type{Size: clamp(t.Size), Struct: &abi.Struct{Name: t.String(), Size: clamp(t.Size), Fields: h.fields(t)}}

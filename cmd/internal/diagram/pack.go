@@ -43,7 +43,7 @@ func (t trial) candidates(fields []abi.Field, members []layout.Member) [][]layou
 	if t.rules == abi.RulesCBuffer {
 		return [][]layout.Member{flatten(packRows(items))}
 	}
-	// Falling alignment leaves no holes, but rising can fill the one after a base.
+	// Sorting by decreasing alignment leaves no holes, but increasing alignment can fill the hole after a base.
 	falling, rising, movable := items, slices.Clone(items), 0
 	if members[0].Base {
 		movable = 1

@@ -97,7 +97,7 @@ func (l *Log) ReportUnused(ignore []project.Word, comments, baseline Coverage) {
 		review(code, `this entry of "ignore"`)
 	}
 	for _, file := range l.Files.Containing(commentMark) {
-		if project.Is(file) { // It may well explain such comments in its own.
+		if project.Is(file) { // A project file may mention such comments in its own comments.
 			continue
 		}
 		for i, line := range l.Files.Lines(file) {

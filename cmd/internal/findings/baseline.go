@@ -23,8 +23,8 @@ const (
 	maxBaselineRows = 250_000
 )
 
-// A fingerprint tells a finding from others by what outlasts edits elsewhere in its
-// file, and a rewording of its message. So it has no line number.
+// A fingerprint identifies a finding. It stays the same when other lines of the file are
+// edited or the message is reworded, so it has no line number.
 type fingerprint struct {
 	File  string   `json:"file,omitzero"`
 	Code  abi.Code `json:"code"`
@@ -81,7 +81,7 @@ func (f fingerprint) compare(g fingerprint) int {
 // A Baseline is a file of accepted findings.
 type Baseline struct {
 	Path string
-	// Relative gives the name of a file as it counts from the baseline's folder, with slashes.
+	// Relative gives the name of a file relative to the baseline's folder, with slashes.
 	Relative func(file string) string
 	// Update accepts every finding, so that Encode gives a baseline of this run.
 	Update bool
@@ -166,8 +166,8 @@ func (b *Baseline) match(f fingerprint, mayAdd bool) bool {
 	return true
 }
 
-// finish keeps the entries that the run did not look for, and gives the others that
-// matched nothing. An update drops those without a word.
+// finish keeps the entries that the run did not look for, and gives the others that matched
+// nothing. An update drops those silently.
 func (b *Baseline) finish(covers Coverage) (stale []fingerprint) {
 	for _, f := range slices.SortedFunc(maps.Keys(b.unmatched), fingerprint.compare) {
 		switch {

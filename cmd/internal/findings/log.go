@@ -57,7 +57,8 @@ type Origin struct {
 	Ignore      []project.Word // the codes that the project accepts here
 }
 
-// An identity makes one finding of a fault in a header that many shaders include.
+// An identity is the key by which equal diagnostics are merged, so that a fault in a header
+// that many shaders include is one finding.
 type identity struct {
 	severity abi.Severity
 	code     abi.Code
@@ -78,7 +79,8 @@ type finding struct {
 	permutations          int      // of the first pipeline
 }
 
-// maxSeen keeps memory flat over any number of shaders, at the cost of a repeat.
+// maxSeen bounds how many findings are remembered, so that memory does not grow with the
+// number of shaders. Past it, a finding may be repeated.
 const maxSeen = 1 << 16
 
 // Add takes diagnostics that belong to no one permutation.

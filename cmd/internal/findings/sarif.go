@@ -78,7 +78,7 @@ type (
 // A SARIF says how to write findings for a code-scanning service.
 type SARIF struct {
 	Version string // of dxabi
-	// Relative gives the name of a file as it counts from the root of the repository.
+	// Relative gives the name of a file relative to the root of the repository.
 	Relative func(file string) string
 	// Subject is the file for the findings that have none, since GitHub refuses those.
 	Subject string

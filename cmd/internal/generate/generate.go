@@ -81,8 +81,8 @@ func (g *run) load(paths []string) error {
 	return nil
 }
 
-// rootSignature reads each file once. It refuses a root signature that the runtime
-// would, since a register could be in two of its parameters.
+// rootSignature reads each file once. It refuses a root signature that the runtime would
+// refuse, since a register could be in two of its parameters.
 func (g *run) rootSignature(path string) (*abi.RootSignature, error) {
 	if rs := g.roots[path]; rs != nil {
 		return rs, nil

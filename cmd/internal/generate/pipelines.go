@@ -53,11 +53,11 @@ func vertexInput(in project.Input) hostgen.VertexInput {
 	index, _ := strconv.ParseUint(in.Semantic[len(semantic):], 10, 32) // 0 if there is none
 	return hostgen.VertexInput{
 		Semantic: semantic, Index: uint32(index), Format: in.Format.Text, Slot: in.Slot,
-		Offset: abi.Optional{Value: in.Offset, Valid: in.HasOffset}, PerInstance: in.Instanced,
+		Offset: abi.Optional{Value: in.Offset, Valid: in.HasOffset}, Instanced: in.Instanced,
 	}
 }
 
-// subobjects reads the host's from a source, with further arguments, or from a library.
+// subobjects reads the host's subobjects from a source, with further arguments, or from a library.
 func (g *run) subobjects(path string, args []string) (list []abi.Subobject, err error) {
 	loader := input.Loader{Files: g.loader.Files, Args: slices.Concat(g.loader.Args, args, []string{"-T", "lib_6_9"}), AllExports: true}
 	results, _, err := loader.All([]string{path})

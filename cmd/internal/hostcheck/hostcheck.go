@@ -89,6 +89,6 @@ func (r *Run) readSource(pos abi.Position) {
 		return
 	}
 	if info, err := r.files.Stat(pos.File); err == nil && info.Mode().IsRegular() && info.Size() <= abi.MaxSourceSize {
-		r.files.Read(pos.File) // A failure only costs the excerpt.
+		r.files.Read(pos.File) // If this fails, the finding has no excerpt.
 	}
 }

@@ -26,7 +26,7 @@ type batch[T any] struct {
 }
 
 // Each reads every shader in paths. It calls work on many goroutines at once,
-// with a result whose shader lasts only until work returns, and then emit on the
+// with a result whose shader is valid only until work returns, and then emit on the
 // calling goroutine with what work gave, in the order of the inputs. A refused
 // input is a result like any other; an error from emit ends the run. Finding no
 // input at all is an error. A panic on another goroutine is repeated on the calling

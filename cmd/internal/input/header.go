@@ -102,7 +102,7 @@ func (s *cScanner) array(braced bool, into []byte) (a array, ok bool) {
 	return a, len(a.data) > 4
 }
 
-// refuse fails an array that started like a container, and passes over any other.
+// refuse fails an array that started like a container, and skips any other.
 func (s *cScanner) refuse(a array, message string) (array, bool) {
 	if len(a.data) <= 4 {
 		return array{}, false

@@ -38,8 +38,8 @@ func (p *plan) addList(path string) {
 	}
 }
 
-// split gives the job that the line describes. It waits until the line's turn,
-// since words take many times the room of their text.
+// split gives the job that the line describes. It is called only when the line is about to be
+// read, since a list of words takes many times the memory of their text.
 func (l *listLine) split(p *plan) job {
 	file, args, err := project.SplitListLine(l.text, p.parseListed)
 	if err != nil {

@@ -73,7 +73,7 @@ type Result struct {
 }
 
 // Again reads the source of r once more, with further dxc arguments. It may be called
-// only from the work function of [Each], and the shader lasts until that returns or
+// only from the work function of [Each], and the shader is valid until that returns or
 // calls Again again. It reports false for a result that was not read from source.
 func (r Result) Again(args ...string) (Result, bool) {
 	if r.again == nil {

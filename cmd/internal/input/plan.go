@@ -34,7 +34,7 @@ type job struct {
 	found  bool            // in a folder, so it may well be no shader
 	line   *listLine       // a line of a list, which has to be split to give path and listed
 	listed *project.Shader // its entry in a list or project, if it has one
-	skip   bool            // it is only counted, as passed over
+	skip   bool            // it is only counted, as skipped
 	err    error           // why it cannot be read, if that is known already
 }
 
@@ -112,7 +112,7 @@ func (p *plan) addFolder(folder string) {
 }
 
 // addLink adds a link found in a folder, if it leads to a file. One that leads nowhere
-// is refused if its name is a shader's, and otherwise counted as passed over.
+// is refused if its name is a shader's, and otherwise counted as skipped.
 func (p *plan) addLink(path string) {
 	info, err := p.Files.Stat(path)
 	switch kind := kindOf(path); {

@@ -11,9 +11,9 @@ import (
 	"github.com/dxabi/dxabi/fast/bindtable"
 )
 
-// sharedTables parses each binding table of a run over many files once, and holds back
-// the warnings about it. Each is then given once, and a row is unmatched only if no
-// shader has its resource. A nil one shares nothing and holds nothing back.
+// sharedTables parses each binding table of a run over many files once, and holds back the
+// warnings about it. Each is then given once, and a row is unmatched only if no shader has its
+// resource. A nil *sharedTables shares nothing and holds nothing back.
 type sharedTables struct {
 	files *Files
 	mutex sync.Mutex
@@ -68,8 +68,8 @@ func (t *sharedTables) parsed(file string) *bindtable.Table {
 	return use.table
 }
 
-// note records that shader, which may be nil, was read with the table in file. If it lists
-// all that it declares, a row that matches nothing in the whole run will draw a warning.
+// note records that shader, which may be nil, was read with the table in file. If it lists all
+// that it declares, a row that matches nothing in the whole run will cause a warning.
 func (t *sharedTables) note(file string, shader *abi.Shader, listsAll bool) {
 	if t.parsed(file) == nil || shader == nil {
 		return

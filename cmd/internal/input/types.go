@@ -25,8 +25,8 @@ func typeRequest(text string) (hlsl.TypeRequest, error) {
 	return request, nil
 }
 
-// soughtTypes lets each source of a run over many files lack a type that was
-// asked for, as long as another has it.
+// soughtTypes lets any source of a run over many files lack a type that was asked for, as long
+// as another has it.
 type soughtTypes struct {
 	mutex   sync.Mutex
 	sources int

@@ -56,7 +56,7 @@ func Summarize(file string, s *abi.Shader) Shader {
 	return summary
 }
 
-// A key is what a row binds by.
+// A key is the name and class by which a row is matched to resources.
 type key struct {
 	name  string
 	class abi.Class
@@ -69,7 +69,7 @@ type pin struct {
 	old bool // the table came with the row
 
 	written *abi.Resource // the first declaration with a register in its source
-	today   *abi.Resource // the first other one, a bound one if there is any
+	today   *abi.Resource // the first other declaration, preferring one that has a register
 	// alone means that written's register is taken in a shader that leaves it to the table.
 	alone bool
 }
@@ -84,16 +84,17 @@ type locker struct {
 	reported    map[topic]bool
 }
 
-// A topic keeps a declaration in a shared header from being reported for every shader.
+// A topic identifies a diagnostic, so that a declaration in a shared header is not reported
+// for every shader.
 type topic struct {
 	code abi.Code
 	key  key
 	pos  abi.Position
 }
 
-// Pin adds to table a row for each resource of the shaders that has none, in the
-// order declared. A resource without a space goes to autoSpace. If there is an
-// error among the diagnostics, the table is of no use.
+// Pin adds to table a row for each resource of the shaders that has none, in the order
+// declared. A resource without a space goes to autoSpace. If there is an error among the
+// diagnostics, the table must not be used.
 func Pin(table *bindtable.Table, shaders []Shader, autoSpace abi.Space) abi.Diagnostics {
 	l := locker{table: table, shaders: shaders, autoSpace: autoSpace, pins: map[key]*pin{}, reported: map[topic]bool{}}
 	for i := range shaders {

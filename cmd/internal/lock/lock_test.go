@@ -72,17 +72,17 @@ func TestEveryPermutationCompilesWithTheTable(t *testing.T) {
 		}
 		before, _ := table.AppendCSV(nil)
 		slices.Reverse(shaders)
-		said := pinAll(&table, shaders)
-		if after, _ := table.AppendCSV(nil); string(after) != string(before) || said.Err() != nil {
-			t.Fatalf("round %d: a second run turns\n%s\ninto\n%s\n%v", round, before, after, said)
+		diagnostics := pinAll(&table, shaders)
+		if after, _ := table.AppendCSV(nil); string(after) != string(before) || diagnostics.Err() != nil {
+			t.Fatalf("round %d: a second run turns\n%s\ninto\n%s\n%v", round, before, after, diagnostics)
 		}
 	}
 }
 
 func TestNamesThatATableCannotHold(t *testing.T) {
 	var table bindtable.Table
-	said := pinAll(&table, []*abi.Shader{{Resources: []abi.Resource{{Name: "=1+1", Count: 1}, {Name: "a;b", Register: 1, Count: 1}}}})
-	if len(said) != 2 || said[0].Code != CodeCannotPin || table.Len() != 0 {
-		t.Errorf("%d rows, and %v", table.Len(), said)
+	diagnostics := pinAll(&table, []*abi.Shader{{Resources: []abi.Resource{{Name: "=1+1", Count: 1}, {Name: "a;b", Register: 1, Count: 1}}}})
+	if len(diagnostics) != 2 || diagnostics[0].Code != CodeCannotPin || table.Len() != 0 {
+		t.Errorf("%d rows, and %v", table.Len(), diagnostics)
 	}
 }

@@ -10,7 +10,7 @@ import (
 // collisions gives a shader's resources as the rows bind them, and the conflicts
 // that rows would cause if all were used.
 func (l *locker) collisions(s *Shader) (bound []abi.Resource, conflicts []resource.Conflict) {
-	// The used come first, so that an unused one hides no conflict between two of them.
+	// The used resources come first, so that an unused one hides no conflict between two of them.
 	var unused []bool
 	for _, late := range []bool{false, true} {
 		for _, r := range s.resources {
@@ -55,7 +55,7 @@ func (l *locker) separate() (found bool) {
 	return found
 }
 
-// review says where the rows collide in a shader, or differ from it.
+// review reports where the rows collide in a shader, or differ from it.
 func (l *locker) review(s *Shader) {
 	bound, conflicts := l.collisions(s)
 	for _, c := range conflicts {
@@ -95,7 +95,7 @@ func (l *locker) differs(s *Shader, r *abi.Resource, p *pin) {
 	case s.rootSignature && r.Register != abi.NoRegister:
 		l.report(warning(CodeMoved, "see that the root signature covers the new register",
 			"%s moves from %s to %s, in a shader with a root signature", quoted(r), place(r), place(row)), r)
-	case len(l.shaders) == 1 && r.Register != abi.NoRegister: // Among several, moves are what is asked for.
+	case len(l.shaders) == 1 && r.Register != abi.NoRegister: // With several shaders, registers are expected to move.
 		l.report(warning(CodeMoved, "", "%s moves from %s to %s, clear of the unused resources", quoted(r), place(r), place(row)), r)
 	case row.Space != r.Space && (row.Space != l.autoSpace || r.Space != abi.NoSpace):
 		l.report(warning(CodeMoved, "", "%s is pinned in another space than it would get, at %s", quoted(r), place(row)), r)

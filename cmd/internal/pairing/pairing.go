@@ -15,7 +15,7 @@ type Name struct {
 	File      string // its path, with either kind of separator
 	Arguments string // of its permutation
 	Entry     string
-	Macros    string // those that Arguments define, which outlast a change of model or of flags
+	Macros    string // those that Arguments define, which stay the same when the model or flags change
 }
 
 // NameOf gives the name of s.

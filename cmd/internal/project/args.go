@@ -16,7 +16,7 @@ type arguments struct{ paths, others []string }
 
 func (a arguments) all() []string { return slices.Concat(a.paths, a.others) }
 
-// resolveArgs makes the paths in args count from dir, and reads their response files.
+// resolveArgs resolves the relative paths in args against dir, and reads their response files.
 func (t *tree) resolveArgs(dir string, args []string) (result arguments, err error) {
 	for i, files := 0, 0; i < len(args); i++ {
 		arg := args[i]

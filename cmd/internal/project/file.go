@@ -51,7 +51,7 @@ func (l *loader) readVersion(t *table) bool {
 	case l.errors != nil:
 	case !present:
 		l.errorf(t.pos, `the file has no "version"`).Fix = "start it with: version = 1"
-		return true // Its other mistakes can be told too.
+		return true // Reading goes on, so that its other mistakes are reported too.
 	case n != version:
 		l.errorf(t.byKey["version"].pos, "the file has version %d, and this dxabi reads version %d", n, version).Fix = "use a later release of dxabi"
 	}

@@ -19,7 +19,7 @@ type importEntry struct {
 	configuration string    // of a Visual Studio project
 	properties    []Setting // likewise
 	model         string    // of a ShaderMake config
-	sources       string    // the folder that the sources of a config or list count from
+	sources       string    // the folder that the sources of a config or list are relative to
 }
 
 // readImport adds the shaders of an [[import]].
@@ -95,8 +95,8 @@ func (l *loader) addRefused(file string, why abi.Diagnostic) {
 	l.addImported(&Shader{File: file, Pos: why.Pos, Refusal: abi.Diagnostics{why}}, "", "")
 }
 
-// importList reads a file with a source and its arguments on each line. As on the
-// command line, its paths do not count from its own folder but from the project's.
+// importList reads a file with a source and its arguments on each line. As on the command
+// line, its paths are relative to the project's folder, not to its own.
 func (l *loader) importList(entry importEntry, text []byte) {
 	dir := cmp.Or(entry.sources, l.Dir)
 	parse := func(args []string) (hlsl.Options, error) {

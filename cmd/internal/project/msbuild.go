@@ -14,9 +14,9 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-// This file evaluates an MSBuild project in MSBuild's own order: first properties and
-// imports, then item definitions, then items. Visual Studio's own files are not at
-// hand, so a value may be unknown. That matters only if a shader's arguments need it.
+// This file evaluates an MSBuild project in MSBuild's own order: first properties and imports,
+// then item definitions, then items. Visual Studio's own files are not available, so a value
+// may be unknown. That matters only if a shader's arguments need it.
 
 // The limits on one Visual Studio project with its imports.
 const (
@@ -190,8 +190,8 @@ func (e *evaluation) valueOf(text string, pos abi.Position, item metadata, doubt
 	return e.expand(strings.TrimSpace(text), scope{pos: pos, item: item})
 }
 
-// applies reports whether an element's condition may hold. If it is not certain, it
-// also gives the cause; so it does if the element is in doubt already.
+// applies reports whether an element's condition may hold. If that is uncertain, or the
+// element is already under an uncertain condition, it also gives the cause.
 func (e *evaluation) applies(el *element, item metadata, doubt *unknown) (bool, *unknown) {
 	holds, cause := e.condition(el.attribute("Condition"), scope{pos: el.pos, item: item, inCondition: true})
 	return holds || cause != nil, cmp.Or(doubt, cause)

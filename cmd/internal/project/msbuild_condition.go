@@ -9,7 +9,7 @@ import (
 	"unicode"
 )
 
-// A truth is the value of a condition. It is not known if cause is set.
+// A truth is the result of evaluating a condition. It is not known if cause is set.
 type truth struct {
 	holds bool
 	cause *unknown
@@ -124,7 +124,7 @@ func (p *conditionParser) pathExists(name property) truth {
 	case name.unknown != nil || strings.TrimSpace(name.text) == "":
 		return truth{cause: name.unknown}
 	}
-	// A condition counts from the project's folder, but one on an import from its own file's.
+	// A path in a condition is relative to the project's folder, or on an import to the folder of its own file.
 	written := unescape(strings.TrimSpace(name.text))
 	return truth{holds: p.exists(p.matchCase(join(p.dir, written))) || p.at.item == nil && p.exists(p.matchCase(join(path.Dir(p.at.pos.File), written)))}
 }

@@ -2,8 +2,8 @@
 // ShaderMake configs, Visual Studio projects and lists that it imports.
 // docs/project.md describes them.
 //
-// Every path in a [Project] is a name in the file system that it was loaded from,
-// with slashes. So it counts from the current folder, not from the project's.
+// Every path in a [Project] is a name in the file system that it was loaded from, with
+// slashes. So it is relative to the current folder, not to the project's.
 package project
 
 import (
@@ -141,12 +141,12 @@ type Generate struct {
 // A Host says where the host program's own structs are, and how they pair with the shaders'.
 type Host struct {
 	Files   []string  // binaries with debug information, headers or sources
-	Flags   []string  // for the C++ compiler, as written: paths in them count from Project.Dir
+	Flags   []string  // for the C++ compiler, as written: paths in them are relative to Project.Dir
 	Pairs   []Setting // a shader's struct, and the host's structs for it
 	Exclude []Word    // structs that are not compared
 }
 
-// A Device is the least GPU that must run the shaders. Its values have not been checked.
+// A Device is the least capable GPU that must run the shaders. Its values have not been checked.
 type Device struct {
 	Pos         abi.Position // zero if the project names no device
 	Model       Word

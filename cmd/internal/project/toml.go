@@ -160,7 +160,7 @@ func (v *value) isScalar() bool {
 	return v.kind == unstable.String || v.kind == unstable.Integer || v.kind == unstable.Float || v.kind == unstable.Bool
 }
 
-// A table hands out the keys of a TOML table by type, and remembers which were asked for.
+// A table gives typed access to the keys of a TOML table, and remembers which were asked for.
 type table struct {
 	*value
 	l     *loader
@@ -188,7 +188,7 @@ func (t *table) word(key string) Word {
 	return Word{}
 }
 
-// required is word for a key that must be there.
+// required is like [table.word], for a key that must be present.
 func (t *table) required(key string) Word {
 	word := t.word(key)
 	if v := t.byKey[key]; v == nil || v.kind == unstable.String && v.text == "" {
@@ -250,7 +250,7 @@ func (t *table) boolean(key string) bool {
 	return t.l.expect(v, unstable.Bool, "true or false") && v.text == "true"
 }
 
-// path reads the name of a file, and makes it count from the project's folder.
+// path reads the name of a file, and resolves it against the project's folder.
 func (t *table) path(key string) string {
 	word := t.word(key)
 	if word.Text == "" {

@@ -16,8 +16,8 @@ import (
 // maxFolderDepth is how many folders a search goes down, or up.
 const maxFolderDepth = 64
 
-// resolved starts a path that is a name in the file system already, where a relative
-// path would count from some file's folder. It is a character that XML cannot hold.
+// resolved starts a path that is a name in the file system already, and so must not be
+// resolved against any folder. It is a character that XML cannot hold.
 const resolved = "\x01"
 
 // cleanPath gives a path with slashes, and keeps the two of //server/share.
@@ -29,7 +29,7 @@ func cleanPath(name string) string {
 	return path.Clean(name)
 }
 
-// join gives the name in the file system of a path that counts from dir.
+// join gives the name in the file system of a path that is relative to dir.
 func join(dir, name string) string {
 	name, isResolved := strings.CutPrefix(name, resolved)
 	if isResolved || strings.IndexAny(name, `/\`) == 0 || len(name) > 2 && name[1] == ':' {

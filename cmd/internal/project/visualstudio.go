@@ -22,7 +22,7 @@ type item struct {
 	doubt *unknown // why it may not be in the project, or its file is not known
 }
 
-// shaderMetadata are the metadata that bear on a shader's interface.
+// shaderMetadata are the metadata that affect a shader's interface.
 var shaderMetadata = []string{"excludedfrombuild", "shadertype", "shadermodel", "entrypointname", "preprocessordefinitions", "additionaloptions", "additionalincludedirectories"}
 
 // importVisualStudio adds the FxCompile items of a project in one configuration.
@@ -43,7 +43,7 @@ func (l *loader) importVisualStudio(entry importEntry, text []byte) {
 	}
 	for _, s := range entry.properties {
 		value := strings.Join(s.Values, ";")
-		if strings.ContainsAny(value, `/\`) && l.exists(l.Path(value)) { // A path counts from the project file, as any other there.
+		if strings.ContainsAny(value, `/\`) && l.exists(l.Path(value)) { // A path is relative to the project file, like any other in it.
 			value = resolved + l.Path(value) + value[len(strings.TrimRight(value, `/\`)):]
 		}
 		e.setGlobal(s.Key.Text, value)
@@ -208,7 +208,7 @@ var outputOption = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // withoutUnknownOutputs drops the options that name an output by an unknown value, such
-// as /Fd "$(OutDir)a.pdb". They do not bear on the interface.
+// as /Fd "$(OutDir)a.pdb". They do not affect the interface.
 func withoutUnknownOutputs(options string) string {
 	return outputOption().ReplaceAllStringFunc(options, func(option string) string {
 		if strings.Contains(option, unknownMark) {

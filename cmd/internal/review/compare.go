@@ -1,6 +1,6 @@
-// Package review compares two sets of shaders for a person to read. It pairs the
-// shaders, tells each cause once however many shaders it touches, and writes the
-// result as text, Markdown or JSON.
+// Package review compares two sets of shaders for a person to read. It pairs the shaders,
+// reports each cause once however many shaders it affects, and writes the result as text,
+// Markdown or JSON.
 package review
 
 import (
@@ -47,15 +47,15 @@ type Review struct {
 	folded  bool // the new side is a set
 }
 
-// Compare pairs the shaders of two sides and compares each pair. isShared, which
-// may be nil, tells the headers that the host includes as well.
+// Compare pairs the shaders of two sides and compares each pair. isShared, which may be nil,
+// identifies the headers that the host includes as well.
 func Compare(old, new Side, isShared func(file string) bool) (*Review, error) {
 	r := &Review{refused: old.Refused + new.Refused, many: !old.single() || !new.single()}
 	pairs := []pairing.Pair{{}}
 	if r.many {
 		pairs = pairing.Sets(old.names(), new.names())
 	}
-	oneOfASet := new.single() && !new.Results[0].Saved // one shader is held to its entry in a set
+	oneOfASet := new.single() && !new.Results[0].Saved // one shader is compared with its entry in a set
 	r.folded = r.many && !oneOfASet
 	// What a side lacks was added or removed only if all of that side is known.
 	oldKnown := old.namesAreKnown() && (!old.selected || new.selected)

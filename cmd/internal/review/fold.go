@@ -19,7 +19,7 @@ type topic struct {
 	shaders  shaderSet
 }
 
-// An item is a change as it is told once for all the shaders that have it.
+// An item is a change as it is reported once for all the shaders that have it.
 type item struct {
 	itemKey
 	shaders      shaderSet
@@ -72,7 +72,7 @@ func (s shaderSet) String() string {
 	return display.Plural(len(s), "shader")
 }
 
-// A folding is a review with everything that shaders have in common told once.
+// A folding is a review with everything that shaders have in common reported once.
 type folding struct {
 	topics []*topic
 	unseen []*item

@@ -69,7 +69,7 @@ func load(l *input.Loader, paths []string, take func(*project.Project, *input.Re
 		if r.Shader != nil {
 			err = cmp.Or(rootSignatures.attach(l.Files, &r), take(side.Project, &r))
 		}
-		if !r.Closing { // what that says of binding tables is for check
+		if !r.Closing { // its warnings about binding tables are left to check
 			side.Results = append(side.Results, r)
 		}
 		return err

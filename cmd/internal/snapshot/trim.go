@@ -55,7 +55,7 @@ func eachPart[T, Root any](root *Root, visit func(*T)) {
 	walk(reflect.ValueOf(root))
 }
 
-// keptParts gives the one part of a container whose presence bears on a diff: the
+// keptParts gives the one part of a container whose presence affects a diff: the
 // part that lists the hardware features.
 func keptParts(parts []abi.Part) []abi.Part {
 	for _, p := range parts {

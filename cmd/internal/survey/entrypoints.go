@@ -11,8 +11,9 @@ import (
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
-// This file finds entry points in a source's text, without preprocessing it, since the
-// macros that a build defines are not known. It only proposes: each is then read in earnest.
+// This file finds entry points in a source's text, without preprocessing it, since the macros
+// that a build defines are not known. What it finds are only candidates, each of which is then
+// read as a shader.
 
 // A stage is the start of a profile, such as "ps".
 type stage string
@@ -128,7 +129,7 @@ func (o *outline) add(head, body string) {
 	}
 }
 
-// stageByAttributes gives the stage that a function's attributes make plain, or "".
+// stageByAttributes gives the stage that a function's attributes imply, or "".
 func stageByAttributes(f function) stage {
 	if match := shaderName().FindStringSubmatch(f.before); match != nil {
 		return stageNames[strings.ToLower(match[1])]
@@ -156,7 +157,7 @@ func stageByAttributes(f function) stage {
 	return ""
 }
 
-// stageBySemantics gives the stage that what a function outputs makes plain, or "".
+// stageBySemantics gives the stage that a function's outputs imply, or "".
 func stageBySemantics(f function, files []*outline) stage {
 	types := word().FindAllString(f.before, -1)
 	types = types[max(len(types)-1, 0):]
@@ -225,7 +226,7 @@ func candidatesIn(file string, files []*outline) (found []candidate) {
 					s = "ps"
 				}
 				if f.name == "main" {
-					s = cmp.Or(s, byFile, "cs") // Only a compute shader will do without semantics.
+					s = cmp.Or(s, byFile, "cs") // Only a compute shader can have no semantics.
 				} else if strings.Contains(strings.ToLower(f.name), "main") || len(f.name) == 2 {
 					s = cmp.Or(s, byName)
 				}

@@ -87,7 +87,7 @@ func (a *Arena[T]) grow(n int) {
 	}
 }
 
-// Reset takes everything back.
+// Reset frees all values for reuse.
 func (a *Arena[T]) Reset() {
 	a.chunk, a.next, a.used = nil, 0, 0
 	if a.room <= keptValues {

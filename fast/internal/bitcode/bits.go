@@ -36,8 +36,8 @@ func (in *input) load(pos uint64) uint64 {
 // maxChunks is the length of the longest number, which is what 64 bits take in VBR2.
 const maxChunks = 64
 
-// vbr reads a number in chunks of 2 to 32 bits, and gives the position after it. One of
-// over maxChunks is taken to run past the end of everything.
+// vbr reads a number in chunks of 2 to 32 bits, and gives the position after it. For a number
+// of more than maxChunks chunks, that position is past the end of any input.
 func (in *input) vbr(pos, width uint64) (value, next uint64) {
 	more := uint64(1) << ((width - 1) & 63)
 	for shift := uint64(0); shift < maxChunks*(width-1); shift += width - 1 {

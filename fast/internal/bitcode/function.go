@@ -63,7 +63,7 @@ func (m *Module) readSymbols() {
 // FunctionCount gives the number of functions, declared or defined.
 func (m *Module) FunctionCount() int { return len(m.functions) }
 
-// FunctionName gives a function's name, which lasts until the next call that gives text.
+// FunctionName gives a function's name, which is valid until the next call that gives text.
 func (m *Module) FunctionName(id FunctionID) []byte {
 	if text := m.name(&m.functions[id].symbol); len(text) > 0 {
 		return text[1:]
@@ -109,7 +109,7 @@ func (m *Module) Defined() []FunctionID { return m.defined }
 // BodyCount gives the number of function bodies.
 func (m *Module) BodyCount() int { return len(m.bodies) }
 
-// Body reads the direct calls of body i. They, and the body's values, last until the
+// Body reads the direct calls of body i. They, and the body's values, are valid until the
 // next call.
 func (m *Module) Body(i int) []Call {
 	m.values, m.calls = m.values[:m.globals], m.calls[:0]
@@ -197,7 +197,8 @@ func (m *Module) readCall() {
 	}
 }
 
-// absolute gives the value that an instruction's operand means. A later one wraps around.
+// absolute converts an instruction's relative operand to a value's ID. For a value that is
+// defined later, the subtraction wraps around.
 func (m *Module) absolute(operand uint32) ValueID {
 	if m.relative {
 		return ValueID(uint32(len(m.values)) - operand)

@@ -86,7 +86,7 @@ func (m *Module) readValuesAndNodes() {
 // A Ref names a metadatum by its index plus one. Zero is null.
 type Ref uint32
 
-// A Node is a tuple of metadata. It lasts until [Module.Release].
+// A Node is a tuple of metadata. It is valid until [Module.Release].
 type Node struct {
 	Pos  Pos
 	refs []uint32
@@ -158,7 +158,7 @@ func (m *Module) Integer(n Node, i int) uint32 {
 	return 0
 }
 
-// String gives operand i of n, which lasts until the next call that gives text.
+// String gives operand i of n, which is valid until the next call that gives text.
 func (m *Module) String(n Node, i int) []byte {
 	if d := m.metadatum(n.Ref(i)); d.code == metadataString {
 		return m.name(&d.record)

@@ -157,6 +157,6 @@ func (m *Module) within(read func(*Module)) {
 	m.block = outer
 }
 
-// DataLayout gives the module's data layout string, which lasts until the next call
+// DataLayout gives the module's data layout string, which is valid until the next call
 // that gives text.
 func (m *Module) DataLayout() []byte { return m.text(&m.dataLayout) }

@@ -84,7 +84,7 @@ func (s *stream) fill(dst []uint32, r *record) {
 	}
 }
 
-// text gives the operands of r as bytes, which last until its next call.
+// text gives the operands of r as bytes, which are valid until its next call.
 func (m *Module) text(r *record) []byte {
 	n := int(r.length)
 	m.bytes = slices.Grow(m.bytes[:0], n+8)
@@ -120,7 +120,7 @@ type Mark int
 // Mark gives the present height of the stack.
 func (m *Module) Mark() Mark { return Mark(len(m.stack)) }
 
-// Release ends the life of each [Node] and list of members made since mark.
+// Release frees each [Node] and list of members that was made since mark. They must not be used afterwards.
 func (m *Module) Release(mark Mark) { m.stack = m.stack[:mark] }
 
 func (m *Module) push(n int) []uint32 {
@@ -129,13 +129,14 @@ func (m *Module) push(n int) []uint32 {
 	return m.stack[height:]
 }
 
-// CountSteps counts work of the caller's as so many operands looked at, and reports
-// whether the total is still within [abi.MaxBitcodeOperands].
+// CountSteps counts the caller's own work as that many operands, and reports whether the total
+// is still within [abi.MaxBitcodeOperands].
 func (m *Module) CountSteps(n int) bool {
 	return m.countOperands(&record{length: uint32(n)}) && !m.Failed()
 }
 
-// countOperands counts the operands of r as looked at, and reports whether they may be.
+// countOperands counts the operands of r towards [abi.MaxBitcodeOperands], and reports whether
+// the total is still within it.
 func (m *Module) countOperands(r *record) bool {
 	m.operandBudget -= int64(r.length)
 	if m.operandBudget < 0 {
@@ -158,7 +159,7 @@ func (m *Module) operands(r *record) []uint32 {
 	return values
 }
 
-// name is text that counts towards the limit.
+// name gives the operands of r as text, and counts them towards the limit on operands.
 func (m *Module) name(r *record) []byte {
 	if !m.countOperands(r) {
 		return nil

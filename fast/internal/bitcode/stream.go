@@ -102,7 +102,8 @@ func (s *stream) Fail(fault abi.Fault, at Pos, detail string, args ...any) {
 	s.budget = 0 // which stops next
 }
 
-// failEntry blames the current entry. What was read past the block's end means nothing.
+// failEntry records an error at the current entry. If reading has passed the block's end, it
+// reports that instead, since the values read are meaningless.
 func (s *stream) failEntry(fault abi.Fault, detail string, args ...any) {
 	if s.pos > s.block.end {
 		s.failTruncated()

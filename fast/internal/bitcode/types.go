@@ -47,7 +47,7 @@ func (m *Module) readTypes() {
 	var name record
 	for m.nextRecord() {
 		switch m.record.code {
-		case typeCount: // Not trusted, and not needed.
+		case typeCount: // The declared number of types is not needed, and could be wrong.
 			continue
 		case typeStructName:
 			name = m.record
@@ -95,7 +95,7 @@ var noType Type
 // TypeCount gives the number of types.
 func (m *Module) TypeCount() int { return len(m.types) }
 
-// Type gives a type, or fails and blames the record at from if there is none.
+// Type gives a type, or else records an error at the position from.
 func (m *Module) Type(id TypeID, from Pos) *Type {
 	if uint64(id) < uint64(len(m.types)) {
 		return &m.types[id]
@@ -116,5 +116,5 @@ func (m *Module) Members(t *Type) []uint32 {
 	return nil
 }
 
-// TypeName gives a struct's name, which lasts until the next call that gives text.
+// TypeName gives a struct's name, which is valid until the next call that gives text.
 func (m *Module) TypeName(t *Type) []byte { return m.name(&t.name) }

@@ -16,7 +16,7 @@ type definitions struct {
 	listed, bound []abi.Resource // in the part's order, and by class
 
 	buffers  wire.Table
-	byName   map[bufferKey]namesakes
+	byName   map[bufferKey]sameKeyBuffers
 	nextSame []int // for each buffer, the next with its key, or itself
 	structs  map[structKey]structInfo
 

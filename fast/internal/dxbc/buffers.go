@@ -23,9 +23,9 @@ type bufferKey struct {
 	name string
 }
 
-// namesakes are the buffers of one key that are yet to be handed out. The last
-// stays, since the elements of an array may share it.
-type namesakes struct{ next, last int }
+// sameKeyBuffers are the buffers of one key that have not been matched to a binding yet. The
+// last stays, since the elements of an array may share it.
+type sameKeyBuffers struct{ next, last int }
 
 // keyOf drops the subscripts that FXC gives to some of an array's records.
 func keyOf(typ bufferType, name string) bufferKey {
@@ -70,7 +70,7 @@ func (d *definitions) indexBuffers() {
 		} else {
 			same.next = i
 		}
-		d.byName[key] = namesakes{same.next, i}
+		d.byName[key] = sameKeyBuffers{same.next, i}
 	}
 }
 
@@ -80,7 +80,7 @@ func (d *definitions) addLayout(res *abi.Resource, typ bufferType) bool {
 	if !found {
 		return false
 	}
-	d.byName[key] = namesakes{d.nextSame[same.next], same.last}
+	d.byName[key] = sameKeyBuffers{d.nextSame[same.next], same.last}
 	buffer := d.buffers.Row(same.next)
 	if typ == structuredBuffer {
 		fields := d.variables(buffer, abi.RulesStructured)
@@ -91,7 +91,7 @@ func (d *definitions) addLayout(res *abi.Resource, typ bufferType) bool {
 	}
 	res.Fields = d.variables(buffer, abi.RulesCBuffer)
 	res.Size = d.fit(buffer.At, roundUp(uint64(buffer.U32(12)), rowSize))
-	if len(res.Fields) == 1 { // An array of ConstantBuffer<T> calls its T an array of one.
+	if len(res.Fields) == 1 { // For an array of ConstantBuffer<T>, RDEF records T as an array of one element.
 		if f := &res.Fields[0]; f.Name == key.name && f.Type.Struct != nil && f.Type.Elements() == 1 {
 			f.Type.Dims, f.Type.Stride = nil, 0
 		}

@@ -7,7 +7,7 @@ import (
 )
 
 // A Reader reads one shader at a time. The zero value is ready for use. Each
-// method's result lasts until its next call.
+// method's result is valid until its next call.
 type Reader struct {
 	code
 	definitions
@@ -38,8 +38,8 @@ func (r *Reader) AddAccessFlags(defined, declared []abi.Resource) {
 	}
 }
 
-// emptied gives a map to fill: m, unless it is so large that clearing it would
-// slow down every shader to come.
+// emptied gives an empty map. It reuses m, unless it is so large that clearing it would slow
+// down every shader to come.
 func emptied[K comparable, V any](m map[K]V) map[K]V {
 	if m == nil || len(m) > 1<<14 {
 		return map[K]V{}

@@ -30,7 +30,7 @@ const (
 // inputRegisters is how many registers a pixel shader's inputs may take.
 const inputRegisters = 32
 
-// declareState reads a declaration of the stage's state, and passes over any other
+// declareState reads a declaration of the stage's state, and skips any other
 // instruction. Most keep their value in the opcode's token, from bit 11 up.
 func (c *code) declareState(op opcode, in *instruction, state *abi.StageState) {
 	value := in.U32(0) >> 11

@@ -35,7 +35,7 @@ type annotation struct {
 	used          bool // a constant buffer's own member that DXC found to be read
 }
 
-// forgetTypes makes room for what will be worked out about the types of a new module.
+// forgetTypes resets the cached information on types for a new module.
 func (r *Reader) forgetTypes() {
 	r.narrow, r.types = narrowUnknown, slices.Grow(r.types[:0], r.m.TypeCount())[:r.m.TypeCount()]
 	clear(r.types)
@@ -214,7 +214,7 @@ func (r *Reader) innermost(id bitcode.TypeID, from bitcode.Pos) (_ bitcode.TypeI
 // rows rounds a size up to whole rows of a constant buffer.
 func rows(size uint64) uint64 { return (size + 15) &^ 15 }
 
-// bounded narrows a size or an offset.
+// bounded narrows a size or an offset to 32 bits, and fails if it does not fit.
 func (r *Reader) bounded(size uint64, at bitcode.Pos) uint32 {
 	if size > math.MaxUint32 {
 		r.failSize(at)

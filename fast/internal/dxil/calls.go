@@ -32,7 +32,7 @@ type use uint64
 
 // Calls reads the function bodies of the program in a part, whose tag only labels errors.
 // If usageOf is not nil, it also adds to that shader what [abi.Options.Usage] asks for.
-// All that it gives lasts until the next call of Calls.
+// All that it gives is valid until the next call of Calls.
 func (r *Reader) Calls(tag abi.FourCC, part []byte, names *intern.Strings, usageOf *abi.Shader) (Calls, error) {
 	scope := bitcode.ScopeCode
 	if usageOf != nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/dxabi/dxabi/fast/internal/bitcode"
 )
 
-// An extent is the room that LLVM gives a type, which is what a structured buffer does.
+// An extent is a type's size and alignment in LLVM, which a structured buffer uses too.
 type extent struct{ size, align uint32 }
 
 // place gives the offset of a member of this extent after others that end at end.

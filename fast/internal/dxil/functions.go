@@ -63,14 +63,14 @@ func (r *Reader) traceCalls() {
 			u.direct = append(u.direct, uint32(callee))
 		}
 	}
-	b := body{callees: settle(&u.direct, firstCallee), rays: settle(&u.directRays, firstRay)}
+	b := body{callees: sortTail(&u.direct, firstCallee), rays: sortTail(&u.directRays, firstRay)}
 	for i := range m.Instructions() {
-		r.touch(m.Operands(&m.Instructions()[i]))
+		r.noteGroupShared(m.Operands(&m.Instructions()[i]))
 	}
 	for i := range u.calls {
-		r.touch(u.calls[i].Arguments[:])
+		r.noteGroupShared(u.calls[i].Arguments[:])
 	}
-	b.variables = settle(&u.direct, b.callees.to)
+	b.variables = sortTail(&u.direct, b.callees.to)
 	u.bodies = append(u.bodies, b)
 }
 
@@ -84,8 +84,8 @@ func (r *Reader) passedSize(call *bitcode.Call) uint32 {
 	return r.measure(pointer.Element, pointer.Pos(), 0).size
 }
 
-// touch notes the groupshared variables that values lead to.
-func (r *Reader) touch(values []bitcode.ValueID) {
+// noteGroupShared notes the groupshared variables that values lead to.
+func (r *Reader) noteGroupShared(values []bitcode.ValueID) {
 	for _, id := range values {
 		if variable, found := r.m.VariableOf(id); found && r.m.Variables()[variable].AddressSpace == groupSharedSpace {
 			r.usage.direct = append(r.usage.direct, uint32(variable))
@@ -93,8 +93,8 @@ func (r *Reader) touch(values []bitcode.ValueID) {
 	}
 }
 
-// settle sorts the end of a list, drops its repeats, and gives what is left of it.
-func settle[T ~uint32 | ~uint64](list *[]T, from int) span {
+// sortTail sorts the end of a list, drops its repeats, and gives what is left of it.
+func sortTail[T ~uint32 | ~uint64](list *[]T, from int) span {
 	slices.Sort((*list)[from:])
 	*list = (*list)[:from+len(slices.Compact((*list)[from:]))]
 	return span{from, len(*list)}
@@ -144,7 +144,7 @@ func (r *Reader) addReached(f *abi.Function, own uint32) {
 			}
 		}
 	}
-	settle(&u.rays, 0)
+	sortTail(&u.rays, 0)
 	if !r.countResults(len(u.rays), 0) {
 		return
 	}

@@ -25,7 +25,8 @@ type layout struct {
 	started bool
 }
 
-// descend marks a struct as started on, and reports whether that may be done.
+// descend marks a struct as being worked on. It reports false if the struct contains itself or
+// is nested too deeply.
 func (r *Reader) descend(started *bool, t *bitcode.Type, depth int) bool {
 	switch {
 	case *started:

@@ -30,7 +30,8 @@ type load struct {
 	dynamic bool
 }
 
-// An index is an integer, as its constant part and whether it has another.
+// An index is an integer, split into its constant part and whether it also has a part that is
+// only known at run time.
 type index struct {
 	constant uint32
 	dynamic  bool
@@ -116,8 +117,8 @@ func (r *Reader) evaluate(in *bitcode.Instruction) index {
 	return index{a.constant << b.constant, false}
 }
 
-// traceExtraction follows what a member is taken from, through any choices, back to calls.
-// The stamp is different for each extraction of the body.
+// traceExtraction follows the operand of an extractvalue back, through phis and selects, to
+// the calls that may give it. The stamp is different for each extraction of the body.
 func (r *Reader) traceExtraction(extract *bitcode.Instruction, stamp uint32) {
 	u, m := &r.usage, &r.m
 	for u.pending = append(u.pending[:0], m.Operands(extract)...); len(u.pending) > 0; {

@@ -81,8 +81,9 @@ func (r *Reader) startsInArray(fields []abi.Field, offset uint32) bool {
 	return false
 }
 
-// mark gives a copy of fields that is marked by loads, which are sorted, and reports
-// whether it has any mark. With stray, a load may be from any array, matrix or struct.
+// mark gives a copy of fields that is marked by loads, which are sorted, and reports whether
+// it has any mark. stray says that some dynamic load could not be tied to a member, so any
+// array, matrix or struct may be read.
 func (r *Reader) mark(fields []abi.Field, loads []load, stray bool) (marked []abi.Field, hasMarks bool) {
 	if !r.countResults(len(fields)+len(loads), 0) {
 		return nil, false

@@ -39,7 +39,7 @@ type Reader struct {
 	results int64
 
 	module   Module
-	native16 bool       // 16-bit types are what they say, not minimum precision
+	native16 bool       // 16-bit types are native, not minimum precision
 	narrow   narrowSize // see narrowScalar
 	types    []typeInfo // by TypeID
 	spelling []byte
@@ -62,7 +62,7 @@ type Reader struct {
 }
 
 // Module reads the interface of the program in a part, whose tag only labels errors.
-// The result lasts until the next call of Module.
+// The result is valid until the next call of Module.
 func (r *Reader) Module(tag abi.FourCC, part []byte, names *intern.Strings) (Module, error) {
 	if err := r.open(tag, part, bitcode.ScopeMetadata); err != nil {
 		return Module{}, err

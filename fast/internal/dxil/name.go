@@ -101,7 +101,7 @@ var shortNames = [...]struct{ long, short string }{
 }
 
 // respell writes template arguments as people do: Range<vector<unsigned int, 3> > becomes
-// Range<uint3>. The result lasts until the next call.
+// Range<uint3>. The result is valid until the next call.
 func (r *Reader) respell(name []byte) []byte {
 	first := bytes.IndexByte(name, '<')
 	if first < 0 {

@@ -134,8 +134,8 @@ func (r *Reader) readEnum(n bitcode.Node, i int) uint8 {
 	return uint8(value)
 }
 
-// declaredStruct gives the struct that a resource, or each of an array of them, was
-// declared as. Not every producer says.
+// declaredStruct gives the struct that a resource, or each of an array of them, was declared
+// as. Not every compiler records it.
 func (r *Reader) declaredStruct(n bitcode.Node) (id bitcode.TypeID, t *bitcode.Type, ok bool) {
 	id, ok = r.m.TypeOf(n, resourceSymbol)
 	if !ok {

@@ -43,7 +43,7 @@ var systemValues = [...]abi.SystemValue{
 }
 
 // Signatures reads the signatures of the program in a part, for a file that has no parts
-// for them. The result lasts until the next call of Signatures.
+// for them. The result is valid until the next call of Signatures.
 func (r *Reader) Signatures(tag abi.FourCC, part []byte, names *intern.Strings) (Signatures, error) {
 	if err := r.open(tag, part, bitcode.ScopeMetadata); err != nil {
 		return Signatures{}, err

@@ -25,7 +25,7 @@ type usage struct {
 	pending []bitcode.ValueID
 
 	loads      []load
-	untraced   bool // a load is from a buffer that could not be told
+	untraced   bool // a load is from a buffer that could not be identified
 	bodies     []body
 	bodyOf     []int32 // by FunctionID; -1 for a declaration
 	direct     []uint32

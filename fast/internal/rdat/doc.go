@@ -12,7 +12,7 @@
 //
 // A name is an offset into the strings. A list is an index into the indexes,
 // where its length comes before its items. Either may be 0xFFFFFFFF, for none.
-// Sections of other types are passed over.
+// Sections of other types are skipped.
 //
 // A [Reader] serves one goroutine and allocates nothing once its buffers have grown.
 package rdat

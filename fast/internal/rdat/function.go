@@ -10,7 +10,7 @@ import (
 const featureMask = 1<<40 - 1
 
 // AppendFunctions appends the function table to list, given what
-// [Reader.AppendResources] gave. The functions' own lists last until Reset.
+// [Reader.AppendResources] gave. The functions' own lists are valid until Reset.
 func (r *Reader) AppendFunctions(list []abi.Function, resources []abi.Resource, names *intern.Strings) ([]abi.Function, error) {
 	added := wire.Extend(&list, r.functions.Len())
 	for i := 0; i < len(added) && r.part.OK(); i++ {

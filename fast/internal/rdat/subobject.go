@@ -17,7 +17,7 @@ type Subobject struct {
 	RootSignature       []byte // serialized, and not looked into
 	RootSignatureOffset int64  // within the part
 	Subobject           []byte
-	Exports             [][]byte // the list lasts until the next call of [Reader.Subobject]
+	Exports             [][]byte // the list is valid until the next call of [Reader.Subobject]
 	MaxPayloadSize      uint32
 	MaxAttributeSize    uint32
 	MaxRecursionDepth   uint32
@@ -30,9 +30,9 @@ type Subobject struct {
 // NumSubobjects gives the number of subobject records, good or bad.
 func (r *Reader) NumSubobjects() int { return r.subobjects.Len() }
 
-// Subobject reads record i into s, and refuses a kind or a hit group type that is not
-// known. An error spoils that record only, and leaves nothing of use in s but its offset
-// and perhaps its name.
+// Subobject reads record i into s, and refuses a kind or a hit group type that is not known.
+// An error affects only that record, and leaves nothing of use in s but its offset and perhaps
+// its name.
 func (r *Reader) Subobject(i int, s *Subobject) error {
 	switch known := r.readSubobject(i, s); {
 	case !known:

@@ -13,7 +13,7 @@ type Buffer struct {
 	Type   abi.Type
 	Rules  abi.Rules
 	Size   uint32
-	Vulkan bool // it is laid out for Vulkan; Rules are then those of Direct3D's like buffer
+	Vulkan bool // it is laid out for Vulkan; Rules are then those of the corresponding Direct3D buffer
 	Block  bool // Type stands for the members of a cbuffer or tbuffer block, and has its name
 }
 

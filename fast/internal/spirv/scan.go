@@ -91,7 +91,7 @@ func (r *Reader) find(id uint32) *entity {
 }
 
 // enter gives the entity of the ID in word i of an instruction, adding it if it is new.
-// The pointer lasts until the next call.
+// The pointer is valid until the next call.
 func (r *Reader) enter(at instruction, i int) *entity {
 	id := r.word(at, i)
 	if id == 0 || uint64(id) >= uint64(len(r.index)) {

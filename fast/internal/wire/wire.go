@@ -55,7 +55,7 @@ func (p *Part) Spend(at, size int64) bool {
 	return p.err == nil
 }
 
-// Room gives what may yet be spent.
+// Room gives how many more bytes [Part.Spend] allows.
 func (p *Part) Room() int64 { return abi.MaxPartExpansion - p.spent }
 
 // Record gives size bytes from offset at of the part.

@@ -107,6 +107,5 @@ func (m *Module) countOperands(n int, at Pos) bool {
 	return m.operands <= abi.MaxBitcodeOperands
 }
 
-// CountSteps counts work of the caller's as so many operands looked at, and reports
-// whether reading may go on.
+// CountSteps counts the caller's own work as that many operands, and reports whether reading may go on.
 func (m *Module) CountSteps(n int) bool { return m.countOperands(n, 0) && !m.Failed() }

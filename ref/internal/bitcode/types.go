@@ -70,7 +70,7 @@ func (m *Module) readTypes(b block) {
 	}, nil)
 }
 
-// Type gives a type, or fails and blames the record at from if there is none.
+// Type gives a type, or else records an error at the position from.
 func (m *Module) Type(id TypeID, from Pos) *Type {
 	if int64(id) >= int64(len(m.types)) {
 		m.Fail(abi.FaultCorrupt, from, "type %d is not defined", id)

@@ -45,7 +45,7 @@ func ReadDefinitions(data []byte) (resources []abi.Resource, complete bool, err 
 		if len(rows) == 0 || !d.addLayout(res, rows[0]) {
 			complete = false
 		}
-		if len(rows) > 1 { // Namesakes come in their bindings' order; an array's elements may share the last.
+		if len(rows) > 1 { // Buffers of one name come in their bindings' order; an array's elements may share the last.
 			buffers[key] = rows[1:]
 		}
 	}
@@ -87,7 +87,7 @@ func (d *definitions) addLayout(res *abi.Resource, row wire.Span) bool {
 	}
 	res.Fields = d.variables(b, abi.RulesCBuffer)
 	res.Size = d.size(row.Start, roundUp(uint64(b.Size), rowSize))
-	// ConstantBuffer<T> x[n] is said to hold T x[1].
+	// RDEF records ConstantBuffer<T> x[n] as holding T x[1].
 	if len(res.Fields) == 1 && res.Fields[0].Name == withoutSubscripts(res.Name) {
 		if t := &res.Fields[0].Type; t.Struct != nil && slices.Equal(t.Dims, []uint32{1}) {
 			*t = abi.Type{Struct: t.Struct, Size: t.Size}

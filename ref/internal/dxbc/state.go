@@ -41,7 +41,7 @@ func (in *instruction) peek(i int64) token {
 	return token(binary.LittleEndian.Uint32(in.p.Data[in.span.Start+4*i:]))
 }
 
-// declareState reads a declaration of the stage's state, and passes over any other instruction.
+// declareState reads a declaration of the stage's state, and skips any other instruction.
 func (prog *Program) declareState(op opcode, in *instruction) {
 	first, s := in.peek(0), &prog.State
 	addShared := func(size uint64) { s.GroupSharedSize = uint32(min(uint64(s.GroupSharedSize)+size, math.MaxUint32)) }

@@ -8,7 +8,7 @@ import (
 	"github.com/dxabi/dxabi/ref/internal/bitcode"
 )
 
-// An extent is the room that LLVM gives a type, which is what a structured buffer does.
+// An extent is a type's size and alignment in LLVM, which a structured buffer uses too.
 type extent struct{ size, align uint64 }
 
 // offsetIn gives where a member of this extent goes in a struct, after others that end at end.

@@ -13,7 +13,7 @@ func (r *reader) memberStruct(t *bitcode.Type, rules abi.Rules) *abi.Struct {
 	return r.layoutOf(t, rules)
 }
 
-// inBuffer reports whether the struct in hand is a constant buffer's own list of members.
+// inBuffer reports whether the current struct is a constant buffer's own list of members.
 func (r *reader) inBuffer() bool { return r.depth == 0 }
 
 // layOut fills in s from an LLVM struct and its annotation, which is {size member*}. The

@@ -50,7 +50,7 @@ type structs struct {
 	layouts map[layoutKey]*abi.Struct
 	heights map[*abi.Struct]int // the levels of structs in each, itself included
 	extents map[*bitcode.Type]*extent
-	depth   int // of the struct in hand: 0 for a buffer's own members
+	depth   int // of the current struct: 0 for a buffer's own members
 }
 
 type layoutKey struct {
@@ -58,7 +58,7 @@ type layoutKey struct {
 	rules abi.Rules
 }
 
-// descend enters a struct that is a member or an element, and gives the way back out.
+// descend enters a struct that is a member or an element, and gives the function that leaves it.
 func (r *reader) descend() (ascend func()) {
 	r.depth++
 	return func() { r.depth-- }

@@ -20,7 +20,8 @@ type load struct {
 	dynamic bool
 }
 
-// An index is an integer, as its constant part and whether it has another.
+// An index is an integer, split into its constant part and whether it also has a part that is
+// only known at run time.
 type index struct {
 	constant uint32
 	dynamic  bool
@@ -31,7 +32,7 @@ type bufferUse struct {
 	buffers    []*abi.Resource // by range ID
 	byVariable map[*bitcode.Variable]*abi.Resource
 	loads      map[*abi.Resource][]load
-	untraced   bool // a load is from a buffer that could not be told
+	untraced   bool // a load is from a buffer that could not be identified
 }
 
 // newBufferUse pairs the shader's constant buffers, which come first among its resources,
@@ -128,7 +129,7 @@ func (c *code) evaluate(in *bitcode.Instruction, earlier map[*bitcode.Instructio
 		return least
 	case in.Op == bitcode.OpAdd:
 		return index{a.constant + b.constant, dynamic}
-	case in.Op == bitcode.OpOr: // The optimizer's way to add where no bit carries.
+	case in.Op == bitcode.OpOr: // The optimizer writes an addition as an or where no bit carries.
 		return index{a.constant | b.constant, dynamic}
 	case in.Op == bitcode.OpSubtract && dynamic:
 		return index{a.constant, true}

@@ -20,7 +20,7 @@ func (r *reader) markBuffers(s *abi.Shader, u *bufferUse) {
 			}
 		}
 		fields := r.mark(buffer.Fields, loads, stray)
-		for i := range fields { // What DXC's reflection calls used stays so.
+		for i := range fields { // A member that DXC's reflection marks as used stays used.
 			if s.Missing&abi.MissingUsage == 0 && !buffer.Fields[i].Unused {
 				fields[i].Unused = false
 			}

@@ -35,7 +35,7 @@ func IsProgram(part []byte) bool {
 type reader struct {
 	*bitcode.Module
 	missing     abi.Missing
-	native16    bool // 16-bit types are what they say, not minimum precision
+	native16    bool // 16-bit types are native, not minimum precision
 	annotations map[*bitcode.Type]bitcode.Ref
 	names       map[*bitcode.Type]string
 

@@ -20,9 +20,9 @@ type Subobject struct {
 // NumSubobjects gives the number of subobject records, good or bad.
 func (l *Library) NumSubobjects() int { return len(l.tables[subobjectTable]) }
 
-// Subobject reads record i, and refuses a kind or a hit group type that is not known. An
-// error spoils that record only, and comes with nothing of use but the record's offset and
-// perhaps its name.
+// Subobject reads record i, and refuses a kind or a hit group type that is not known. An error
+// affects only that record, and comes with nothing of use but the record's offset and perhaps
+// its name.
 func (l *Library) Subobject(i int) (Subobject, error) {
 	s, knownKind := l.subobject(i)
 	if !knownKind {

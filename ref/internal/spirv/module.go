@@ -21,7 +21,7 @@ const (
 // An op is the name of an opcode, without its prefix Op.
 type op string
 
-// ops are the instructions that bear on the interface, with the least number of operands of each.
+// ops are the instructions that affect the interface, with the least number of operands of each.
 var ops = map[uint32]struct {
 	name     op
 	operands int

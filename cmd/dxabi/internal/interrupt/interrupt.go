@@ -1,4 +1,4 @@
-// Package interrupt tidies up when a signal ends the program.
+// Package interrupt runs cleanups when a signal ends the program.
 package interrupt
 
 import (
@@ -38,10 +38,10 @@ func Defer(cleanup func()) (cancel func()) {
 	}
 }
 
-// end runs the cleanups and ends the program. It dies of the signal where it can,
-// since only then does a shell stop the loop or script that ran it.
+// end runs the cleanups and ends the program. Where it can, it lets the signal itself end the
+// process, since only then does a shell stop the loop or script that ran it.
 func end(s os.Signal) {
-	mutex.Lock() // for good, so that whoever cancels goes no further
+	mutex.Lock() // It is never unlocked, so a goroutine that calls cancel blocks.
 	for cleanup := range cleanups {
 		(*cleanup)()
 	}

@@ -18,7 +18,7 @@ import (
 // write, which Flush returns.
 type Writer struct {
 	MSVC bool // print diagnostics as -fdiagnostics-format=msvc asks
-	Once bool // print no diagnostic a second time, as the permutations of a project would have it
+	Once bool // print each diagnostic only once, however many permutations repeat it
 
 	printed  map[diagnosticKey]bool
 	buf      *bufio.Writer
@@ -112,7 +112,7 @@ type diagnosticKey struct {
 	message string
 }
 
-// wasPrinted reports whether it has been asked about d before.
+// wasPrinted reports whether d has been seen before, and records it.
 func (w *Writer) wasPrinted(d abi.Diagnostic) bool {
 	const remembered = 1 << 16
 	if w.printed == nil || len(w.printed) == remembered {

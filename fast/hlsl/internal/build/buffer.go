@@ -11,8 +11,8 @@ import (
 	"github.com/dxabi/dxabi/fast/layout"
 )
 
-// describeBuffer lays out a constant or texture buffer. DXC lets through many
-// offsets that the engine would refuse, so its own checks are made here.
+// describeBuffer lays out a constant or texture buffer. DXC lets through many offsets that
+// package layout would refuse, so its own checks are made here.
 func (b *Builder) describeBuffer(out *abi.Resource, r *sema.Resource) {
 	layouts := &b.unit.Layouts
 	b.members = b.members[:0]
@@ -49,9 +49,9 @@ func (b *Builder) checkComponent(m *sema.Member) {
 	}
 }
 
-// checkOverlap reports two members that overlap. DXC looks only at a named buffer
-// whose variables all have a packoffset, for one that starts after another does
-// and before its sizeof is over. What it misses is a warning.
+// checkOverlap reports two members that overlap. DXC looks only at a named buffer whose
+// variables all have a packoffset, and there for a member that starts after the start of
+// another and within its sizeof. An overlap that DXC misses is a warning.
 func (b *Builder) checkOverlap(r *sema.Resource, fields []abi.Field, allPlaced bool) {
 	var placed []*sema.Member
 	for i := range r.Members {

@@ -1,6 +1,6 @@
-// Package build turns a parsed translation unit into an [abi.Shader]: it picks
-// the entry point or exports, lays out the buffers, assigns registers, and
-// refuses what DXC would refuse of the result.
+// Package build turns a checked translation unit into an [abi.Shader]: it picks the entry
+// point or exports, lays out the buffers, assigns registers, and refuses what DXC would refuse
+// of the result.
 //
 // A [Builder] owns its result until its next call, and serves one goroutine.
 package build
@@ -19,7 +19,7 @@ import (
 	"github.com/dxabi/dxabi/fast/resource"
 )
 
-// Options are the settings of package hlsl that bear on this stage.
+// Options are the settings of package hlsl that affect this stage.
 type Options struct {
 	Files fs.FS // holds the binding table
 	File  string
@@ -72,7 +72,7 @@ type Builder struct {
 
 	declared []*sema.Resource // in the order of the shader's resources
 	uses     []sema.Use
-	roots    []*sema.Function // the entry points and exports that have been run
+	roots    []*sema.Function // the entry points and exports that have been analyzed
 	isHeader bool             // there is no entry point, so all that is declared is listed
 
 	analyzer     flow.Analyzer
@@ -90,7 +90,7 @@ type Builder struct {
 	table      bindtable.Table
 }
 
-// Build gives the shader, which is of no use if it reports an error to text.
+// Build gives the shader. If it reports an error to text, the shader must not be used.
 func (b *Builder) Build(text *source.Text, unit *sema.Unit, opts Options) *abi.Shader {
 	b.start(text, unit, opts)
 	switch {
@@ -123,7 +123,7 @@ func (b *Builder) Build(text *source.Text, unit *sema.Unit, opts Options) *abi.S
 	return &b.shader
 }
 
-// start lists the resources of a shader of which nothing else is known yet.
+// start begins a new shader, and lists its resources.
 func (b *Builder) start(text *source.Text, unit *sema.Unit, opts Options) {
 	b.text, b.unit, b.opts, b.uses, b.isHeader = text, unit, opts, b.uses[:0], false
 	b.elements.Reset()
@@ -136,7 +136,8 @@ func (b *Builder) start(text *source.Text, unit *sema.Unit, opts Options) {
 	b.listResources()
 }
 
-// header lists all that is declared, since nothing says what is used.
+// header describes a source without an entry point. It lists all that is declared, since no
+// code says what is used.
 func (b *Builder) header() {
 	b.isHeader = true
 	b.shader.Missing |= abi.MissingSignatures | missingWithoutCode

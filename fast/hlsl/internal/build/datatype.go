@@ -40,11 +40,11 @@ func (b *Builder) dataTypes() {
 			entry(t, b.requestedRules(request.Rules), dataName(t, request.Name), 0)
 			continue
 		}
-		say, code := b.text.Error, source.CodeUnknownType
+		report, code := b.text.Error, source.CodeUnknownType
 		if request.Optional {
-			say, code = b.text.Warn, source.CodeAbsentType
+			report, code = b.text.Warn, source.CodeAbsentType
 		}
-		say(0, code, "no type is named %q", request.Name).Fix = didYouMean(request.Name, b.unit.TypeNames())
+		report(0, code, "no type is named %q", request.Name).Fix = didYouMean(request.Name, b.unit.TypeNames())
 	}
 	slices.SortStableFunc(b.uses, func(x, y sema.Use) int {
 		return cmp.Or(strings.Compare(x.Type.Record.Name, y.Type.Record.Name), cmp.Compare(x.Rules, y.Rules), cmp.Compare(x.Pos, y.Pos))

@@ -55,14 +55,14 @@ func (b *Builder) entryPoint() {
 	s.Threads, s.StageState, s.Payload = b.threads(fn, s.Stage), b.stageState(fn, s.Stage), b.meshPayload(fn, s.Stage)
 	s.PayloadSize = sizeOf(s.Payload)
 	b.noteState(&s.StageState, fn)
-	own, ofPatch := b.traffic(), traffic{}
+	own, ofPatch := b.componentUse(), componentUse{}
 	var patch *sema.Function
 	if s.Stage == abi.StageHull {
 		patch = b.patchFunction(fn)
 		if patch != nil {
 			b.run(patch)
 			b.noteState(&s.StageState, patch)
-			ofPatch = b.traffic()
+			ofPatch = b.componentUse()
 		}
 	}
 	if !b.text.IsMacro(b.opts.RootSignatureDefine) {
@@ -202,8 +202,8 @@ func (b *Builder) givesTessellationFactors(fn *sema.Function) bool {
 	return holds(fn.Result)
 }
 
-// meshPayload gives the struct that a mesh shader receives, or that the
-// amplification shader that has just been run sends.
+// meshPayload gives the struct that a mesh shader receives, or that the amplification shader
+// that has just been analyzed sends.
 func (b *Builder) meshPayload(fn *sema.Function, stage abi.Stage) *abi.Type {
 	if stage == abi.StageAmplification && b.reach.Payload != nil {
 		return b.structOf(types.Field{Declared: types.Declared{Type: b.reach.Payload}, Pos: fn.Result.Pos})

@@ -11,9 +11,9 @@ import (
 	"github.com/dxabi/dxabi/fast/resource"
 )
 
-// loseRegisters does as DXC does to the register of a resource declared inside a
-// buffer. It files that under the buffer's number, and renumbers the buffers on
-// dropping the unused ones: an empty $Globals is the first to go.
+// loseRegisters reproduces how DXC loses the register of a resource that is declared inside a
+// buffer. DXC stores that register under the buffer's index, but renumbers the buffers when it
+// drops the unused ones, starting with an empty $Globals.
 func (b *Builder) loseRegisters() {
 	isUsed := func(r *sema.Resource) bool { return r.Index >= 0 && !b.shader.Resources[r.Index].Unused }
 	holdsUsed := map[*sema.Resource]bool{}

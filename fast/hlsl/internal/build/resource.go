@@ -94,7 +94,7 @@ func (b *Builder) describeResources() {
 
 func (b *Builder) describeStructured(out *abi.Resource, r *sema.Resource) {
 	out.RasterizerOrdered = r.Type.Object.Traits().Ordered
-	if r.Type.Elem.Kind == types.KindObject && (out.Unused || b.isHeader) { // DXC drops it before it finds fault
+	if r.Type.Elem.Kind == types.KindObject && (out.Unused || b.isHeader) { // DXC removes an unused resource before it validates
 		return
 	}
 	if element, ok := b.layOut(r.Type.Elem, abi.RulesStructured, r.Pos); ok {
@@ -108,8 +108,8 @@ func (b *Builder) validateBuffer(out *abi.Resource, r *sema.Resource) {
 	}
 }
 
-// validateTyped only warns, since DXC's validators before 1.8 let a read pass. It leaves
-// a library alone, since DXC holds only its entry points to its model.
+// validateTyped only warns, since DXC's validators before 1.8 let a read pass. It leaves a
+// library alone, since DXC checks only its entry points against the shader model.
 func (b *Builder) validateTyped(out *abi.Resource, r *sema.Resource) {
 	multisampled := out.Kind == abi.KindTexture2DMS || out.Kind == abi.KindTexture2DMSArray
 	if stage := b.opts.Stage; multisampled && out.Class == abi.ClassUAV && stage != abi.StageNone && stage != abi.StageLibrary && !b.opts.Model.AtLeast(6, 7) {

@@ -14,20 +14,21 @@ import (
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
 
-// A describer puts an entry point's parameters in the terms of package signature.
+// A describer converts an entry point's parameters to the types of package signature.
 type describer struct {
 	*Builder
 	params  []signature.Parameter
 	structs map[*types.Record][]signature.Value
 	streams uint32
-	// The components of the parameter at hand that are used.
+	// The used components of the current parameter.
 	read, written []uint32
 	allUsed       bool
 }
 
-// signatures works out the inputs and outputs of an entry point. patch is a hull
-// shader's patch-constant function. own and ofPatch are what the two use.
-func (b *Builder) signatures(fn, patch *sema.Function, own, ofPatch traffic) {
+// signatures works out the inputs and outputs of an entry point. patch is a hull shader's
+// patch-constant function. own and ofPatch are the components that the entry point and that
+// function use.
+func (b *Builder) signatures(fn, patch *sema.Function, own, ofPatch componentUse) {
 	if b.opts.Vulkan != nil {
 		b.vulkanSignatures(fn, patch, own, ofPatch)
 		return
@@ -41,10 +42,10 @@ func (b *Builder) signatures(fn, patch *sema.Function, own, ofPatch traffic) {
 
 	d := describer{Builder: b, structs: map[*types.Record][]signature.Value{}}
 	d.allUsed = own.unknown || ofPatch.unknown
-	d.turnTo(own, flow.Result)
+	d.selectParameter(own, flow.Result)
 	d.add(signature.Output, fn.Result)
 	for i, param := range fn.Params {
-		d.turnTo(own, i)
+		d.selectParameter(own, i)
 		if param.Object == types.InputPatch && patch != nil {
 			same := slices.IndexFunc(patch.Params, func(v *sema.Variable) bool { return v.Object == types.InputPatch })
 			d.read = append(d.read, componentsOf(ofPatch.read, same)...)
@@ -52,11 +53,11 @@ func (b *Builder) signatures(fn, patch *sema.Function, own, ofPatch traffic) {
 		d.parameter(param.Field)
 	}
 	if patch != nil {
-		d.turnTo(ofPatch, flow.Result)
+		d.selectParameter(ofPatch, flow.Result)
 		d.add(signature.PatchConstant, patch.Result)
 		for i, param := range patch.Params {
 			if param.Role() != types.RolePatch {
-				d.turnTo(ofPatch, i)
+				d.selectParameter(ofPatch, i)
 				d.plain(param.Field, signature.PatchInput, signature.PatchConstant)
 			}
 		}
@@ -71,8 +72,8 @@ func (b *Builder) signatures(fn, patch *sema.Function, own, ofPatch traffic) {
 	b.shader.Inputs, b.shader.Outputs, b.shader.PatchConstants = built.Inputs, built.Outputs, built.PatchConstants
 }
 
-// turnTo makes a parameter the one at hand.
-func (d *describer) turnTo(t traffic, parameter int) {
+// selectParameter makes a parameter the current one.
+func (d *describer) selectParameter(t componentUse, parameter int) {
 	d.read, d.written = componentsOf(t.read, parameter), componentsOf(t.written, parameter)
 }
 

@@ -15,7 +15,7 @@ const missingWithoutCode = abi.MissingUsage | abi.MissingNestedUsage | abi.Missi
 
 // A usage says what is read of a buffer, or of one of its members at any depth.
 type usage struct {
-	whole, some bool     // all of it is read; a part is
+	whole, some bool     // whether all of it is read, and whether any part is
 	dynamic     bool     // it is indexed at run time
 	parts       []*usage // by member or field
 }
@@ -31,7 +31,7 @@ func (b *Builder) analyze(exports []export) {
 	b.usageArena.Reset()
 }
 
-// run marks what a function reaches, and leaves that in b.reach.
+// run analyzes a function. It marks the resources that it reaches, and leaves the whole result in b.reach.
 func (b *Builder) run(fn *sema.Function) {
 	b.roots = append(b.roots, fn)
 	b.analyzer.Reach(&b.reach, fn)
@@ -119,7 +119,7 @@ func (b *Builder) markFields(fields []abi.Field, u usage, allRead bool, n int, d
 	return fields
 }
 
-// noteState adds to an entry point's state what the function that has just been run uses.
+// noteState adds to an entry point's state what the function that has just been analyzed uses.
 func (b *Builder) noteState(state *abi.StageState, fn *sema.Function) {
 	state.GroupSharedSize = max(state.GroupSharedSize, b.reach.GroupShared)
 	for _, c := range b.reach.Inputs {
@@ -142,7 +142,7 @@ func (b *Builder) isViewID(f *types.Field, component int64) bool {
 	return false
 }
 
-// rayCalls describes the distinct ray-tracing calls of the function that has just been run.
+// rayCalls describes the distinct ray-tracing calls of the function that has just been analyzed.
 func (b *Builder) rayCalls() (list []abi.RayCall) {
 	calls, seen := b.reach.Calls, map[flow.Call]bool{}
 	slices.SortFunc(calls, func(x, y flow.Call) int { return cmp.Compare(x.Pos, y.Pos) })
@@ -161,15 +161,15 @@ func (b *Builder) rayCalls() (list []abi.RayCall) {
 	return list
 }
 
-// A traffic is what an entry point reads of its inputs and writes of its outputs.
-type traffic struct {
+// A componentUse is what an entry point reads of its inputs and writes of its outputs.
+type componentUse struct {
 	read, written []flow.Component
 	unknown       bool
 }
 
-// traffic copies that of the function that has just been run.
-func (b *Builder) traffic() traffic {
-	return traffic{slices.Clone(b.reach.Inputs), slices.Clone(b.reach.Outputs), b.reach.NoComponents}
+// componentUse copies the used inputs and outputs of the function that has just been analyzed.
+func (b *Builder) componentUse() componentUse {
+	return componentUse{slices.Clone(b.reach.Inputs), slices.Clone(b.reach.Outputs), b.reach.NoComponents}
 }
 
 // componentsOf gives those in a list that belong to one parameter.

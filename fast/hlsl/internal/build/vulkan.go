@@ -13,9 +13,9 @@ import (
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
 
-// The files named vulkan follow DXC's SPIR-V back end, mostly its DeclResultIdMapper.
-// First the entry points are run to find what is used. Then each resource is described, bindings
-// are assigned, and the list is changed into the one that the module has.
+// The files named vulkan follow DXC's SPIR-V back end, mostly its DeclResultIdMapper. First
+// the entry points are analyzed to find what is used. Then each resource is described,
+// bindings are assigned, and the list is changed into the one that the module has.
 
 // Vulkan holds the flags that apply under -spirv.
 type Vulkan struct {
@@ -57,7 +57,7 @@ const (
 	numHeaps
 )
 
-// finishVulkan completes a shader whose entry points have been run.
+// finishVulkan completes a shader whose entry points have been analyzed.
 func (b *Builder) finishVulkan() {
 	s, v := &b.shader, b.opts.Vulkan
 	s.Target, s.VulkanLayout = abi.TargetVulkan, v.Layout
@@ -214,7 +214,7 @@ func (b *Builder) describeDescriptor(out *abi.Resource, t *types.Type, r *sema.R
 	}
 }
 
-// checkTypedForVulkan refuses what DXC does of a texture that is not an array, used or not.
+// checkTypedForVulkan applies DXC's checks of a texture that is not an array, whether or not it is used.
 func (b *Builder) checkTypedForVulkan(out *abi.Resource, r *sema.Resource) {
 	switch {
 	case out.Count != 1 || r.Buffer != nil:

@@ -29,7 +29,7 @@ type search struct {
 // A variable is something that takes a binding: a resource, or the counter of one.
 type variable struct {
 	*sema.Resource
-	says      *sema.VulkanResource
+	declared  *sema.VulkanResource
 	isCounter bool
 }
 
@@ -57,7 +57,7 @@ func (b *Builder) assignBindings(w *codeWalk, heaps []heapResource) {
 		d.defaultSet = uint32(b.opts.Registers.AutoBindingSpace)
 	}
 	list := b.variables(w)
-	d.flattens = d.FlattenArrays || slices.ContainsFunc(list, func(v variable) bool { return v.says.Role == sema.RoleResourceStruct })
+	d.flattens = d.FlattenArrays || slices.ContainsFunc(list, func(v variable) bool { return v.declared.Role == sema.RoleResourceStruct })
 	var total int64
 	for _, v := range list {
 		total += int64(d.width(v)) - 1
@@ -76,19 +76,19 @@ func (b *Builder) assignBindings(w *codeWalk, heaps []heapResource) {
 
 // width gives how many bindings v takes.
 func (d *binder) width(v variable) uint32 {
-	if !d.flattens || v.isCounter || v.says.Declared == nil || v.Count == abi.Unbounded {
+	if !d.flattens || v.isCounter || v.declared.Declared == nil || v.Count == abi.Unbounded {
 		return 1
 	}
-	return uint32(v.says.Declared.Components())
+	return uint32(v.declared.Declared.Components())
 }
 
 // set gives the set that v's attribute or register names.
 func (d *binder) set(v variable) uint32 {
 	switch {
-	case v.says.Set.Valid:
-		return v.says.Set.Value
-	case !v.says.Binding.Valid && v.says.Space != abi.NoSpace:
-		return uint32(v.says.Space)
+	case v.declared.Set.Valid:
+		return v.declared.Set.Value
+	case !v.declared.Binding.Valid && v.declared.Space != abi.NoSpace:
+		return uint32(v.declared.Space)
 	}
 	return d.defaultSet
 }
@@ -141,18 +141,18 @@ func (d *binder) bindBySource(list []variable) {
 	var automatic []variable
 	for _, v := range list {
 		at := Slot{Set: d.set(v)}
-		switch says := v.says; {
-		case v.isCounter && says.CounterBinding.Valid:
-			at.Binding = says.CounterBinding.Value
-		case v.isCounter, !says.Binding.Valid && says.Letter == 0:
+		switch declared := v.declared; {
+		case v.isCounter && declared.CounterBinding.Valid:
+			at.Binding = declared.CounterBinding.Value
+		case v.isCounter, !declared.Binding.Valid && declared.Letter == 0:
 			automatic = append(automatic, v)
 			continue
-		case says.Binding.Valid:
-			at.Binding = says.Binding.Value
-		case says.Letter == 's' && says.Combined: // It has to meet its texture.
-			at.Binding = says.Number + d.shift('t', at.Set)
+		case declared.Binding.Valid:
+			at.Binding = declared.Binding.Value
+		case declared.Letter == 's' && declared.Combined: // It must get the same binding as its texture.
+			at.Binding = declared.Number + d.shift('t', at.Set)
 		default:
-			at.Binding = says.Number + d.shift(says.Letter, at.Set)
+			at.Binding = declared.Number + d.shift(declared.Letter, at.Set)
 		}
 		d.bind(v, d.take(at, d.width(v)), abi.BindingExplicit)
 	}
@@ -187,7 +187,7 @@ func (d *binder) bindAutomatically(v variable) {
 // or 0 for the kinds that it overlooks.
 func impliedLetter(v variable) byte {
 	switch {
-	case v.isCounter, v.says.Role == sema.RoleResourceStruct:
+	case v.isCounter, v.declared.Role == sema.RoleResourceStruct:
 		return 0
 	case v.Type == nil:
 	case v.Type.Object.IsVulkanOnly(), kindOf(v.Resource) == abi.KindTBuffer, kindOf(v.Resource) == abi.KindRTAccelerationStructure:
@@ -199,7 +199,7 @@ func impliedLetter(v variable) byte {
 // bindByFlags applies -fvk-bind-register, under which every resource needs a register and a flag.
 func (d *binder) bindByFlags(list []variable, heaps []heapResource) {
 	for _, v := range list {
-		key := RegisterKey{v.says.Letter, v.says.Space, v.says.Number}
+		key := RegisterKey{v.declared.Letter, v.declared.Space, v.declared.Number}
 		if key.Space == abi.NoSpace {
 			key.Space = abi.Space(d.defaultSet)
 		}
@@ -213,7 +213,7 @@ func (d *binder) bindByFlags(list []variable, heaps []heapResource) {
 			fix = "add -fvk-bind-globals BINDING SET"
 		case v.isCounter:
 			fix = "bind with attributes or shifts instead: DXC cannot bind a counter under this flag"
-		case v.says.Letter == 0:
+		case v.declared.Letter == 0:
 			fix = "give it a register"
 		case !found:
 			fix = fmt.Sprintf("add -fvk-bind-register %c%d %d BINDING SET", key.Letter, key.Number, key.Space)

@@ -27,7 +27,7 @@ type stageVariable struct {
 	first int64
 }
 
-// A semantic is one as written, with the index that it has come to.
+// A semantic is a semantic as written, with its current index.
 type semantic struct {
 	written, name string
 	index         uint32
@@ -49,14 +49,14 @@ type stageSide struct {
 	stream    uint32
 	allUsed   bool
 
-	// Of the parameter at hand.
+	// These describe the current parameter.
 	used      []uint32
 	component int64
 }
 
 // vulkanSignatures gives the inputs and outputs their locations (DXC:
 // finalizeStageIOLocations). Patch constants share the locations of the rest.
-func (b *Builder) vulkanSignatures(fn, patch *sema.Function, own, ofPatch traffic) {
+func (b *Builder) vulkanSignatures(fn, patch *sema.Function, own, ofPatch componentUse) {
 	unknown := own.unknown || ofPatch.unknown
 	in, out := stageSide{Builder: b, isInput: true, allUsed: unknown}, stageSide{Builder: b, allUsed: unknown}
 	out.addParameter(fn.Result, componentsOf(own.written, flow.Result), false)
@@ -234,7 +234,8 @@ func (s *stageSide) assignLocations() {
 	}
 	hasLocation := func(v *stageVariable) bool { return v.Vulkan.OrNone().Location.Valid }
 	isExplicit := slices.ContainsFunc(located, hasLocation)
-	// A hull shader's outputs and a domain shader's inputs come from several structs, so DXC sorts them to meet.
+	// A hull shader's outputs and a domain shader's inputs come from several structs, so DXC sorts
+	// them to give the two stages the same locations.
 	if s.opts.Vulkan.AlphabeticLocations || s.opts.Stage == abi.StageHull && !s.isInput || s.opts.Stage == abi.StageDomain && s.isInput {
 		slices.SortStableFunc(located, func(x, y *stageVariable) int { return cmp.Compare(x.semantic.String(), y.semantic.String()) })
 	}

@@ -11,9 +11,9 @@ import (
 // maxVisits bounds the walk over structs that hold nothing but other structs.
 const maxVisits = 64 * abi.MaxSignatureElements
 
-// flatten makes an element of each member of v that is not a struct. An array of
-// structs becomes an array of each member: copies is the length of the arrays
-// around v. The element outer has what the enclosing values hand down.
+// flatten makes an element of each member of v that is not a struct. An array of structs
+// becomes an array of each member: copies is the length of the arrays around v. The element
+// outer has the properties that v inherits from the values that enclose it.
 func (b *builder) flatten(v *Value, outer element, copies uint64, depth int) {
 	if !b.visit(v, depth) {
 		return
@@ -28,7 +28,7 @@ func (b *builder) flatten(v *Value, outer element, copies uint64, depth int) {
 		outer.name, index = splitSemantic(v.Semantic)
 	}
 	total := min(copies*uint64(max(v.Count, 1)), maxVisits)
-	outer.touched = within(outer.touched, v)
+	outer.usedComponents = within(outer.usedComponents, v)
 	if v.Scalar != abi.ScalarNone {
 		b.addElement(v, outer, total)
 	}
@@ -113,7 +113,7 @@ func (b *builder) splitTargets(first int) {
 		for i := range slices.Backward(e.indexes) {
 			target := *e
 			target.indexes = e.indexes[i : i+1]
-			target.touched = slices.DeleteFunc(slices.Clone(e.touched), func(t touch) bool { return e.value.register(t) != uint32(i) })
+			target.usedComponents = slices.DeleteFunc(slices.Clone(e.usedComponents), func(t usedComponent) bool { return e.value.register(t) != uint32(i) })
 			targets = append(targets, &target)
 		}
 	}

@@ -171,7 +171,7 @@ func (rs registers) addAll(elements []*element, firstRow int) bool {
 	return all
 }
 
-// standIn makes an element like e of another size, to find or keep room with.
+// standIn makes a placeholder like e but of another size, which is used to find or reserve room.
 func standIn(e *element, rows, columns int) *element {
 	return &element{
 		value:   &Value{Scalar: e.value.Scalar, Columns: uint8(columns)},

@@ -154,7 +154,7 @@ func legacyName(name string, at point) string {
 	return name
 }
 
-// interpret settles an element's treatment and interpolation, or refuses it.
+// interpret determines an element's treatment and interpolation, or refuses it.
 func (b *builder) interpret(e *element) bool {
 	if b.BackwardCompatible {
 		e.name = legacyName(e.name, e.point)

@@ -85,14 +85,14 @@ type Problem struct {
 
 // An element is a run of registers under one semantic.
 type element struct {
-	value     *Value
-	name      string   // the semantic without its index
-	indexes   []uint32 // one for each register
-	modifiers Interpolation
-	point     point
-	stream    uint32
-	touched   []touch // its components that are used
-	allUsed   bool
+	value          *Value
+	name           string   // the semantic without its index
+	indexes        []uint32 // one for each register
+	modifiers      Interpolation
+	point          point
+	stream         uint32
+	usedComponents []usedComponent // its components that are used
+	allUsed        bool
 
 	system    *systemValue
 	treatment treatment
@@ -108,15 +108,15 @@ type builder struct {
 	visits   int
 }
 
-// Build gives an entry point's signatures, which are of no use if there are
-// problems. The result comes first among the parameters, and those of a
-// patch-constant function follow a hull shader's own.
+// Build gives an entry point's signatures, which must not be used if there are problems. The
+// result comes first among the parameters, and those of a patch-constant function follow a
+// hull shader's own.
 func Build(entry Entry, params []Parameter) (Signatures, []Problem) {
 	b := builder{Entry: entry}
 	for i := range params {
 		p := &params[i]
 		if at, ok := pointOf(entry.Stage, p.Role); ok && p.Stream < maxStreams {
-			b.flatten(&p.Value, element{point: at, stream: p.Stream, touched: touches(p), allUsed: p.AllUsed}, 1, 0)
+			b.flatten(&p.Value, element{point: at, stream: p.Stream, usedComponents: usedComponents(p), allUsed: p.AllUsed}, 1, 0)
 		} else {
 			b.fail(&p.Value, "a %v shader cannot have a parameter such as '%s'", entry.Stage, p.Name)
 		}

@@ -2,32 +2,32 @@ package signature
 
 import "github.com/dxabi/dxabi/fast/abi"
 
-// A touch is a component that is used: which one of a value, and in which copy of the
-// value that arrays make.
-type touch struct{ copy, component uint32 }
+// A usedComponent identifies a component that code reads or writes, by its index in a value
+// and by which copy of the value it is in, if that lies in arrays.
+type usedComponent struct{ copy, component uint32 }
 
-func touches(p *Parameter) (list []touch) {
+func usedComponents(p *Parameter) (list []usedComponent) {
 	for _, component := range p.Used {
 		if size := p.Components * max(p.Count, 1); size > 0 {
-			list = append(list, touch{component: component % size})
+			list = append(list, usedComponent{component: component % size})
 		}
 	}
 	return list
 }
 
-// within gives those touches of a struct that fall in its member v.
-func within(outer []touch, v *Value) (list []touch) {
+// within gives the used components of a struct that lie in its member v.
+func within(outer []usedComponent, v *Value) (list []usedComponent) {
 	count := max(v.Count, 1)
 	for _, t := range outer {
 		if at := t.component - v.Start; t.component >= v.Start && at < v.Components*count {
-			list = append(list, touch{t.copy*count + at/v.Components, at % v.Components})
+			list = append(list, usedComponent{t.copy*count + at/v.Components, at % v.Components})
 		}
 	}
 	return list
 }
 
-// register gives the row of an element in which a touch falls.
-func (v *Value) register(t touch) uint32 {
+// register gives the row of an element that holds a used component.
+func (v *Value) register(t usedComponent) uint32 {
 	row := t.component / uint32(v.Columns)
 	if v.Transposed {
 		row = t.component
@@ -40,7 +40,7 @@ func (e *element) used() (mask abi.Mask) {
 	if e.allUsed {
 		return 1<<e.value.Columns - 1
 	}
-	for _, t := range e.touched {
+	for _, t := range e.usedComponents {
 		column := t.component % uint32(e.value.Columns)
 		if e.value.Transposed {
 			column = t.component / uint32(e.value.Rows)

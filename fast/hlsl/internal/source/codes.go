@@ -6,7 +6,7 @@ import (
 )
 
 // The codes of errors. Those from CodeSyntax to CodeInvalidType are warnings
-// where they cannot bear on the interface.
+// where they cannot affect the interface.
 const (
 	CodeSyntax      abi.Code = "syntax"
 	CodeUnknownType abi.Code = "unknown-type"

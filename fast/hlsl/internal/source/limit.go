@@ -22,7 +22,7 @@ type budget struct {
 	halted bool
 }
 
-// Allow adds to the work allowed what a few passes over so many tokens take.
+// Allow raises the limit on work by enough for a few passes over that many tokens.
 func (t *Text) Allow(tokens int) { t.steps += 8 * tokens }
 
 // Enter guards a recursion. If it succeeds, the caller must call [Text.Leave].

@@ -20,7 +20,7 @@ type Text struct {
 	Strings intern.Strings
 
 	file     string
-	findings []*finding // each stays where it is, since working out its fix may report others
+	findings []*finding // pointers, since working out the fix of one may add others
 	shown    []*finding // in the order in which they were first shown
 	known    map[place]Fault
 	errors   int
@@ -101,8 +101,8 @@ func (t *Text) Mention(f Fault) *abi.Diagnostic { return t.show(f, abi.SeverityW
 // Raise makes a fault an error.
 func (t *Text) Raise(f Fault) *abi.Diagnostic { return t.show(f, abi.SeverityError) }
 
-// show returns a diagnostic that nobody will see if the fault was shown before,
-// or is one too many.
+// show reports a fault. If it was reported before, or the limit on diagnostics is reached, the
+// diagnostic that it returns is a dummy.
 func (t *Text) show(fault Fault, severity abi.Severity) *abi.Diagnostic {
 	f, count := t.findings[fault-1], &t.errors
 	if severity == abi.SeverityWarning {

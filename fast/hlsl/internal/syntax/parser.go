@@ -25,7 +25,7 @@ type Parser struct {
 	hidden   []hiddenName
 	declared int
 	unclosed bool    // a "{" is never closed
-	inserted []Index // the tokens that mend that
+	inserted []Index // the tokens that were added to close them
 
 	exprs        arena.Arena[Expr]
 	stmts        arena.Arena[Stmt]

@@ -7,8 +7,8 @@ import (
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 )
 
-// A Constant is one number. Its zero value is none: what an operation gives
-// when it has no defined result.
+// A Constant is one number. The zero value stands for no number, which is what an operation
+// gives when its result is undefined.
 type Constant struct {
 	Scalar Scalar
 	bits   uint64 // of a float64, or of an integer extended to 64 bits
@@ -28,7 +28,7 @@ func Real(s Scalar, f float64) Constant {
 	if scalars[s].bits < 64 {
 		f = float64(float32(f))
 	}
-	if math.IsNaN(f) { // DXC assumes that there are none, so comparisons with one are unpredictable
+	if math.IsNaN(f) { // DXC assumes that there are no NaNs, so comparisons with one are unpredictable
 		return Constant{}
 	}
 	return Constant{s, math.Float64bits(f)}

@@ -82,7 +82,8 @@ func shapeCost(from, to *Type) (Cost, bool) {
 	return 0, have == want
 }
 
-// scalarCost prices the two legs of a conversion by way of the combined type.
+// scalarCost gives the cost of converting from one scalar to the combined type of the two, and
+// from there to the other.
 func scalarCost(from, to Scalar) (cost Cost) {
 	if from.IsLiteral() && to != Bool && from.IsFloat() == to.IsFloat() {
 		return costLiteral

@@ -10,7 +10,8 @@ import (
 	"github.com/dxabi/dxabi/fast/layout"
 )
 
-// A width is a way of handing types to the engine, which mostly differ on minimum precision.
+// A width is a way of converting types for package layout. The ways differ mostly in the size
+// of minimum-precision numbers.
 type width uint8
 
 const (
@@ -20,8 +21,8 @@ const (
 	numWidths
 )
 
-// Layouts hands types to the layout engine. What it gives lasts until its Reset.
-// The types must be complete and without faults.
+// Layouts lays out types with package layout. What it gives is valid until its Reset. The
+// types must be complete and without faults.
 type Layouts struct {
 	text        *source.Text
 	native16Bit bool
@@ -86,7 +87,7 @@ func ownName(name string) (start int) {
 	return start
 }
 
-// Member gives a field in the engine's terms.
+// Member converts a field for package layout.
 func (l *Layouts) Member(f Field, name string) layout.Member {
 	l.noteField("", name, f)
 	return l.member(f, name, asStored)
@@ -105,7 +106,7 @@ func (l *Layouts) member(f Field, name string, w width) layout.Member {
 }
 
 func (l *Layouts) convert(d Declared, w width) layout.Type {
-	s := scalars[d.Scalar].stored // the engine narrows it for 16-bit types
+	s := scalars[d.Scalar].stored // package layout narrows it for 16-bit types
 	if w == asDeclared {
 		s = scalars[d.Scalar].native
 	}
@@ -185,7 +186,7 @@ func (l *Layouts) Buffer(members []layout.Member) (fields []abi.Field, size uint
 	return fields, size, err
 }
 
-// Explain turns an error of the engine into a diagnostic, at pos unless a member is at fault.
+// Explain turns an error of package layout into a diagnostic, at pos unless a member is at fault.
 func (l *Layouts) Explain(err error, pos pp.Pos) abi.Diagnostic {
 	d := abi.Diagnostic{Code: source.CodeInvalidType, Message: err.Error()}
 	if e, ok := errors.AsType[*layout.Error](err); ok {

@@ -2,8 +2,8 @@ package types
 
 import "github.com/dxabi/dxabi/fast/abi"
 
-// sources holds what only the source says of structs and their members, for the
-// layouts that the engine gives back. Its maps are nil unless that is asked for.
+// sources holds what only the source says of structs and their members, for the layouts that
+// package layout gives back. Its maps are nil unless that is asked for.
 type sources struct {
 	structs map[string]*abi.StructSource
 	fields  map[fieldKey]*abi.FieldSource

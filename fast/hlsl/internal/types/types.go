@@ -1,8 +1,8 @@
-// Package types holds HLSL's types and constants: what they are, how they
-// convert, and how they are handed to the layout engine.
+// Package types holds HLSL's types and constants: what they are, how they convert, and how
+// they are converted for package layout.
 //
 // Types come from a [Table], within which equal types are equal pointers. They
-// last until its Reset, and a Table serves one goroutine.
+// are valid until its Reset, and a Table serves one goroutine.
 package types
 
 import (
@@ -124,8 +124,8 @@ type Record struct {
 	Name     string // qualified, with its template arguments
 	Pos      pp.Pos
 	Fields   []Field
-	Scope    int32   // the parser's handle on the names declared in it
-	Template int32   // the parser's handle on what it is an instance of, or zero
+	Scope    int32   // package sema's handle for the names declared in it
+	Template int32   // package sema's handle for the template that it is an instance of, or zero
 	Args     []*Type // of that template
 	Pointee  *Type   // what it points to, if it is a vk::BufferPointer
 	Fault    source.Fault

@@ -8,7 +8,7 @@ import (
 	"github.com/dxabi/dxabi/fast/layout"
 )
 
-// VulkanAttributes are the [[vk::...]] attributes of a declaration that bear on the interface.
+// VulkanAttributes are the [[vk::...]] attributes of a declaration that affect the interface.
 type VulkanAttributes struct {
 	Binding, Set, CounterBinding, InputAttachment abi.Optional
 	ConstantID, Location, Index, Offset           abi.Optional

@@ -7,7 +7,7 @@ import (
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 )
 
-// neverClosed gives up the whole parse, which starts again on mended tokens.
+// neverClosed gives up the whole parse, which starts again on repaired tokens.
 func (p *Parser) neverClosed() {
 	if len(p.inserted) > 0 || p.place == inFunction {
 		p.expected(`"}"`)
@@ -22,15 +22,15 @@ func (p *Parser) neverClosed() {
 // the next declaration that starts a line.
 func (p *Parser) closeBraces(tokens []pp.Token) []pp.Token {
 	unclosed := unclosedBraces(tokens)
-	mended := make([]pp.Token, 0, len(tokens)+2*len(unclosed))
+	repaired := make([]pp.Token, 0, len(tokens)+2*len(unclosed))
 	open, depth := 0, 0 // unclosed braces, and others within the last of them
 	for i, t := range tokens {
 		for open > 0 && depth == 0 && (t.Kind == pp.EOF || p.startsDeclaration(tokens[i-1], t)) {
-			p.inserted = append(p.inserted, Index(len(mended)), Index(len(mended)+1))
-			mended = append(mended, pp.Token{Kind: pp.RBrace, Pos: t.Pos}, pp.Token{Kind: pp.Semicolon, Pos: t.Pos})
+			p.inserted = append(p.inserted, Index(len(repaired)), Index(len(repaired)+1))
+			repaired = append(repaired, pp.Token{Kind: pp.RBrace, Pos: t.Pos}, pp.Token{Kind: pp.Semicolon, Pos: t.Pos})
 			open--
 		}
-		mended = append(mended, t)
+		repaired = append(repaired, t)
 		switch {
 		case len(unclosed) > 0 && unclosed[0] == i:
 			if !p.text.Full() {
@@ -43,8 +43,8 @@ func (p *Parser) closeBraces(tokens []pp.Token) []pp.Token {
 			depth--
 		}
 	}
-	p.inserted = append(p.inserted, Index(len(mended))) // marks the tokens as mended, even if nothing was added
-	return mended
+	p.inserted = append(p.inserted, Index(len(repaired))) // marks the tokens as repaired, even if nothing was added
+	return repaired
 }
 
 func unclosedBraces(tokens []pp.Token) (open []int) {
