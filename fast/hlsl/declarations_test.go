@@ -56,3 +56,23 @@ func TestNormalizedInputsPackWithIntegers(t *testing.T) {
 		t.Errorf("got %+v", in)
 	}
 }
+
+// The sizes are DXC's.
+func TestTemplatesInBuffers(t *testing.T) {
+	for _, c := range []struct {
+		name, text string
+		size       int
+	}{
+		{"a value becomes a bool", "template <bool b> struct S { float v; }; template <> struct S<true> { float4 v[2]; }; typedef S<(6 & 4)> M;", 48},
+		{"a value becomes unsigned", "template <uint n> struct S { float v; }; template <> struct S<0xffffffff> { float4 v[2]; }; typedef S<-1> M;", 48},
+		{"a later name", "static const int N = 1; namespace n { template <class T> struct S { float4 a[N]; }; static const int N = 3; } typedef n::S<int> M;", 32},
+		{"a dependent base", `static const int N = 1; template <class T> struct P { static const int N = 3; float z; };
+			template <class T> struct Q : P<T> { float4 a[N]; }; typedef Q<int> M;`, 48},
+		{"a template as an argument", `template <class T, int N> struct X { T v[N]; }; template <class T> struct U { float u; };
+			template <template <class, int> class F, class T, int N> struct U<F<T, N> > { F<T, N + 2> u; }; typedef U<X<float4, 1> > M;`, 64},
+	} {
+		if size := mustReflect(t, c.text+"cbuffer C { M m; float last; }", "").Resources[0].Size; int(size) != c.size {
+			t.Errorf("%s: got %d bytes, want %d", c.name, size, c.size)
+		}
+	}
+}

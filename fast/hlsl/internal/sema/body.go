@@ -20,6 +20,8 @@ type code struct {
 	firstLocal int            // where its Locals start in their list
 	missing    []source.Fault // names that mean nothing
 	incomplete bool           // a statement was not understood, and may have declared one of them
+	used       []*symbol      // the functions that using declarations have named in the blocks at hand
+	hasMethods bool           // it has a struct with methods, which are checked after their block has ended
 }
 
 // Body gives the checked code of a function, or nil if it has no definition. It

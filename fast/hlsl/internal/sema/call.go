@@ -210,6 +210,11 @@ func (u *Unit) defaultArgument(fn *Function, i int) *Expr {
 	if fn.written[i].Declarators[0].Init == nil && fn.prototype != nil && !fn.prototype.broken {
 		owner = fn.prototype
 	}
+	for sym := u.own(fn.decl.scope, fn.decl.name()); sym != nil && owner.written[i].Declarators[0].Init == nil && u.spend(sym.at, 1); sym = sym.next {
+		if f := sym.function; f != nil && f.template == nil && sameParameters(u.typed(f), fn) {
+			owner = f.typed
+		}
+	}
 	in := owner.written[i].Declarators[0].Init
 	if in == nil || !u.enter(in.Start) {
 		return nil

@@ -117,8 +117,8 @@ func (u *Unit) usingDeclaration(n *syntax.Name) {
 		same.at = n.At
 		if u.scope.kind == functionScope && sym.kind != functionSymbol {
 			u.addLocal(same)
-		} else {
-			u.add(u.scope, same)
+		} else if kept := u.add(u.scope, same); u.scope.kind == functionScope {
+			u.code.used = append(u.code.used, kept)
 		}
 		if sym.kind != functionSymbol {
 			break

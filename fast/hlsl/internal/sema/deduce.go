@@ -26,6 +26,21 @@ func (u *Unit) specialization(primary *template, args []*types.Type) (*template,
 	return best, bestArgs
 }
 
+// bindOutside gives the scope in which to check a definition that follows a struct template, for one
+// instance. It gives nil if the definition belongs to another form of the template.
+func (u *Unit) bindOutside(owner outsideOwner, r *types.Record, parent *scope) *scope {
+	chosen, _ := u.specialization(u.templates[r.Template], r.Args)
+	pattern := chosen.pattern
+	if chosen == u.templates[r.Template] {
+		pattern = u.placeholders(chosen)
+	}
+	own := u.typeLists.Make(len(owner.header.params))
+	if !u.covers(owner.header, owner.pattern, pattern) || !u.covers(chosen, pattern, owner.pattern) || !u.deduceAll(owner.header, owner.pattern, r.Args, own) {
+		return nil
+	}
+	return u.bindAll(owner.header, parent, own)
+}
+
 // covers reports whether general, in terms of t's parameters, fits all that special does.
 func (u *Unit) covers(t *template, general, special []*types.Type) bool {
 	return u.deduceAll(t, general, special, u.typeLists.Make(len(t.params)))
@@ -40,6 +55,7 @@ func (u *Unit) substitutes(t, primary *template, own, args []*types.Type) bool {
 	u.context = saved
 	full := u.typeLists.Make(len(args))
 	copy(full, written)
+	u.convertValues(primary, primary.scope, full)
 	return (len(written) >= len(full) || u.bindAll(primary, primary.scope, full) != nil) && slices.Equal(full, args)
 }
 
@@ -114,6 +130,12 @@ func (u *Unit) deduce(t *template, pattern, actual *types.Type, deduced []*types
 	handle, args := u.decompose(actual)
 	if actual.Kind == types.KindUnknown {
 		handle, args = pattern.Record.Template, slices.Repeat([]*types.Type{actual}, len(pattern.Record.Args))
+	}
+	if wanted := pattern.Record.Template; handle > 0 && handle != wanted && u.isParameter(wanted) {
+		if !u.deduce(t, u.templates[wanted].asArgument, u.asArgument(handle), deduced) {
+			return false
+		}
+		handle = wanted
 	}
 	return handle == pattern.Record.Template && u.deduceAll(t, pattern.Record.Args, args, deduced)
 }

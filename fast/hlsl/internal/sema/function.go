@@ -46,6 +46,9 @@ func (u *Unit) declareFunction(d *syntax.Decl, one *syntax.Declarator, result ty
 		f.scope = u.qualifierOf(n).qualifier
 		f.outside = f.scope.kind == recordScope
 	}
+	if u.code != nil {
+		u.code.hasMethods = true
+	}
 	u.addFunction(f, f.at())
 }
 
@@ -71,7 +74,7 @@ func (u *Unit) functionTemplate(t, outer *template, d *syntax.Decl) {
 			outer, f.template = t, nil
 		}
 		owner := u.templates[e.through.Record.Template]
-		owner.outside = append(owner.outside, outsideMethod{outer, u.declarations.New(f)})
+		owner.outside = append(owner.outside, outsideMethod{outsideOwner{outer, e.through.Record.Args}, u.declarations.New(f)})
 		return
 	}
 	if e.qualifier != nil {
@@ -88,10 +91,7 @@ func (u *Unit) typed(f *function) *Function {
 	if f.typed == nil {
 		var args []*types.Type
 		if f.template != nil {
-			args = u.typeLists.Make(len(f.template.params))
-			for i, param := range f.template.params {
-				args[i] = param.placeholder
-			}
+			args = u.placeholders(f.template)
 		}
 		u.checkSignature(f, args, &f.typed)
 	}
@@ -104,6 +104,7 @@ func (u *Unit) instantiate(f *function, args []*types.Type) *Function {
 	if slices.Contains(args, nil) && u.bindAll(f.template, f.scope, args) == nil {
 		return nil
 	}
+	u.convertValues(f.template, f.scope, args)
 	known := u.instanceOf(f.template, args)
 	if known.function == nil {
 		u.checkSignature(f, args, &known.function)
@@ -143,10 +144,9 @@ func (u *Unit) checkSignature(f *function, args []*types.Type, kept **Function) 
 	fn.Result = u.declarator(f.decl, f.syntax, result).Field
 	fn.Params, fn.HasThis = u.parameters(f, written)
 	fn.written, fn.broken = written, false
-	for i, param := range written {
-		if param.Declarators[0].Init == nil {
-			fn.required = i + 1
-		}
+	// The parameters after one with a default may have theirs from an earlier declaration.
+	for fn.required < len(written) && written[fn.required].Declarators[0].Init == nil {
+		fn.required++
 	}
 }
 
@@ -206,11 +206,14 @@ func (u *Unit) definition(fn *Function) *Function {
 // outsideDefinition finds a method of an instance among those defined after its template, or gives nil.
 func (u *Unit) outsideDefinition(fn *Function, record *types.Type) *Function {
 	for _, outside := range u.templates[record.Record.Template].outside {
-		if !u.spend(fn.decl.at(), 1) || outside.method.name() != fn.decl.name() || len(outside.header.params) != len(record.Record.Args) {
+		if !u.spend(fn.decl.at(), 1) || outside.method.name() != fn.decl.name() {
 			continue
 		}
 		method := *outside.method
-		method.scope = u.bindAll(outside.header, fn.decl.scope, record.Record.Args)
+		method.scope = u.bindOutside(outside.outsideOwner, record.Record, fn.decl.scope)
+		if method.scope == nil {
+			continue
+		}
 		method.scope.record = record
 		if method.template != nil {
 			method.template = &template{at: method.at(), params: method.template.params}

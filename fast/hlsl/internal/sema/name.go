@@ -39,6 +39,11 @@ func (u *Unit) find(n *syntax.Name, want filter) entity {
 		}
 	} else {
 		e.sym, e.owner = u.member(e.qualifier, e.name, e.at, want)
+		if e.sym == nil && u.scope.generic && e.qualifier != u.global {
+			u.secondPhase = true
+			e.sym, e.owner = u.member(e.qualifier, e.name, e.at, want)
+			u.secondPhase = false
+		}
 		if e.sym == nil && e.qualifier.hasBuffer {
 			e.sym, e.owner = u.member(u.global, e.name, e.at, want)
 		}
@@ -165,7 +170,7 @@ func (u *Unit) argumentTypes(args []*syntax.Expr) []*types.Type {
 	return list
 }
 
-// templateArgument gives a type, or an integer as a type of KindValue.
+// templateArgument gives a type, an integer as a type of KindValue, or a template.
 func (u *Unit) templateArgument(arg *syntax.Expr) types.Declared {
 	if !u.enter(arg.At) {
 		return types.Declared{Type: types.Unknown}
@@ -177,7 +182,11 @@ func (u *Unit) templateArgument(arg *syntax.Expr) types.Declared {
 		d = u.typeOf(arg.Type)
 	case syntax.ExprName:
 		n := arg.Named()
-		e := u.resolve(&n, anySymbol)
+		e := u.find(&n, anySymbol)
+		if !n.HasArgs && u.needsArguments(e.sym) {
+			return types.Declared{Type: u.asArgument(e.sym.index)}
+		}
+		u.applyArguments(&e, &n)
 		switch {
 		case e.Type != nil:
 			d = e.Declared

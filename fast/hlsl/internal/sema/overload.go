@@ -14,6 +14,8 @@ func (u *Unit) gatherOverloads(e *entity, args []*Expr) {
 		u.gatherMethods(e.name, e.at)
 		return
 	}
+	u.secondPhase = u.scope.generic && (e.sym != nil && !u.visible(e.sym, e.owner) || slices.ContainsFunc(args, isUntyped))
+	defer func() { u.secondPhase = false }()
 	if e.sym != nil && e.sym.kind == functionSymbol {
 		u.gatherFrom(e.owner, e.name, e.at)
 	}
@@ -24,7 +26,7 @@ func (u *Unit) gatherOverloads(e *entity, args []*Expr) {
 	switch {
 	case e.qualifier != nil:
 		u.gatherUsed(e.qualifier, e)
-	case u.names[e.name].isMember:
+	case u.names[e.name].isMember, u.scope.generic:
 		u.gatherUnqualified(e, args)
 	}
 }
@@ -39,12 +41,45 @@ func (u *Unit) gatherUnqualified(e *entity, args []*Expr) {
 			u.gatherUsed(in, e)
 		}
 	}
+	u.secondPhase = u.scope.generic
+	u.numSearches++
 	for _, arg := range args {
-		if t := arg.Type; t.Kind == types.KindStruct || t.Kind == types.KindEnum {
-			if in := u.scopes[t.Record.Scope].namespace(); in != e.owner {
-				u.gatherFrom(in, e.name, e.at)
-			}
+		u.gatherAssociated(arg.Type, e)
+	}
+}
+
+func isUntyped(x *Expr) bool { return !isKnown(x.Type) }
+
+// gatherAssociated pushes the functions of the namespaces of a type, its bases and its
+// template arguments. Vectors, matrices and objects are templates of the global one.
+func (u *Unit) gatherAssociated(t *types.Type, e *entity) {
+	if t == nil || !u.spend(e.at, 1) || !u.enter(e.at) {
+		return
+	}
+	defer u.text.Leave()
+	in := u.global
+	switch t = t.Innermost(); t.Kind {
+	case types.KindVector, types.KindMatrix:
+	case types.KindObject:
+		u.gatherAssociated(t.Elem, e)
+	case types.KindStruct, types.KindEnum:
+		own := u.scopes[t.Record.Scope]
+		if own.visited == u.numSearches {
+			return
 		}
+		own.visited, in = u.numSearches, own.namespace()
+		for _, base := range own.also {
+			u.gatherAssociated(base.record, e)
+		}
+		for _, arg := range t.Record.Args {
+			u.gatherAssociated(arg, e)
+		}
+	default:
+		return
+	}
+	if in.visited != u.numSearches && (in != e.owner || u.secondPhase) {
+		in.visited = u.numSearches
+		u.gatherFrom(in, e.name, e.at)
 	}
 }
 
@@ -87,7 +122,7 @@ func (u *Unit) gatherMethods(name pp.Symbol, at syntax.Index) {
 // choose pushes the definitions of the overloads that fit best, or of all that fit
 // if an argument's type is not known.
 func (u *Unit) choose(candidates []*function, e *entity, args []*Expr) {
-	unsure := e.qualifier == u.nowhere || slices.ContainsFunc(args, func(x *Expr) bool { return !isKnown(x.Type) })
+	unsure := e.qualifier == u.nowhere || slices.ContainsFunc(args, isUntyped)
 	first, lowest := len(u.chosen), ^types.Cost(0)
 	var best *function
 	for _, f := range candidates {

@@ -84,13 +84,16 @@ func (u *Unit) define(t *types.Type, r *syntax.Record) {
 }
 
 func (u *Unit) baseClass(n *syntax.Name) {
-	pos := u.pos(n.At)
+	pos, dependencies := u.pos(n.At), u.dependencies
 	t := u.sized(u.typeNamed(n).Type, pos)
 	switch {
 	case t.Kind == types.KindStruct:
 		u.scope.also = append(u.scope.also, u.scopeOf(t))
 		if t.Record.Interface {
 			return
+		}
+		if u.dependencies != dependencies {
+			u.scope.dependentBase = u.scopeOf(t)
 		}
 	case t.Kind != types.KindUnknown:
 		t = u.faulty(pos, source.CodeInvalidType, "a base must be a struct or class, not %s", t.AppendName(nil))

@@ -21,18 +21,19 @@ const (
 
 // A scope holds names. They are kept in [Unit.members], or for the global scope in [Unit.names].
 type scope struct {
-	parent    *scope
-	name      string      // qualified; empty for the global scope
-	record    *types.Type // the struct or enum
-	also      []*scope    // bases, or namespaces named by using directives
-	pending   *template   // the struct is an instance of this, and has no members yet
-	visited   int         // the last search that came here
-	id        int32
-	kind      scopeKind
-	generic   bool // is or is within an argumentScope
-	builtin   bool // the language declares names in it
-	hasBuffer bool // a namespace whose buffers' members, though global, can be qualified with it
-	defining  bool // the members of its struct are being checked, or have been
+	parent        *scope
+	name          string      // qualified; empty for the global scope
+	record        *types.Type // the struct or enum
+	also          []*scope    // bases, or namespaces named by using directives
+	dependentBase *scope      // the base that depends on a template's arguments, or nil
+	pending       *template   // the struct is an instance of this, and has no members yet
+	visited       int         // the last search that came here
+	id            int32
+	kind          scopeKind
+	generic       bool // is or is within an argumentScope
+	builtin       bool // the language declares names in it
+	hasBuffer     bool // a namespace whose buffers' members, though global, can be qualified with it
+	defining      bool // the members of its struct are being checked, or have been
 }
 
 type symbolKind uint8
@@ -65,6 +66,7 @@ type symbol struct {
 	frame    int32        // of a local
 	kind     symbolKind
 	isAlias  bool // of a type: it is declared by typedef or using
+	ended    bool // of a function: the block whose using declaration named it is over
 }
 
 // A binding is all that is known of one name. Finding it takes no hashing, which
@@ -239,16 +241,38 @@ func (u *Unit) lookup(name pp.Symbol, at syntax.Index, want filter) (*symbol, *s
 			return u.builtinFor(name, want)
 		}
 	}
+	sym, owner := u.outward(in, name, at, want)
+	if sym != nil {
+		return sym, owner
+	}
+	if u.scope.generic { // a call may find it by its arguments
+		u.secondPhase = true
+		sym, owner = u.outward(in, name, at, want)
+		u.secondPhase = false
+	}
+	if sym != nil && (u.builtin(name) == nil || sym.kind == functionSymbol && owner.kind == namespaceScope) {
+		return sym, owner
+	}
+	return u.builtinFor(name, want)
+}
+
+// outward finds a name in a scope or in those around it.
+func (u *Unit) outward(in *scope, name pp.Symbol, at syntax.Index, want filter) (*symbol, *scope) {
 	for _, from := range [...]*scope{in, u.aroundBuffer} { // inside a buffer, the global scope comes first
 		for in := from; in != nil; in = in.parent {
 			sym, owner := u.member(in, name, at, want)
+			if sym != nil && in.dependentBase != nil && !u.secondPhase {
+				if inherited, _ := u.member(in.dependentBase, name, at, want); inherited == sym {
+					continue
+				}
+			}
 			// The function's own names were among the locals, while their blocks lasted.
 			if sym != nil && (u.code == nil || owner != u.code.scope || sym.kind == functionSymbol) {
 				return sym, owner
 			}
 		}
 	}
-	return u.builtinFor(name, want)
+	return nil, nil
 }
 
 func (u *Unit) builtinFor(name pp.Symbol, want filter) (*symbol, *scope) {
@@ -296,5 +320,5 @@ func (u *Unit) search(in *scope, name pp.Symbol, at syntax.Index, want filter) (
 }
 
 func (u *Unit) visible(sym *symbol, in *scope) bool {
-	return sym.at <= u.horizon || in.kind != namespaceScope
+	return !sym.ended && (sym.at <= u.horizon || in.kind != namespaceScope || u.secondPhase)
 }

@@ -60,9 +60,11 @@ func (u *Unit) pushStatement(s *syntax.Stmt) {
 		out.X = u.notUnderstood(s.Range, s.Fault)
 	case syntax.StmtBlock:
 		mark, locals := u.stmtLists.Mark(), len(u.locals)
+		directives, declarations := len(u.scope.also), len(u.code.used)
 		for _, inner := range s.List {
 			u.pushStatement(inner)
 		}
+		u.dropUsing(directives, declarations)
 		u.dropLocals(locals)
 		out = u.finishBlock(pos, mark)
 	case syntax.StmtExpr:
@@ -85,6 +87,17 @@ func (u *Unit) pushStatement(s *syntax.Stmt) {
 	}
 	out.Uses = u.uses.Finish(uses)
 	u.stmtLists.Push(out)
+}
+
+// dropUsing ends a block that began with so many using directives and declarations.
+func (u *Unit) dropUsing(directives, declarations int) {
+	if u.code.hasMethods {
+		return
+	}
+	for _, sym := range u.code.used[declarations:] {
+		sym.ended = true
+	}
+	u.scope.also, u.code.used = u.scope.also[:directives], u.code.used[:declarations]
 }
 
 // hinted starts a loop or branch with what its attributes ask for.

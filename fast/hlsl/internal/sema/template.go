@@ -19,6 +19,9 @@ type template struct {
 	record   *syntax.Record // the definition of a struct, or nil
 	alias    *syntax.Type
 	variable *syntax.Decl
+	// asArgument is what stands for it in a list of arguments, once it has been in
+	// one. It is a placeholder if the template is a parameter still to be deduced.
+	asArgument *types.Type
 
 	instances       instance
 	specializations []*template
@@ -35,15 +38,21 @@ type templateParameter struct {
 	placeholder *types.Type
 }
 
+// An outsideOwner says which form of a struct template a definition after it belongs to.
+type outsideOwner struct {
+	header  *template     // names the struct's parameters
+	pattern []*types.Type // the struct's arguments, in terms of those
+}
+
 // An outsideMethod is a method of a struct template, defined after the struct.
 type outsideMethod struct {
-	header *template // names the struct's parameters
+	outsideOwner
 	method *function
 }
 
 // An outsideStatic is a static member of a struct template, initialized after the struct.
 type outsideStatic struct {
-	header *template
+	outsideOwner
 	member *syntax.Declarator
 }
 
@@ -115,9 +124,15 @@ func (u *Unit) templateHeader(header *syntax.Template, at syntax.Index) *templat
 	return t
 }
 
-func (u *Unit) bindParameter(in *scope, param *templateParameter, arg *types.Type) {
+// bindParameter declares a parameter, and gives its argument converted to its type.
+func (u *Unit) bindParameter(in *scope, param *templateParameter, arg *types.Type) *types.Type {
 	sym := symbol{kind: constantSymbol, name: param.Name, Declared: types.Declared{Type: arg}}
 	switch {
+	case param.IsTemplate:
+		sym.kind, sym.index = templateSymbol, u.templateOf(arg)
+		if sym.index == 0 {
+			sym.kind = typeSymbol
+		}
 	case param.Type == nil:
 		sym.kind = typeSymbol
 	case arg.Kind == types.KindValue:
@@ -126,9 +141,11 @@ func (u *Unit) bindParameter(in *scope, param *templateParameter, arg *types.Typ
 		u.context = saved
 		if sym.Components() == 1 && sym.IsNumeric() {
 			sym.value = types.Integer(types.LiteralInt, arg.Length).To(sym.Scalar)
+			arg = u.Types.Value(sym.value.Int())
 		}
 	}
 	u.add(in, sym)
+	return arg
 }
 
 // bindAll gives a scope in which t's parameters stand for args. Where an
@@ -147,7 +164,7 @@ func (u *Unit) bindAll(t *template, parent *scope, args []*types.Type) *scope {
 			u.context = saved
 		}
 		u.spend(t.at, visitSteps)
-		u.bindParameter(in, param, args[i])
+		args[i] = u.bindParameter(in, param, args[i])
 	}
 	return in
 }
@@ -174,6 +191,7 @@ func (u *Unit) structTemplate(t *template, r *syntax.Record) {
 		u.addTemplate(t)
 	case r.Name.HasArgs:
 		t.arguments, t.pattern = r.Name.Args, u.argumentTypes(r.Name.Args)
+		u.convertValues(primary, primary.scope, t.pattern)
 		primary.specializations = append(primary.specializations, t)
 	case r.Defined && primary.record != nil:
 		u.redefined(t.name, u.pos(t.at), u.pos(primary.at))
@@ -212,11 +230,15 @@ func (u *Unit) userInstance(handle int32, args []*types.Type, at syntax.Index) t
 	}
 	defer u.shallower()
 	t := u.templates[handle]
+	if u.isParameter(handle) {
+		return types.Declared{Type: u.Types.New(types.KindPattern, types.Record{Template: handle, Args: args})}
+	}
 	full := u.typeLists.Make(len(t.params))
 	copy(full, args)
 	if len(args) > len(full) || len(args) < len(full) && u.bindAll(t, t.scope, full) == nil {
 		return types.Declared{Type: u.faulty(u.pos(at), source.CodeInvalidType, "wrong number of template arguments for %q", u.text.Bytes(t.name))}
 	}
+	u.convertValues(t, t.scope, full)
 	if dependent := u.dependentInstance(handle, full, at); dependent != nil && t.alias == nil {
 		return types.Declared{Type: dependent}
 	}

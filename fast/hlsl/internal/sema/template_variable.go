@@ -11,7 +11,7 @@ func (u *Unit) staticMemberTemplate(header *template, member *syntax.Declarator)
 	case member.Init == nil:
 	case e.through != nil && e.through.Kind == types.KindPattern && e.through.Record.Template > 0:
 		owner := u.templates[e.through.Record.Template]
-		owner.outsideStatics = append(owner.outsideStatics, outsideStatic{header, member})
+		owner.outsideStatics = append(owner.outsideStatics, outsideStatic{outsideOwner{header, e.through.Record.Args}, member})
 	case e.sym != nil && e.sym.variable != nil && e.sym.variable.Storage == Static:
 		u.initializeStatic(e.sym.variable, member.Init, e.qualifier)
 	}
@@ -22,8 +22,11 @@ func (u *Unit) staticMemberTemplate(header *template, member *syntax.Declarator)
 func (u *Unit) defineStaticMember(v *Variable, in *scope) {
 	r := in.record.Record
 	for _, outside := range u.templates[r.Template].outsideStatics {
-		if u.text.Spend(v.Pos, 1) && outside.member.Name.Sym == v.Name && len(outside.header.params) == len(r.Args) {
-			v.initial = u.newInitializer(outside.member.Init, u.bindAll(outside.header, in, r.Args))
+		if !u.text.Spend(v.Pos, 1) || outside.member.Name.Sym != v.Name {
+			continue
+		}
+		if bound := u.bindOutside(outside.outsideOwner, r, in); bound != nil {
+			v.initial = u.newInitializer(outside.member.Init, bound)
 			return
 		}
 	}

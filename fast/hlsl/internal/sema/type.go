@@ -110,7 +110,7 @@ func (u *Unit) sized(t *types.Type, pos pp.Pos) *types.Type {
 	switch inner := t.Innermost(); {
 	case inner.Kind == types.KindVoid, inner.Kind == types.KindStruct && !inner.Record.Complete:
 		return u.faulty(pos, source.CodeInvalidType, "the type %q is incomplete here", inner.AppendName(nil))
-	case inner.Kind == types.KindUnknown && inner.Fault() == 0, isDependent(inner), inner.Kind == types.KindValue:
+	case inner.Kind == types.KindUnknown && inner.Fault() == 0, isDependent(inner), inner.Kind == types.KindValue, inner.Kind == types.KindTemplate:
 		return u.Types.Faulty(u.text.Fault(pos, source.CodeUnknownType, "cannot work out this type"))
 	}
 	return t

@@ -93,6 +93,7 @@ type context struct {
 	firstField   int          // where those of the struct being defined start in their list
 	dependencies int          // how often something that depends on a template's arguments has been named
 	quiet        bool         // faults are expected, as in a template whose arguments are not known
+	secondPhase  bool         // a look-up in a template sees what was declared after it, and its dependent bases
 }
 
 // memory is where a unit keeps what it makes.
@@ -190,9 +191,6 @@ func (u *Unit) visit(at syntax.Index, in *scope) context {
 	saved := u.context
 	u.numFrames++
 	u.context = context{scope: in, horizon: at, frame: u.numFrames, quiet: u.quiet}
-	if in.generic {
-		u.horizon = math.MaxInt32
-	}
 	u.spend(at, visitSteps)
 	return saved
 }

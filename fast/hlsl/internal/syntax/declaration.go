@@ -193,7 +193,13 @@ func (p *Parser) templateHeader(before *Template) *Template {
 	p.inAngles, p.template = true, t
 	for more := p.tok != pp.Greater; more; more = p.accept(pp.Comma) {
 		var param TemplateParam
-		if p.atTypeParameter() {
+		if p.acceptWord(kwTemplate) { // its own parameters say nothing that its argument does not
+			param.IsTemplate = true
+			if p.tok != pp.Less || !p.skipAngles() || !p.atTypeParameter() {
+				p.expected(`"<...> class"`)
+			}
+			p.next()
+		} else if p.atTypeParameter() {
 			p.next()
 		} else {
 			param.Type = p.specifiers()
@@ -242,7 +248,7 @@ func (p *Parser) declaratorList(d *Decl, t *Type) (defined bool) {
 		if p.tok == pp.Colon && p.place == inRecord {
 			one.Name.At = t.Start // a bitfield without a name
 		} else {
-			one.Name = p.name(asDeclarator)
+			one.Name = p.declaredName()
 		}
 		if one.Name.Sym == Conversion {
 			d.Type = p.typeID()

@@ -57,6 +57,8 @@ func (p *Parser) parameter() *Decl {
 	if p.tok == pp.Ident {
 		d.Name.Sym, d.Name.At = p.sym, p.at
 		p.next()
+	} else if p.tok == pp.LParen {
+		d.Name = p.declaredName()
 	}
 	p.variable(d)
 	decl.End = p.at

@@ -48,9 +48,12 @@ func (p *Parser) declareLocal(name pp.Symbol, c class) {
 }
 
 func (p *Parser) declareParam(param TemplateParam) {
-	if param.Type == nil {
+	switch {
+	case param.IsTemplate:
+		p.declareLocal(param.Name, isType|isTemplate)
+	case param.Type == nil:
 		p.declareLocal(param.Name, isType)
-	} else {
+	default:
 		p.declareLocal(param.Name, isValue)
 	}
 }
@@ -133,6 +136,19 @@ func (p *Parser) name(use nameUse) (n Name) {
 		p.next()
 		n = Name{Qualifier: p.nameNodes.New(n)}
 	}
+}
+
+// declaredName reads the name in a declarator, around which macros often put parentheses.
+func (p *Parser) declaredName() Name {
+	open := 0
+	for p.accept(pp.LParen) {
+		open++
+	}
+	n := p.name(asDeclarator)
+	for range open {
+		p.expect(pp.RParen)
+	}
+	return n
 }
 
 func (p *Parser) isNumeric(name pp.Symbol) bool {

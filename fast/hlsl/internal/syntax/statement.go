@@ -45,6 +45,9 @@ func (p *Parser) statementAfterAttributes(s *Stmt) {
 		s.Kind, s.Decl = StmtDecl, p.newDecl()
 		p.aliasOrAssertion(s.Decl)
 		s.Decl.Range = Range{s.Start, p.at}
+	case p.atNameInParentheses():
+		p.variables(s)
+		p.expect(pp.Semicolon)
 	default:
 		p.simple(s)
 		p.expect(pp.Semicolon)
@@ -161,6 +164,23 @@ func (p *Parser) simple(s *Stmt) {
 		s.Kind, s.X = StmtExpr, p.expression()
 		return
 	}
+	p.variables(s)
+}
+
+// atNameInParentheses reports whether a statement such as "float (x) = 1;" is at hand. Without
+// an initializer it looks like a call, so the type must be one that no function can be named after.
+func (p *Parser) atNameInParentheses() bool {
+	if p.tok != pp.Ident || p.peek(1).Kind != pp.LParen || p.peek(2).Kind != pp.Ident || p.peek(3).Kind != pp.RParen {
+		return false
+	}
+	if p.peek(4).Kind == pp.Assign {
+		return p.classOf(p.sym)&isType != 0
+	}
+	next := p.peek(4).Kind
+	return (next == pp.Semicolon || next == pp.LBracket) && p.sym != kwVoid && p.isNumeric(p.sym)
+}
+
+func (p *Parser) variables(s *Stmt) {
 	d := p.newDecl()
 	s.Kind, s.Decl, d.Start, d.Attributes = StmtDecl, d, p.at, s.Attributes
 	p.declaratorList(d, p.specifiers())

@@ -115,9 +115,10 @@ type Template struct {
 
 // A TemplateParam is one parameter of a [Template].
 type TemplateParam struct {
-	Name    pp.Symbol
-	Type    *Type // of a value; nil for a type
-	Default *Expr // or nil
+	Name       pp.Symbol
+	Type       *Type // of a value; nil for a type
+	Default    *Expr // or nil
+	IsTemplate bool  // it stands for a template of a type
 }
 
 // A Declarator is one name that a declaration declares, with all that follows it.

@@ -34,6 +34,7 @@ const (
 	KindValue     // the integer Length
 	KindParameter // a parameter that is to be deduced
 	KindPattern   // a template applied to arguments that hold parameters
+	KindTemplate  // a template as the argument of another
 )
 
 // Unsized is the length of an array declared with [].
@@ -234,7 +235,7 @@ func (t *Type) AppendName(text []byte) []byte {
 	case KindMatrix:
 		number(scalars[t.Scalar].name, int64(t.Rows))
 		number("x", int64(t.Columns))
-	case KindStruct, KindEnum:
+	case KindStruct, KindEnum, KindTemplate:
 		return append(text, t.Record.Name...)
 	case KindArray:
 		text = t.Innermost().AppendName(text)
