@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/dxabi/dxabi/fast/abi"
 )
@@ -14,17 +15,12 @@ import (
 // buffer in which a member or a stride differs once, with a fix that it has tried under both.
 func Targets(direct3D, vulkan *abi.Shader) abi.Diagnostics {
 	var c checker
-	type identity struct {
-		name string
-		pos  abi.Position
-	}
-	reported := map[identity]bool{}
-	for _, data := range pairData(direct3D, vulkan) {
+	reported := map[structIdentity]bool{}
+	pairs := pairData(direct3D, vulkan)
+	uses := sync.OnceValue(func() map[structIdentity][]structUse { return usesOf(pairs) })
+	for _, data := range pairs {
 		compareData(data, func(d *disagreement) {
-			key := identity{d.direct3D.Name, abi.Position{}}
-			if len(d.direct3D.Fields) > 0 {
-				key.pos = d.direct3D.Fields[0].Pos
-			}
+			key := identityOf(d.direct3D)
 			if reported[key] {
 				return
 			}
@@ -34,11 +30,24 @@ func Targets(direct3D, vulkan *abi.Shader) abi.Diagnostics {
 				f.also(in(direct3D, data.pos), "it is used here")
 			}
 			if f.kept() {
-				f.fix("%s", remedy(d, data, vulkan.VulkanLayout))
+				f.fix("%s", remedy(d, data, uses()[key], vulkan.VulkanLayout))
 			}
 		})
 	}
 	return c.list
+}
+
+// A structIdentity is the same for all layouts of one declaration.
+type structIdentity struct {
+	name string
+	pos  abi.Position // of its first member
+}
+
+func identityOf(s *abi.Struct) structIdentity {
+	if len(s.Fields) == 0 {
+		return structIdentity{name: s.Name}
+	}
+	return structIdentity{s.Name, s.Fields[0].Pos}
 }
 
 // A sharedData is one buffer or type under both targets.

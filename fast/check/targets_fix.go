@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ const (
 	maxTrials    = 600  // layouts tried for one struct
 	maxPadded    = 1024 // members of a struct for which padding is sought
 	maxPaddings  = 24
+	maxRetyped   = 32 // members that might be given another type
 )
 
 var layoutFlags = [...]struct {
@@ -22,39 +24,103 @@ var layoutFlags = [...]struct {
 	flag   string
 }{{abi.VulkanLayoutDX, "-fvk-use-dx-layout"}, {abi.VulkanLayoutScalar, "-fvk-use-scalar-layout"}}
 
+// A structUse is a kind of place in which a struct lies.
+type structUse struct {
+	rules     abi.Rules // Direct3D's
+	isUniform bool      // Vulkan lays it out as a uniform buffer
+	hasStride bool      // its stride must agree too
+}
+
+// usesOf gives the kinds of place that hold each struct. A fix has to work in all of them.
+func usesOf(pairs []sharedData) map[structIdentity][]structUse {
+	uses := map[structIdentity][]structUse{}
+	for _, data := range pairs {
+		note := func(t *abi.Type) {
+			if t.Struct == nil {
+				return
+			}
+			key, use := identityOf(t.Struct), structUse{data.rules, data.isUniform, t.Stride != 0 && (t.Dims == nil || t.Elements() > 1)}
+			if !slices.Contains(uses[key], use) {
+				uses[key] = append(uses[key], use)
+			}
+		}
+		note(&data.direct3D)
+		eachField(data.direct3D.Struct, map[*abi.Struct]bool{}, func(f *abi.Field) { note(&f.Type) })
+	}
+	return uses
+}
+
+// eachField visits the members of s and of the structs in it, once for each struct.
+func eachField(s *abi.Struct, seen map[*abi.Struct]bool, visit func(*abi.Field)) {
+	if s == nil || seen[s] {
+		return
+	}
+	seen[s] = true
+	for i := range s.Fields {
+		visit(&s.Fields[i])
+		eachField(s.Fields[i].Type.Struct, seen, visit)
+	}
+}
+
 // A trial lays out variations of one struct under both targets.
 type trial struct {
-	data   sharedData // with the form of that struct
-	stride bool       // its stride must agree too
-	types  layout.Types
-	tried  int
+	form  dataForm
+	uses  []structUse
+	types layout.Types
+	tried int
 }
 
 // remedy gives ways to make a struct agree that have been tried under both targets.
-func remedy(d *disagreement, data sharedData, current abi.VulkanLayout) string {
-	t := &trial{data: data, stride: d.hasStride}
-	t.data.form = d.form
+func remedy(d *disagreement, data sharedData, uses []structUse, current abi.VulkanLayout) string {
+	reported := structUse{data.rules, data.isUniform, d.hasStride}
+	t := &trial{form: d.form, uses: []structUse{reported}}
+	for _, use := range uses {
+		if use != reported && d.form == formStruct {
+			t.uses = append(t.uses, use)
+		}
+	}
 	members := t.types.ImportFields(d.direct3D.Fields)
 	// What reflection loses, or #ifdef changes, can make the members here differ from the source's.
-	faithful := t.try(members, current).matches(d)
-	var ways []string
+	faithful := t.tryIn(reported, members, current).matches(d)
+	var way string
 	if faithful && d.form != formElement && !slices.ContainsFunc(members, func(m layout.Member) bool { return m.Placed }) {
-		if order := t.reorder(members, current); order != nil {
-			ways = append(ways, "order the members as "+namesOf(order))
-		} else if padding := t.pad(members, current); padding != nil {
-			ways = append(ways, "add "+strings.Join(padding, ", "))
-		}
+		way = t.rewrite(d.direct3D.Fields, members, current)
 	}
-	if ways == nil {
-		ways = append(ways, generalRemedy(d))
-	}
+	way = cmp.Or(way, generalRemedy(d))
 	for _, other := range layoutFlags {
-		if result := t.try(members, other.layout); faithful && other.layout != current && result.agrees() && result.isValid(other.layout) {
-			ways = append(ways, "compile for Vulkan with "+other.flag)
-			break
+		if faithful && other.layout != current && t.works(members, other.layout) && !(other.layout == abi.VulkanLayoutDX && mayNotBeCopied(data)) {
+			return way + "; or compile for Vulkan with " + other.flag
 		}
 	}
-	return strings.Join(ways, "; or ")
+	return way
+}
+
+// rewrite describes the cheapest change to a struct that works, or gives "".
+func (t *trial) rewrite(fields []abi.Field, members []layout.Member, vulkan abi.VulkanLayout) string {
+	if order := t.reorder(members, vulkan); order != nil {
+		return "order the members as " + namesOf(order)
+	}
+	var steps []string
+	padding, works := t.pad(members, vulkan)
+	if !works {
+		steps, padding = t.retype(fields, members, vulkan)
+	}
+	if padding != nil {
+		steps = append(steps, "add "+strings.Join(padding, ", "))
+	}
+	return strings.Join(steps, ", and ")
+}
+
+// mayNotBeCopied reports whether DXC may make an invalid module of a buffer under -fvk-use-dx-layout.
+// It does for a matrix that is stored as several one-number vectors, together with bools or bitfields.
+func mayNotBeCopied(data sharedData) bool {
+	var splitVector, uncopyable bool
+	eachField(data.direct3D.Struct, map[*abi.Struct]bool{}, func(f *abi.Field) {
+		t := &f.Type
+		splitVector = splitVector || t.Major == abi.MajorColumn && t.Rows == 1 && t.Columns > 1 || t.Major == abi.MajorRow && t.Columns == 1 && t.Rows > 1
+		uncopyable = uncopyable || t.Scalar == abi.ScalarBool || f.BitOffset != 0
+	})
+	return data.rules == abi.RulesCBuffer && splitVector && uncopyable
 }
 
 func generalRemedy(d *disagreement) string {
@@ -83,24 +149,46 @@ type outcome struct {
 	first *disagreement
 }
 
-func (t *trial) try(members []layout.Member, vulkan abi.VulkanLayout) outcome {
+// try gives the outcome in the first use where a member has moved, or else in one that does not agree.
+func (t *trial) try(members []layout.Member, vulkan abi.VulkanLayout) (worst outcome) {
 	t.tried++
+	for i, use := range t.uses {
+		o := t.tryIn(use, members, vulkan)
+		if !o.exists() || o.first != nil && o.first.firstMoved != "" {
+			return o
+		}
+		if i == 0 || worst.agrees() {
+			worst = o
+		}
+	}
+	return worst
+}
+
+// works reports whether the targets agree in every use, with layouts that validation accepts.
+func (t *trial) works(members []layout.Member, vulkan abi.VulkanLayout) bool {
+	return !slices.ContainsFunc(t.uses, func(use structUse) bool {
+		o := t.tryIn(use, members, vulkan)
+		return !o.agrees() || !o.isValid(vulkan)
+	})
+}
+
+func (t *trial) tryIn(use structUse, members []layout.Member, vulkan abi.VulkanLayout) outcome {
 	uniform, rules := vulkan.Rules()
-	if t.data.isUniform {
+	if use.isUniform {
 		rules = uniform
 	}
-	o := outcome{sharedData: t.data}
-	o.direct3D, o.vulkan = t.layOut(members, t.data.rules), t.layOut(members, rules)
+	o := outcome{sharedData: sharedData{form: t.form}}
+	o.direct3D, o.vulkan = t.layOut(members, use.rules, use.hasStride), t.layOut(members, rules, use.hasStride)
 	if o.exists() {
 		compareData(o.sharedData, func(d *disagreement) { o.first = d })
 	}
 	return o
 }
 
-func (t *trial) layOut(members []layout.Member, rules abi.Rules) abi.Type {
+func (t *trial) layOut(members []layout.Member, rules abi.Rules, hasStride bool) abi.Type {
 	var l layout.Layouter
 	l.Reset(&t.types, layout.Options{Rules: layout.Rules(rules), TrustOffsets: true})
-	if t.data.form == formBuffer {
+	if t.form == formBuffer {
 		fields, _, err := l.Fields(members)
 		if err != nil {
 			return abi.Type{}
@@ -108,7 +196,7 @@ func (t *trial) layOut(members []layout.Member, rules abi.Rules) abi.Type {
 		return structOf("", fields, 0)
 	}
 	array, _ := l.Describe(t.types.Array(t.types.Struct("", members), 2))
-	if !t.stride {
+	if !hasStride {
 		array.Stride = 0
 	}
 	return abi.Type{Stride: array.Stride, Struct: array.Struct}
@@ -141,7 +229,7 @@ func (t *trial) reorder(members []layout.Member, vulkan abi.VulkanLayout) []layo
 			next := append(slices.Clip(placed), m)
 			result := t.try(next, vulkan)
 			switch {
-			case len(rest) == 1 && result.agrees() && result.isValid(vulkan):
+			case len(rest) == 1 && result.agrees() && t.works(next, vulkan):
 				return next
 			case len(rest) == 1, !result.exists(), result.first != nil && result.first.firstMoved != "":
 				continue
@@ -155,17 +243,17 @@ func (t *trial) reorder(members []layout.Member, vulkan abi.VulkanLayout) []layo
 	return extend(nil, members)
 }
 
-// pad describes the members to add so that the targets agree, or gives nil. It moves
+// pad describes the members to add so that the targets agree, if there are such. It moves
 // the first member that differs to the later of its two offsets, and goes on from there.
-func (t *trial) pad(members []layout.Member, vulkan abi.VulkanLayout) (added []string) {
+func (t *trial) pad(members []layout.Member, vulkan abi.VulkanLayout) (added []string, works bool) {
 	members = slices.Clone(members)
 	for len(added) <= maxPaddings && len(members) <= maxPadded {
 		result := t.try(members, vulkan)
-		if result.agrees() && result.isValid(vulkan) {
-			return added
+		if result.agrees() && t.works(members, vulkan) {
+			return added, true
 		}
 		if result.first == nil || result.first.direct3D != result.direct3D.Struct {
-			return nil
+			return nil, false
 		}
 		// The padding goes before member i, and fills the bytes from start to end.
 		a, b := result.direct3D.Struct.Fields, result.vulkan.Struct.Fields
@@ -174,7 +262,7 @@ func (t *trial) pad(members []layout.Member, vulkan abi.VulkanLayout) (added []s
 		where := "at the end"
 		switch {
 		case len(a) != len(members) || len(b) != len(members), i == 0:
-			return nil
+			return nil, false
 		case i > 0:
 			end, where = max(a[i].Offset, b[i].Offset), sprintf("before %q", members[i].Name)
 		default:
@@ -182,14 +270,24 @@ func (t *trial) pad(members []layout.Member, vulkan abi.VulkanLayout) (added []s
 		}
 		start := a[i-1].Offset + a[i-1].Type.Size
 		if end <= start {
-			return nil
+			return nil, false
 		}
 		pad := padding(start, end)
-		name := fmt.Sprint("pad", len(added))
+		name := padName(members)
 		members = slices.Insert(members, i, layout.Member{Name: name, Type: t.types.Import(pad)})
 		added = append(added, fmt.Sprintf("%s %s %s", pad.Name(), name, where))
 	}
-	return nil
+	return nil, false
+}
+
+// padName gives the first of pad0, pad1 and so on that no member has.
+func padName(members []layout.Member) string {
+	for n := 0; ; n++ {
+		name := fmt.Sprint("pad", n)
+		if !slices.ContainsFunc(members, func(m layout.Member) bool { return m.Name == name }) {
+			return name
+		}
+	}
 }
 
 // padding gives the largest type that fills bytes from start towards end, within one row.

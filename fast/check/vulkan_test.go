@@ -68,7 +68,16 @@ func TestTargetsFixesWork(t *testing.T) {
 		},
 		{source: "struct S { <<float3 p, v; float a, b;~float3 p; float a; float3 v; float b;>> };" + structured, says: `"v" is at offset 12 for Direct3D and 16`, fix: "order the members as p, a, v, b"},
 		{source: "struct In { float3 p; <<~uint pad0;>> }; struct S { In list[2]; };" + structured, says: `the struct "In"`, fix: "add uint pad0 at the end"},
-		{source: "struct S { <<float3x3~float4x4>> m; };" + structured, says: "spans 36 bytes for Direct3D and 44", fix: "float4x4", fixedFlags: "-fvk-use-dx-layout"},
+		{source: "struct S { <<float3x3~float4x3>> m; };" + structured, says: "spans 36 bytes for Direct3D and 44", fix: `declare "m" as float4x3`, fixedFlags: "-fvk-use-dx-layout"},
+		{source: "struct S { uint a : 4; <<int~uint>> b : 4; float f[2]; };" + structured, says: `"b" is at offset 0`, fix: `declare "b" as uint`},
+		{source: "struct S { float3 pad0; <<~uint pad1;>> };" + structured, says: "stride is 12", fix: "add uint pad1 at the end"},
+		{source: "struct B { float f; <<~uint3 pad0;>> }; struct S : B { float g; }; cbuffer C { S s; float4 x; };" + constant, says: `"g" is at offset 4`, fix: `add uint3 pad0 at the end of "B"`},
+		{source: "struct P { <<float~float4>> w[2]; float f; }; [[vk::push_constant]] ConstantBuffer<P> p;\n#define x p.f" + constant, says: "stride of 16 bytes", fix: `declare "w" as float4[2]`},
+		// The order "k, uv" would do for the constant buffer alone.
+		{
+			source: "struct S { <<float2~float4>> uv[3]; float k; <<~uint3 pad0;>> }; ConstantBuffer<S> c; StructuredBuffer<S> list;\n#define x c.k + list[0].k" + constant,
+			says:   `"k" is at offset 40`, fix: `declare "uv" as float4[3], and add uint3 pad0 at the end`,
+		},
 		{source: "cbuffer C { <<float w[2]; float x;~float x; float w[2];>> };" + constant, says: `the buffer "C"`, fix: "order the members as x, w", fixedFlags: "-fvk-use-dx-layout"},
 		{flags: "-fvk-use-scalar-layout", source: "cbuffer C { float x; <<float2~float4>> w[2]; };" + constant, says: `"w" is at offset 16 for Direct3D and 4`, fixedFlags: "-fvk-use-dx-layout"},
 		// Direct3D layout is not quite Direct3D's.
@@ -91,6 +100,15 @@ func TestTargetsFixesWork(t *testing.T) {
 			if got := targetFindings(t, c.fixedFlags, broken); got != nil {
 				t.Errorf("%s\nwith %s: %v", broken, c.fixedFlags, got)
 			}
+		}
+	}
+}
+
+func TestAFlagThatDXCWouldFailUnderIsNotOffered(t *testing.T) {
+	for member, offered := range map[string]bool{"uint": true, "bool": false} {
+		got := targetFindings(t, "", "cbuffer C { float1x3 m; "+member+` b; }; RWBuffer<float> o; [shader("compute")] [numthreads(1, 1, 1)] void main() { o[0] = b; }`)
+		if len(got) != 1 || strings.Contains(got[0].Fix, "-fvk-use-dx-layout") != offered {
+			t.Errorf("with a %s: %+v", member, got)
 		}
 	}
 }

@@ -23,7 +23,7 @@ type scope struct {
 func (c *comparison) members(in scope, old, new []abi.Field) (cause string) {
 	old, new = flatten(old), flatten(new)
 	if c.oneIsSPIRV() {
-		old, new = wholeIntegers(old), wholeIntegers(new)
+		old, new = wholeIntegers(old, new), wholeIntegers(new, old)
 	}
 	before := occupiedBy(old)
 	if !c.sees(abi.MissingLayouts) && (slices.ContainsFunc(old, isNameless) || slices.ContainsFunc(new, isNameless)) {
@@ -126,7 +126,7 @@ func (c *comparison) alter(in scope, kind Kind, verb, was, is string) *Change {
 // value compares the types of one member or element. It gives the path of the
 // change that may have altered its size, if there is one.
 func (c *comparison) value(in scope, old, new *abi.Type) (cause string) {
-	if c.oneIsSPIRV() && sameBytes(old, new) {
+	if c.storedAlike(old, new) {
 		return ""
 	}
 	switch {

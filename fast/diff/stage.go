@@ -72,9 +72,15 @@ func (c *comparison) signature(role string, old, new []abi.SignatureElement, fro
 		})
 	}
 	for e := range m.added {
+		if role == "input" && c.droppedFromModule(c.new, e) {
+			continue
+		}
 		c.record(hosted(e), Added, path(e), "", elementType(e), "added as "+elementType(e))
 	}
 	for e := range m.removed {
+		if role == "input" && c.droppedFromModule(c.old, e) {
+			continue
+		}
 		// The host goes on to use a render target that is no longer written.
 		c.record(e.SystemValue == abi.SystemTarget, Removed, path(e), elementType(e), "", "removed, was "+elementType(e))
 	}

@@ -43,6 +43,28 @@ func (c *comparison) oneIsSPIRV() bool {
 	return (c.old.Origin == abi.OriginSPIRV) != (c.new.Origin == abi.OriginSPIRV)
 }
 
+// storedAlike reports whether two types differ only in how a module or a target spells them.
+func (c *comparison) storedAlike(old, new *abi.Type) bool {
+	if c.old.Target == c.new.Target {
+		return c.oneIsSPIRV() && sameBytes(old, new)
+	}
+	direct3D, vulkan := *old, *new
+	if c.old.Target == abi.TargetVulkan {
+		direct3D, vulkan = vulkan, direct3D
+	}
+	// An enum is an int for Vulkan, and may be a uint for Direct3D.
+	if direct3D.Scalar == abi.ScalarUint32 && vulkan.Scalar == abi.ScalarInt32 && direct3D.Columns == 0 {
+		vulkan.Scalar = abi.ScalarUint32
+	}
+	return sameBytes(&direct3D, &vulkan)
+}
+
+// droppedFromModule reports whether e, an input of s that the other shader lacks, is
+// one that s does not read and that DXC therefore leaves out of a module.
+func (c *comparison) droppedFromModule(s *abi.Shader, e *abi.SignatureElement) bool {
+	return c.oneIsSPIRV() && s.Origin != abi.OriginSPIRV && s.Missing&abi.MissingUsage == 0 && e.Used == 0
+}
+
 // sameBytes reports whether two types other than structs put the same kind of number
 // at the same offsets, in the same order.
 func sameBytes(old, new *abi.Type) bool {
@@ -83,9 +105,14 @@ func axesOf(t *abi.Type) (axes []axis) {
 }
 
 // wholeIntegers replaces the bitfields that share an integer by that integer, under
-// the name of the first, as a SPIR-V module has it.
-func wholeIntegers(fields []abi.Field) []abi.Field {
-	fields = slices.DeleteFunc(fields, func(f abi.Field) bool { return f.BitOffset != 0 })
+// the name of the first, as a SPIR-V module has it. One that starts an integer among
+// the other shader's members stays, so that it is seen to have moved.
+func wholeIntegers(fields, others []abi.Field) []abi.Field {
+	starts := map[string]bool{}
+	for i := range others {
+		starts[others[i].Name] = others[i].BitOffset == 0
+	}
+	fields = slices.DeleteFunc(slices.Clone(fields), func(f abi.Field) bool { return f.BitOffset != 0 && !starts[f.Name] })
 	for i := range fields {
 		fields[i].BitWidth = 0
 	}

@@ -91,3 +91,32 @@ func TestVulkanRefusals(t *testing.T) {
 		}
 	}
 }
+
+// Each expectation is what DXC does with the shader.
+func TestBuffersThatDXCCannotCopy(t *testing.T) {
+	for _, c := range []struct {
+		declarations, value, flags string
+		refused                    bool
+	}{
+		{"cbuffer C { float1x3 m; bool b; float f; }", "b", "", true},
+		{"cbuffer C { float1x3 m; bool b; float f; }", "f", "", false},
+		{"cbuffer C { float1x3 m; bool b; float f; }", "f", "-Od", true},
+		{"cbuffer C { float1x1 m; bool b; }", "b", "", false},
+		{"cbuffer C { row_major float1x3 m; bool b; }", "b", "", false},
+		{"tbuffer C { row_major float3x1 m; bool b; }", "b", "", true},
+		{"struct S { float1x3 m; bool b; float f; }; ConstantBuffer<S> c;", "c.f", "", false},
+		{"struct S { float1x3 m; bool b; float f; }; ConstantBuffer<S> c[2];", "c[1].b", "", true},
+		{"struct S { float1x3 m; uint a : 2; uint b : 3; float f; }; ConstantBuffer<S> c;", "c.f", "", true},
+		{"struct S { uint a : 2; uint b : 3; }; cbuffer C { float1x3 m; S s; float f; }", "f", "", false},
+	} {
+		text := c.declarations + "\nRWBuffer<float> o; [numthreads(1, 1, 1)] void main() { o[0] = " + c.value + "; }"
+		options, err := hlsl.ParseArgs(strings.Fields("-T cs_6_6 -spirv -fvk-use-dx-layout "+c.flags), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s, got, _ := new(hlsl.Reflector).Reflect(fstest.MapFS{"a.hlsl": {Data: []byte(text)}}, "a.hlsl", options)
+		if s == nil || c.refused != (len(got) == 1 && got[0].Code == "vulkan-layout-invalid") {
+			t.Errorf("%s %s\ngot %v", text, c.flags, got)
+		}
+	}
+}

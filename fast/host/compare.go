@@ -17,6 +17,9 @@ type comparer struct {
 	layouts  map[[2]*abi.HostType]bool
 	labels   map[string]label
 	steps    int
+	// module is set while the structs are those of a SPIR-V module, which has one
+	// integer, named as the first, for the bitfields that share it.
+	module bool
 }
 
 type structPair struct {
@@ -225,6 +228,11 @@ func (k *structCheck) checkBitfield(f *field, m *member) *fault {
 	switch {
 	case shaderBit == hostBit && shaderBits == hostBits && isInteger(m.typ.Kind) != isFloat(f.typ.Scalar):
 		return nil
+	case k.module && m.bit == 0 && m.typ.Size == uint64(f.typ.Size) && f.typ.Struct == nil && !isFloat(f.typ.Scalar):
+		if f.offset == m.offset {
+			return nil
+		}
+		return k.misplacedFault(f, m)
 	case f.bit == 0 && m.bit == 0 && f.offset != m.offset && shaderBits == hostBits:
 		return k.misplacedFault(f, m)
 	}

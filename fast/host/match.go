@@ -334,6 +334,7 @@ func (m *matcher) atStartOf(s *subject, h *hostStruct) *hostStruct {
 
 func (m *matcher) compare(s *subject, h *hostStruct, name likeness) *candidate {
 	h = m.atStartOf(s, h)
+	m.comparer.module = s.module
 	c := &candidate{host: h, name: name, generic: isGeneric(h.typ.Name), outcome: m.comparer.compare(s.name, s.members, h.typ)}
 	c.faults = c.outcome.faults
 	if s.stride != 0 && uint64(s.stride) != h.typ.Size && c.agrees() {

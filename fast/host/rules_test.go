@@ -2,11 +2,13 @@ package host_test
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/dxabi/dxabi/fast"
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/host"
 )
@@ -209,5 +211,24 @@ func TestVulkanLayouts(t *testing.T) {
 	const want = "host-offset Light.color is at offset 4 in the host, but at 16 in the shader | insert before color: float pad_color[3];"
 	if got := summary(report); got != want || !strings.Contains(report.Findings[0].Notes[0].Message, "for Vulkan") {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAModulesIntegerMayBeBitfields(t *testing.T) {
+	module, err := os.ReadFile("../../corpus/vulkan/bitfields.spv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	shader, err := fast.Reflect(module)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for end, want := range map[string]string{"int : 0;": "paired", "": "host-"} {
+		dir := folderWith(t, "host.cpp", "struct Bits { unsigned a : 4, b : 20; "+end+" int c : 4; unsigned d : 30, e : 3; float after; } bits;")
+		run(t, dir, compilers["g++"])
+		got := summary(mustCheck(t, checkerOf(shader), filepath.Join(dir, "out")))
+		if !strings.HasPrefix(got, want) {
+			t.Errorf("with %q: got %q", end, got)
+		}
 	}
 }

@@ -18,6 +18,7 @@ type subject struct {
 	shader  string // the first shader that has it, with its arguments
 	file    string // that shader's file
 	target  abi.Target
+	module  bool // the shader is a SPIR-V module
 	nested  bool
 	pushed  bool // it holds Vulkan's push constants
 }
@@ -79,7 +80,7 @@ func subjectsOf(s *abi.Shader) (list []*subject) {
 		if t.Struct == nil || len(t.Struct.Fields) == 0 {
 			return nil
 		}
-		sub := &subject{members: t.Struct, aliases: []string{holder}, pos: pos, file: s.File, shader: s.File, target: s.Target}
+		sub := &subject{members: t.Struct, aliases: []string{holder}, pos: pos, file: s.File, shader: s.File, target: s.Target, module: s.Origin == abi.OriginSPIRV}
 		name := cmp.Or(t.Struct.Name, holder)
 		for stride == 0 && wrapsOneStruct(sub.members) {
 			only := &sub.members.Fields[0]

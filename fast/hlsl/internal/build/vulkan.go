@@ -72,6 +72,7 @@ func (b *Builder) finishVulkan() {
 		b.describeForVulkan(&s.Resources[i], r)
 	}
 	b.markMembers()
+	b.checkCopiedBuffers()
 	uses := b.walkAsDXC()
 	heaps := b.heapResources(uses)
 	if !b.text.Failed() {
@@ -326,6 +327,10 @@ func (b *Builder) flatten(r abi.Resource, t *types.Type, add func(abi.Resource))
 	element.Count = 1
 	for i := range int64(r.Count) {
 		element.Name = r.Name + "[" + strconv.FormatInt(i, 10) + "]"
+		if len(r.Fields) == 1 { // The one member of a ConstantBuffer<T> has the buffer's name.
+			element.Fields = []abi.Field{r.Fields[0]}
+			element.Fields[0].Name = element.Name
+		}
 		add(element)
 		element.Vulkan.Binding++
 		if element.Vulkan.CounterBinding.Valid {

@@ -35,6 +35,7 @@ const (
 
 // The codes of warnings.
 const (
+	CodeVulkanLayout       abi.Code = "vulkan-layout-invalid"
 	CodeMatrixOrderDropped abi.Code = "matrix-order-dropped"
 	CodeRegisterIgnored    abi.Code = "register-ignored"
 	CodeNamespaceIgnored   abi.Code = "namespace-ignored"
