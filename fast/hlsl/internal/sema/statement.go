@@ -68,6 +68,11 @@ func (u *Unit) pushStatement(s *syntax.Stmt) {
 		u.dropLocals(locals)
 		out = u.finishBlock(pos, mark)
 	case syntax.StmtExpr:
+		if declared := u.declarationLikeCall(s.X); declared != nil {
+			u.stmtLists.Push(declared)
+			u.uses.Drop(uses)
+			return
+		}
 		out = u.newStmt(StmtExpr, pos)
 		out.X = u.expr(s.X)
 	case syntax.StmtIf:
@@ -234,6 +239,24 @@ func (u *Unit) localDeclaration(d *syntax.Decl) {
 			u.code.incomplete = true
 		}
 	}
+}
+
+// declarationLikeCall checks "S (name);", which the parser took for a call, or gives nil if e is not that.
+func (u *Unit) declarationLikeCall(e *syntax.Expr) *Stmt {
+	if e.Kind != syntax.ExprCall || e.X.Kind != syntax.ExprName || len(e.Args) != 1 || e.Args[0].Kind != syntax.ExprName || e.Args[0].Name != nil {
+		return nil
+	}
+	name := e.Args[0].Named()
+	if sym, _ := u.lookup(name.Sym, name.At, anySymbol); sym != nil {
+		return nil
+	}
+	callee := e.X.Named()
+	found := u.resolve(&callee, anySymbol)
+	if found.Type == nil {
+		return nil
+	}
+	d := &syntax.Decl{Range: e.Range, Kind: syntax.DeclPlain, Declarators: []syntax.Declarator{{Name: name}}}
+	return u.local(d, &d.Declarators[0], found.Declared)
 }
 
 func (u *Unit) local(decl *syntax.Decl, one *syntax.Declarator, specified types.Declared) *Stmt {
