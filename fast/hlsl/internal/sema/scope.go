@@ -320,5 +320,5 @@ func (u *Unit) search(in *scope, name pp.Symbol, at syntax.Index, want filter) (
 }
 
 func (u *Unit) visible(sym *symbol, in *scope) bool {
-	return !sym.ended && (sym.at <= u.horizon || in.kind != namespaceScope || u.secondPhase)
+	return !sym.ended && (sym.at <= u.lookupLimit || in.kind != namespaceScope || u.secondPhase)
 }

@@ -234,7 +234,7 @@ func (u *Unit) localDeclaration(d *syntax.Decl) {
 		if one := &d.Declarators[i]; one.Func == nil {
 			u.stmtLists.Push(u.local(d, one, specified))
 		} else if !one.Func.HasBody() && !u.scope.generic {
-			u.addFunction(function{decl: d, syntax: one, scope: u.scope.namespace(), result: specified}, u.horizon)
+			u.addFunction(function{decl: d, syntax: one, scope: u.scope.namespace(), result: specified}, u.lookupLimit)
 		} else {
 			u.code.incomplete = true
 		}

@@ -88,7 +88,7 @@ type context struct {
 	code         *code        // the body or initializer being checked, or nil
 	buffer       *Resource    // the cbuffer or tbuffer being declared
 	aroundBuffer *scope       // the namespace that it is in, or nil
-	horizon      syntax.Index // what namespaces declare after this token cannot be seen
+	lookupLimit  syntax.Index // what namespaces declare after this token cannot be seen
 	frame        int32        // only the locals with this number can be seen
 	firstField   int          // where those of the struct being defined start in their list
 	dependencies int          // how often something that depends on a template's arguments has been named
@@ -173,7 +173,7 @@ func (u *Unit) reset(text *source.Text, opts Options) {
 
 	u.nowhere = u.newScope(namespaceScope, nil, "")
 	u.global = u.newScope(namespaceScope, nil, "")
-	u.context = context{scope: u.global, horizon: math.MaxInt32}
+	u.context = context{scope: u.global, lookupLimit: math.MaxInt32}
 	u.globals = u.newResource("$Globals", 0, abi.ClassCBV)
 	u.globals.Space = 0
 	u.Resources = append(u.Resources, u.globals)
@@ -190,7 +190,7 @@ func (u *Unit) Tokens() []pp.Token { return u.parser.Tokens }
 func (u *Unit) visit(at syntax.Index, in *scope) context {
 	saved := u.context
 	u.numFrames++
-	u.context = context{scope: in, horizon: at, frame: u.numFrames, quiet: u.quiet}
+	u.context = context{scope: in, lookupLimit: at, frame: u.numFrames, quiet: u.quiet}
 	u.spend(at, visitSteps)
 	return saved
 }
