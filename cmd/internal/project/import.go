@@ -24,6 +24,7 @@ type importEntry struct {
 
 // readImport adds the shaders of an [[import]].
 func (l *loader) readImport(t *table) {
+	errorsBefore := len(l.errors)
 	pattern := t.required("file")
 	entry := importEntry{
 		pos: pattern.Pos, args: slices.Concat(l.args, l.readArgs(t).all()),
@@ -31,7 +32,7 @@ func (l *loader) readImport(t *table) {
 		model: t.version("model").Text, sources: t.path("sources"),
 	}
 	rootSignature, ignore, excluded := t.path("rootsig"), t.words("ignore"), l.readExclusions(t)
-	before, errorsBefore := len(l.Shaders), len(l.errors)
+	before := len(l.Shaders)
 	for _, entry.file = range l.filesOf(pattern) {
 		l.importFile(entry)
 	}
