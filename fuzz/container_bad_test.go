@@ -259,6 +259,7 @@ func TestWhatAProducerLeavesOutIsAbsent(t *testing.T) {
 	agree(t, &abi.Shader{Origin: abi.OriginRootSignature, RootSignature: rs, Parts: alone.Parts}, alone)
 
 	layout := containerShader(t, build.Signature("ISGN", want.Inputs, false))
+	want.Inputs[0].Interpolation = abi.InterpolationNone // a signature part does not hold it
 	agree(t, want.Inputs, layout.Inputs)
 	agree(t, "resources, signatures, ops, types", layout.Missing.String())
 }
