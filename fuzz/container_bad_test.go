@@ -261,7 +261,7 @@ func TestWhatAProducerLeavesOutIsAbsent(t *testing.T) {
 	layout := containerShader(t, build.Signature("ISGN", want.Inputs, false))
 	want.Inputs[0].Interpolation = abi.InterpolationNone // a signature part does not hold it
 	agree(t, want.Inputs, layout.Inputs)
-	agree(t, "resources, signatures, ops, types", layout.Missing.String())
+	agree(t, "resources, signatures, ops, types, nestedUsage, state, groupShared", layout.Missing.String())
 }
 
 func TestOrderOfDeclarationWherePSV0HasNone(t *testing.T) {
