@@ -80,7 +80,7 @@ func (r *pipelineReader) read(t *table, complete bool) {
 		if members == nil && isPattern(shader.Text) {
 			members = slices.DeleteFunc(slices.Clone(r.listed), func(s *Shader) bool { return !s.isCalled(shader.Text) })
 		}
-		if members == nil && complete && len(r.errors) < maxDiagnostics {
+		if len(members) == 0 && complete && len(r.errors) < maxDiagnostics {
 			known := shaderNames(r.listed)
 			r.errorf(shader.Pos, "the pipeline %q names %q, which is no shader of the project", p.Name, shader.Text).Fix =
 				cmp.Or(Suggest(shader.Text, known), "the shaders are "+cmp.Or(someOf(known), "still to be listed"))
