@@ -45,6 +45,8 @@ type Review struct {
 	refused int  // inputs and pairs
 	many    bool // either side is a set
 	folded  bool // the new side is a set
+
+	folding *folding // made when first needed
 }
 
 // Compare pairs the shaders of two sides and compares each pair. isShared, which may be nil,

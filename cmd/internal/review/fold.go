@@ -95,7 +95,15 @@ func (r *Review) filesAddedAndRemoved() (added, removed int) {
 	return len(came), len(went)
 }
 
-func (r *Review) fold() (f folding) {
+// fold gives the folding, which both the report and its summary need.
+func (r *Review) fold() *folding {
+	if r.folding == nil {
+		r.folding = new(r.foldOutcomes())
+	}
+	return r.folding
+}
+
+func (r *Review) foldOutcomes() (f folding) {
 	added, removed := r.filesAddedAndRemoved()
 	topics, items := map[string]*topic{}, map[itemKey]*item{}
 	// find gives the item for a key, and adds it to list if it is new.
