@@ -17,8 +17,8 @@ import (
 )
 
 // FuzzSource reads any text, with the arguments on its first line if it has good
-// ones. A Reflector that has been used must answer as a new one does, and a draft
-// of a source with errors must say that it is not complete.
+// ones. A Reflector that has been used must answer as a new one does, also if the text is
+// included, and a draft of a source with errors must say that it is not complete.
 func FuzzSource(f *testing.F) {
 	for _, pattern := range []string{"frontend/*.hlsl", "resources/*.hlsl", "bindless/*.hlsl", "rejected/*.hlsl", "layout/[enrt]*.hlsl", "subobjects/[aen]*.hlsl", "vulkan/[^s]*.hlsl", "vulkan/s[^e]*.hlsl"} {
 		for _, text := range corpusFiles(f, pattern) {
@@ -56,12 +56,27 @@ func FuzzSource(f *testing.F) {
 				t.Fatalf("incomplete diagnostic %+v", d)
 			}
 		}
+		sameWhenIncluded(t, &used, text, opts, want)
 		opts.Declarations = true
 		draft, err := used.Draft(files, "a.hlsl", opts)
 		if err != nil || draft.Shader == nil || draft.Complete && want == nil {
 			t.Fatalf("draft %+v and error %v for a source with the diagnostics %v", draft, err, wantDiags)
 		}
 	})
+}
+
+// sameWhenIncluded checks that a good source gives its shader as an included file too, whose
+// bodies are not read until they are reached.
+func sameWhenIncluded(t *testing.T, r *hlsl.Reflector, text string, opts hlsl.Options, want *abi.Shader) {
+	if want == nil || strings.Contains(text, "FILE") || strings.Contains(text, "LEVEL") || strings.Contains(text, "include") {
+		return
+	}
+	got, _, err := r.Reflect(fstest.MapFS{"a.hlsl": {Data: []byte(text)}, "b.hlsl": {Data: []byte(`#include "a.hlsl"`)}}, "b.hlsl", opts)
+	if err != nil {
+		t.Fatalf("as an included file: %v", err)
+	}
+	got.File = want.File
+	agree(t, want, got)
 }
 
 // A sourceGen draws types, and prints each in one of the ways that HLSL can spell it.

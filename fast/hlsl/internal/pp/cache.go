@@ -57,6 +57,7 @@ func (c *Cache) load(fsys fs.FS, name string) (source, error) {
 
 func (c *Cache) fill(e *cacheEntry, fsys fs.FS, name string) {
 	e.source, e.err = new(loader).load(fsys, name)
+	e.text = slices.Clone(e.text) // without the room that reading took
 	size := cacheEntrySize + len(name) + cap(e.text) + 4*cap(e.splices)
 	if e.err == nil && len(e.text) <= largestTokenCache {
 		e.tokens = tokenizeFile(e.text)
@@ -117,14 +118,15 @@ func (c *Cache) charge(added *cacheEntry, size int) {
 func tokenizeFile(text []byte) *fileTokens {
 	l := lexer{symbols: newSymbols(1024)}
 	tokens := make([]Token, 0, len(text)/4)
-	for at, until := 0, toDirective; ; until = !until {
+	for at, until := 0, toDirective; ; {
 		tokens, at = l.lex(tokens, text, at, 0, until)
 		tokens = append(tokens, Token{Kind: boundary, Pos: Pos(at)})
 		if at == len(text)-len(lineEnd) {
 			break
 		}
-		if until == toDirective {
-			at++ // the #
+		until = toDirective
+		if text[at] == '#' {
+			at, until = at+1, toLineEnd
 		}
 	}
 	l.slots = nil
@@ -137,8 +139,8 @@ func tokenizeFile(text []byte) *fileTokens {
 func (p *Preprocessor) replay(dst []Token, f *file, at int, base Pos, until extent) ([]Token, int) {
 	tokens, spellings := f.tokens.tokens, &f.tokens.spellings
 	i := sort.Search(len(tokens), func(i int) bool { return int(tokens[i].Pos) >= at })
-	if until == toDirective && at > 0 && i+1 < len(tokens) {
-		i++ // the boundary that ends the directive before
+	if until == toDirective && at > 0 && i+1 < len(tokens) && tokens[i].Kind == boundary {
+		i++ // it ends what came before
 	}
 	if len(f.renumbered) == 0 {
 		f.renumbered = append(f.renumbered, make([]Symbol, len(spellings.entries))...)

@@ -42,7 +42,7 @@ func anyFollowsSlashes(text []byte, splices []uint32) bool {
 	from := 0
 	for _, splice := range splices {
 		line := text[from:splice]
-		if bytes.Contains(line[bytes.LastIndexByte(line, '\n')+1:], []byte("//")) {
+		if bytes.IndexByte(line, '/') >= 0 && bytes.Contains(line[bytes.LastIndexByte(line, '\n')+1:], []byte("//")) {
 			return true
 		}
 		from = max(int(splice)-1, 0) // a splice may lie between the slashes

@@ -1,17 +1,22 @@
 package pp
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A macroID is an index into definitions.macros. 0 is no macro, and the built-in
 // ones come first.
 type macroID uint32
 
-// A macro is one #define. It stays after an #undef, since positions refer to it.
+// A macro is one #define or #undef. It stays after the next, since positions and deferred bodies refer to it.
 type macro struct {
 	name       Symbol
-	pos        Pos    // of the name
-	start, end uint32 // its body in definitions.bodies
-	params     int32  // with the variadic one
+	pos        Pos     // of the name
+	start, end uint32  // its body in definitions.bodies
+	params     int32   // with the variadic one
+	previous   macroID // the one before it of the same name
+	undefined  bool
 	function   bool
 	variadic   bool
 	pastes     bool // the body has a ##
@@ -28,16 +33,42 @@ type definitions struct {
 	bodies  []Token
 	params  []Symbol // of the macro being defined
 	paramOf []int32  // by Symbol: its index in params plus one
+
+	visibleMacros  macroID // those from this one on come after the text being expanded
+	sawUnsafeMacro bool    // see [Preprocessor.isSafeToDefer]
 }
+
+const allMacros macroID = math.MaxUint32
 
 func (d *definitions) reset() {
 	d.macros = append(d.macros[:0], make([]macro, firstDefinedMacro)...)
-	d.bodies = d.bodies[:0]
+	d.bodies, d.visibleMacros, d.sawUnsafeMacro = d.bodies[:0], allMacros, false
 }
 
 func (d *definitions) body(id macroID) []Token { return d.bodies[d.macros[id].start:d.macros[id].end] }
 
-func (p *Preprocessor) isDefined(name Symbol) bool { return p.entries[name].macro != 0 }
+func (p *Preprocessor) isDefined(name Symbol) bool { return p.macroOf(name) != 0 }
+
+// macroOf gives what a name is defined as in the text being expanded, or 0.
+func (p *Preprocessor) macroOf(name Symbol) macroID {
+	id := p.entries[name].macro
+	for id >= p.visibleMacros {
+		id = p.macros[id].previous
+		p.work++
+	}
+	if p.macros[id].undefined {
+		return 0
+	}
+	return id
+}
+
+// record makes m the latest of its name.
+func (p *Preprocessor) record(m macro) macroID {
+	id := macroID(len(p.macros))
+	m.previous, p.entries[m.name].macro = p.entries[m.name].macro, id
+	p.macros = append(p.macros, m)
+	return id
+}
 
 // define executes #define.
 func (p *Preprocessor) define(d directive, operands []Token) {
@@ -143,9 +174,9 @@ func (p *Preprocessor) readBody(m *macro, body []Token) bool {
 
 // install makes m the meaning of its name, with a warning if that changes it.
 func (p *Preprocessor) install(m macro) {
-	old, id := p.entries[m.name].macro, macroID(len(p.macros))
-	p.macros = append(p.macros, m)
-	p.entries[m.name].macro = id
+	old := p.macroOf(m.name)
+	id := p.record(m)
+	p.sawUnsafeMacro = p.sawUnsafeMacro || !p.isSafeToDefer(p.body(id))
 	if old == 0 || p.warnings == maxWarnings || old >= firstDefinedMacro && p.sameMacro(old, id) {
 		return
 	}

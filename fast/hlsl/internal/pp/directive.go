@@ -51,8 +51,8 @@ func (p *Preprocessor) directive(f *frame) {
 	case "define":
 		p.define(d, p.operands(f, d))
 	case "undef":
-		if name, ok := p.macroName(d, p.operands(f, d)); ok {
-			p.entries[name.Sym].macro = 0
+		if name, ok := p.macroName(d, p.operands(f, d)); ok && p.isDefined(name.Sym) {
+			p.record(macro{name: name.Sym, undefined: true})
 		}
 	case "if":
 		p.open(f, d, p.evaluate(f, d))
@@ -199,7 +199,8 @@ func (p *Preprocessor) markLine(f *frame, d directive) {
 	if p.config.IgnoreLineDirectives {
 		return
 	}
-	mark := lineMark{offset: d.end + 1, shift: int(number) - f.lineAt(d.end) - 1, name: p.Position(d.pos).File}
+	line, _ := f.lineAt(d.end)
+	mark := lineMark{offset: d.end + 1, shift: int(number) - line - 1, name: p.Position(d.pos).File}
 	if operands[1].Kind == String {
 		p.scratch = p.AppendString(p.scratch[:0], operands[1:2])
 		p.charge(d.pos, len(p.scratch))

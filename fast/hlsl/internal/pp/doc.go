@@ -9,6 +9,7 @@
 //	skip.go       text that a condition leaves out is searched for directives, not tokenized
 //	directive.go  directives, with define.go, condition.go, include.go and pragma.go
 //	expand.go     macros, with substitute.go and builtin.go
+//	deferred.go   the body of an included function, which is passed over until it is asked for
 //
 // The directives are:
 //

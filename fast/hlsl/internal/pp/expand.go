@@ -169,12 +169,13 @@ func (p *Preprocessor) drain(dst *[]Token) {
 			p.in, p.gap = p.in[plain:], 0
 		} else if t := p.next(); !p.expand(&t) {
 			*dst = append(*dst, t)
+			p.charge(pos, 0) // for the search through later definitions
 		}
 		p.checkLength(*dst, pos)
 	}
 }
 
-// plainPrefix counts the tokens before the first that names a macro.
+// plainPrefix counts the tokens before the first that names a macro, or once did.
 func (p *Preprocessor) plainPrefix(list []Token) int {
 	entries := p.entries
 	for i := range list {
@@ -188,7 +189,7 @@ func (p *Preprocessor) plainPrefix(list []Token) int {
 // expand replaces t, which was just read, by its expansion in the input. If t is
 // not to be expanded it returns false, and may have changed t.
 func (p *Preprocessor) expand(t *Token) bool {
-	id := p.entries[t.Sym].macro
+	id := p.macroOf(t.Sym)
 	switch m := &p.macros[id]; {
 	case id == 0 || t.flags&painted != 0:
 		return false

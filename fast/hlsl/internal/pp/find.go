@@ -24,9 +24,8 @@ type file struct {
 	once      bool
 	guard     Symbol // the macro that makes including it do nothing
 
-	lines          []uint32 // the offsets at which lines begin, as far as counted
-	splicesCounted int
-	renumbered     []Symbol // of a cached file: this run's number for each spelling
+	blocks     []block  // as far as lines have been counted
+	renumbered []Symbol // of a cached file: this run's number for each spelling
 }
 
 // A finder locates files, and reads each once in a run.
@@ -51,7 +50,7 @@ type folder map[string][]string
 func (n *finder) reset(fsys fs.FS, includeDirs []string) {
 	n.loader.reset()
 	for _, f := range n.files[:n.numFiles] {
-		*f = file{lines: f.lines[:0], renumbered: f.renumbered[:0]}
+		*f = file{blocks: f.blocks[:0], renumbered: f.renumbered[:0]}
 	}
 	n.fsys, n.numFiles, n.searches, n.folders = fsys, 0, 0, nil
 	if n.byPath == nil {

@@ -62,6 +62,9 @@ func FuzzSkip(f *testing.F) {
 		text, l := []byte("\n"+input+lineEnd), lexer{symbols: newSymbols(16)}
 		for at := 0; ; {
 			_, want := l.lex(nil, text, at, 0, toDirective)
+			for text[want] != '#' && want < len(text)-len(lineEnd) { // it has stopped at a body
+				_, want = l.lex(nil, text, want, 0, toDirective)
+			}
 			if got := nextDirective(text, at); got != want {
 				t.Fatalf("from %d the search finds %d, and the lexer %d", at, got, want)
 			}

@@ -10,11 +10,12 @@ import (
 )
 
 // An extent says how far one call of the lexer goes.
-type extent bool
+type extent uint8
 
 const (
-	toDirective extent = false // from the start of a line to the next directive's #
-	toLineEnd   extent = true
+	toDirective    extent = iota // to the next directive's #, or to just after a ") {"
+	toLineEnd                    // to the newline
+	toClosingBrace               // to just after the "}" of a "{" that comes before
 )
 
 // A lexer turns text into tokens.
@@ -29,10 +30,10 @@ type lexer struct {
 func (l *lexer) lex(dst []Token, text []byte, at int, base Pos, until extent) ([]Token, int) {
 	last := len(text) - len(lineEnd)
 	lineStart, gap := -1, flags(0) // lineStart is the length of dst when the line began
-	if until == toDirective {
+	if until == toDirective && at == 0 {
 		lineStart, gap = len(dst), spaced
 	}
-	for len(dst) <= abi.MaxTokens && len(l.entries) <= abi.MaxSpellings {
+	for braces := 1; len(dst) <= abi.MaxTokens && len(l.entries) <= abi.MaxSpellings; {
 		c := text[at]
 		if c == ' ' {
 			at, gap = at+1, spaced
@@ -42,6 +43,13 @@ func (l *lexer) lex(dst []Token, text []byte, at int, base Pos, until extent) ([
 		switch classes[c] {
 		case classAlone:
 			at++
+		case classBrace:
+			at++
+			braces += '|' - int(c) // which lies between the two
+			opensBody := c == '{' && len(dst) > 0 && dst[len(dst)-1].Kind == RParen && text[at] != '#'
+			if until == toDirective && opensBody || until == toClosingBrace && braces == 0 {
+				return append(dst, Token{Kind: kind, flags: gap, Pos: base + Pos(start)}), at
+			}
 		case classLetter:
 			at = identifierEnd(text, at)
 			kind, sym = Ident, l.intern(text, start, at)
@@ -97,6 +105,7 @@ type class uint8
 const (
 	classOther class = iota
 	classAlone       // punctuation that is never part of a longer token
+	classBrace
 	classLetter
 	classSpace
 	classNewline
@@ -106,8 +115,8 @@ const (
 )
 
 var classes = [256]class{
-	'(': classAlone, ')': classAlone, '[': classAlone, ']': classAlone, '{': classAlone,
-	'}': classAlone, ';': classAlone, ',': classAlone, '?': classAlone, '~': classAlone,
+	'(': classAlone, ')': classAlone, '[': classAlone, ']': classAlone, '{': classBrace,
+	'}': classBrace, ';': classAlone, ',': classAlone, '?': classAlone, '~': classAlone,
 	' ': classSpace, '\t': classSpace, '\r': classSpace, '\v': classSpace, '\f': classSpace,
 	0: classSpace, '\n': classNewline, '/': classSlash,
 	':': classOperator, '.': classOperator, '#': classOperator, '+': classOperator,

@@ -2,6 +2,7 @@ package pp
 
 import (
 	"bytes"
+	"slices"
 	"sort"
 
 	"github.com/dxabi/dxabi/fast/abi"
@@ -67,34 +68,48 @@ func (p *Preprocessor) Position(pos Pos) abi.Position {
 		return abi.Position{}
 	}
 	in, offset := p.inclusionAt(pos)
-	line := in.file.lineAt(offset)
-	name, column := in.file.name, offset-int(in.file.lines[line-1])+1
+	line, start := in.file.lineAt(offset)
+	name, column := in.file.name, offset-start+1
 	if i := sort.Search(len(in.marks), func(i int) bool { return in.marks[i].offset > offset }); i > 0 {
 		name, line = in.marks[i-1].name, line+in.marks[i-1].shift
 	}
 	return abi.Position{File: name, Line: int32(line), Column: int32(column)}
 }
 
-// lineAt gives the number of the line that holds an offset. Lines are counted
-// only as far as anyone asks.
-func (f *file) lineAt(offset int) int {
-	if len(f.lines) == 0 {
-		f.lines = append(f.lines, 0)
+// A block is blockSize bytes of a file. It holds what the newlines before it come to.
+type block struct{ newlines, lineStart uint32 }
+
+const blockSize = 256
+
+// after gives b with the newlines in text[from:to] added.
+func (b block) after(text []byte, from, to int) block {
+	if n := bytes.Count(text[from:to], []byte("\n")); n > 0 {
+		return block{b.newlines + uint32(n), uint32(from + bytes.LastIndexByte(text[from:to], '\n') + 1)}
 	}
-	for at := int(f.lines[len(f.lines)-1]); at <= offset; {
-		rest := f.text[at:]
-		if f.splicesCounted < len(f.splices) {
-			rest = f.text[at:f.splices[f.splicesCounted]]
-		}
-		if n := bytes.IndexByte(rest, '\n'); n >= 0 {
-			at += n + 1
-		} else {
-			at += len(rest)
-			f.splicesCounted++
-		}
-		f.lines = append(f.lines, uint32(at))
+	return b
+}
+
+// lineAt gives the number of the line that holds an offset, and where that line starts.
+// Lines are counted only as far as anyone asks.
+func (f *file) lineAt(offset int) (line, start int) {
+	if len(f.blocks) == 0 {
+		f.blocks = append(f.blocks, block{})
 	}
-	return sort.Search(len(f.lines), func(i int) bool { return int(f.lines[i]) > offset })
+	for n := len(f.blocks); n <= offset/blockSize; n++ {
+		f.blocks = append(f.blocks, f.blocks[n-1].after(f.text, (n-1)*blockSize, n*blockSize))
+	}
+	b := f.blocks[offset/blockSize].after(f.text, offset/blockSize*blockSize, offset)
+	spliced := f.splicesUpTo(offset)
+	if spliced > 0 {
+		b.lineStart = max(b.lineStart, f.splices[spliced-1])
+	}
+	return 1 + int(b.newlines) + spliced, int(b.lineStart)
+}
+
+// splicesUpTo counts the continued lines that start at or before an offset.
+func (f *file) splicesUpTo(offset int) int {
+	n, _ := slices.BinarySearch(f.splices, uint32(offset+1))
+	return n
 }
 
 // longestExcerpt is the length of the longest line that a diagnostic quotes.
@@ -106,8 +121,16 @@ func (p *Preprocessor) excerpt(pos Pos) string {
 		return ""
 	}
 	in, offset := p.inclusionAt(pos)
-	n := in.file.lineAt(offset)
-	line := in.file.text[in.file.lines[n-1]:in.file.lines[n]]
+	f := in.file
+	_, start := f.lineAt(offset)
+	end := min(start+longestExcerpt+1, len(f.text))
+	if next := f.splicesUpTo(offset); next < len(f.splices) {
+		end = min(end, int(f.splices[next]))
+	}
+	line := f.text[start:end]
+	if n := bytes.IndexByte(line, '\n'); n >= 0 {
+		line = line[:n+1]
+	}
 	if len(line) > longestExcerpt {
 		return ""
 	}

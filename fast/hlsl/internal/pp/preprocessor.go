@@ -46,7 +46,10 @@ type Preprocessor struct {
 }
 
 // words are the identifiers that mean something to the preprocessor.
-type words struct{ defined, vaArgs, truth Symbol }
+type words struct {
+	defined, vaArgs, truth Symbol
+	beforeBlock            [4]Symbol // "(...) {" follows them, and starts no function
+}
 
 // New returns a Preprocessor in which reserved[i] is always Symbol(i). The words
 // are distinct, and the first is empty.
@@ -56,6 +59,7 @@ func New(reserved []string) *Preprocessor {
 		p.Intern(text)
 	}
 	p.words = words{defined: p.Intern("defined"), vaArgs: p.Intern("__VA_ARGS__"), truth: p.Intern("true")}
+	p.words.beforeBlock = [...]Symbol{p.Intern("if"), p.Intern("while"), p.Intern("switch"), p.Intern("register")}
 	for b := firstBuiltin; b < firstDefinedMacro; b++ {
 		sym := p.Intern(builtinNames[b])
 		p.entries[sym].macro = b
@@ -93,7 +97,7 @@ func endOfContent(s *source) int {
 func (p *Preprocessor) reset(fsys fs.FS, config Config) {
 	// What one enormous source took is not kept for ever.
 	const usualBytes, usualTokens = 16 << 20, 1 << 20
-	if cap(p.texts) > usualBytes || p.raw.Cap() > usualBytes || max(cap(p.out), cap(p.run), cap(p.line), cap(p.bodies), cap(p.expansions)) > usualTokens {
+	if cap(p.texts) > usualBytes || max(cap(p.out), cap(p.run), cap(p.line), cap(p.bodies), cap(p.expansions)) > usualTokens {
 		*p = Preprocessor{initial: p.initial, words: p.words}
 	}
 	p.restore(&p.initial)
@@ -122,15 +126,14 @@ func (p *Preprocessor) Includes() (names []string) {
 
 // IsMacro reports whether the name was defined at the end of the last run.
 func (p *Preprocessor) IsMacro(name string) bool {
-	sym := p.Intern(name)
-	return p.entries[sym].macro >= firstDefinedMacro
+	return p.macroOf(p.Intern(name)) >= firstDefinedMacro
 }
 
 // ExpandMacro gives what the named macro expands to at the end of the last run,
 // and whether it is defined as one without parameters.
 func (p *Preprocessor) ExpandMacro(name string) (tokens []Token, defined bool, diags abi.Diagnostics) {
 	sym := p.Intern(name)
-	id := p.entries[sym].macro
+	id := p.macroOf(sym)
 	if id < firstDefinedMacro || p.macros[id].function {
 		return nil, false, nil
 	}

@@ -41,10 +41,21 @@ type outcome struct {
 
 func observe(p *Preprocessor, fsys fstest.MapFS, config Config) outcome {
 	tokens, diags := p.Run(fsys, "main.hlsl", config)
-	o := outcome{Text: spell(p, tokens), Diags: diags}
-	for i, t := range tokens[:min(len(tokens), 1000)] {
-		o.Places = append(o.Places, fmt.Sprint(p.Position(t.Pos), p.MajorAt(i)))
+	o := outcome{Diags: diags}
+	var whole []Token
+	for i, t := range tokens {
+		if i < 1000 {
+			o.Places = append(o.Places, fmt.Sprint(p.Position(t.Pos), p.MajorAt(i)))
+		}
+		if t.Kind != Deferred {
+			whole = append(whole, t)
+			continue
+		}
+		start := len(p.out)
+		all, found := p.AppendBody(p.out, i, t.Pos)
+		whole, o.Diags = append(whole, all[start+1:max(len(all)-2, start+1)]...), append(o.Diags, found...)
 	}
+	o.Text = spell(p, whole)
 	return o
 }
 

@@ -10,6 +10,7 @@ type reader struct {
 	conditions []condition
 	run        []Token // the text between two directives
 	line       []Token // the operands of a directive
+	deferred   []deferredBody
 }
 
 // A frame is a file being read.
@@ -17,7 +18,7 @@ type frame struct {
 	*file
 	inclusion  int
 	base       Pos
-	at         int // the offset of a directive's #, of the newline after it, or 0
+	at         int // the offset at which reading goes on
 	conditions int // how many were open when it was entered
 
 	// A file is guarded if all it holds is one #ifndef, without #else.
@@ -28,6 +29,7 @@ type frame struct {
 func (r *reader) reset() {
 	clear(r.inclusions)
 	r.inclusions, r.frames, r.conditions, r.nextBase = r.inclusions[:0], r.frames[:0], r.conditions[:0], 1
+	r.deferred = r.deferred[:0]
 }
 
 func (r *reader) top() *frame { return &r.frames[len(r.frames)-1] }
@@ -56,6 +58,8 @@ func (p *Preprocessor) refill() bool {
 		case f.text[f.at] == '#':
 			p.countItem(f)
 			p.directive(f)
+		case f.at > 0 && f.text[f.at-1] == '{' && p.deferBody(f):
+			return true
 		default:
 			p.run, f.at = p.tokens(p.run[:0], f, f.at, toDirective)
 			if len(p.run) > 0 {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
 )
@@ -28,7 +27,6 @@ var (
 
 // A loader reads sources into memory that it uses again after reset.
 type loader struct {
-	raw     bytes.Buffer
 	texts   []byte
 	splices []uint32
 }
@@ -41,9 +39,9 @@ func (l *loader) load(fsys fs.FS, name string) (source, error) {
 		return source{}, err
 	}
 	defer f.Close()
-	l.raw.Reset()
-	room := int64(abi.MaxSourceSize - len(l.texts))
-	if size, err := l.raw.ReadFrom(io.LimitReader(f, room+1)); size > room {
+	start := len(l.texts)
+	texts, room := bytes.NewBuffer(l.texts), int64(abi.MaxSourceSize-start)
+	if size, err := texts.ReadFrom(io.LimitReader(f, room+1)); size > room {
 		return source{}, errTooLarge
 	} else if err != nil {
 		if info, statErr := f.Stat(); statErr == nil && info.IsDir() {
@@ -51,9 +49,7 @@ func (l *loader) load(fsys fs.FS, name string) (source, error) {
 		}
 		return source{}, err
 	}
-	start := len(l.texts)
-	l.texts = slices.Grow(l.texts, l.raw.Len()+len(lineEnd))
-	l.texts = append(l.texts, abi.DecodeText(l.raw.Bytes())...)
+	l.texts = append(texts.Bytes()[:start], abi.DecodeText(texts.Bytes()[start:])...)
 	endLinesWithLF(l.texts[start:])
 	firstSplice := len(l.splices)
 	size := l.joinLines(l.texts[start:])

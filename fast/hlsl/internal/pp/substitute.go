@@ -66,7 +66,7 @@ func (p *Preprocessor) readArgument(dst []Token, depth int) ([]Token, int) {
 	for i, t := range p.in {
 		switch {
 		case t.Kind == Ident:
-			if p.macros[p.entries[t.Sym].macro].expanding {
+			if p.macros[p.macroOf(t.Sym)].expanding {
 				t.flags |= painted
 			}
 		case t.Kind == LParen:

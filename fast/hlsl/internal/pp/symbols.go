@@ -22,7 +22,7 @@ type symbol struct {
 	head        uint64 // the first eight bytes, which for most spellings is all
 	start, size uint32 // in text
 	hash        uint32
-	macro       macroID // its definition, if it has one
+	macro       macroID // its latest #define or #undef, if there is one
 }
 
 // padding is how many bytes may be read past the end of a spelling.

@@ -30,12 +30,13 @@ type Kind uint8
 
 // The kinds of token.
 const (
-	EOF     Kind = iota
-	Ident        // also keywords
-	Number       // an integer or floating literal, not yet checked
-	String       // with its quotes
-	Char         // with its quotes
-	Invalid      // a stray character or an unterminated literal
+	EOF      Kind = iota
+	Ident         // also keywords
+	Number        // an integer or floating literal, not yet checked
+	String        // with its quotes
+	Char          // with its quotes
+	Invalid       // a stray character or an unterminated literal
+	Deferred      // all that is between a function's braces; see [Preprocessor.AppendBody]
 
 	LParen
 	RParen
@@ -102,7 +103,7 @@ const (
 
 var kindNames = [NumKinds]string{
 	EOF: "end of file", Ident: "identifier", Number: "number", String: "string literal",
-	Char: "character literal", Invalid: "stray character",
+	Char: "character literal", Invalid: "stray character", Deferred: "function body",
 	LParen: "(", RParen: ")", LBracket: "[", RBracket: "]", LBrace: "{", RBrace: "}",
 	Semicolon: ";", Comma: ",", Question: "?", Tilde: "~", Colon: ":", ColonColon: "::",
 	Dot: ".", Ellipsis: "...", Arrow: "->", Hash: "#", HashHash: "##",

@@ -32,10 +32,12 @@ func (u *Unit) Body(fn *Function) *Body {
 		return fn.body
 	}
 	written := fn.decl.syntax.Func
-	saved := u.visit(written.Body.Start, u.newScope(functionScope, fn.scope, fn.scope.name))
+	tokens := u.parser.BodyTokens(written)
+	u.growNames()
+	saved := u.visit(tokens.Start, u.newScope(functionScope, fn.scope, fn.scope.name))
 	u.quiet = fn.broken || slices.ContainsFunc(fn.args, func(t *types.Type) bool { return t.Kind == types.KindUnknown })
 	c := u.codes.New(code{scope: u.scope, result: fn.Result.Type, firstLocal: u.variableLists.Mark()})
-	u.code, fn.body, c.Size = c, &c.Body, int(written.Body.End-written.Body.Start)
+	u.code, fn.body, c.Size = c, &c.Body, int(tokens.End-tokens.Start)
 	locals, uses := len(u.locals), u.uses.Mark()
 	u.declareParameters(fn)
 
@@ -196,8 +198,19 @@ func (u *Unit) notUnderstood(r syntax.Range, fault source.Fault) *Expr {
 		u.code.incomplete = true
 	}
 	mark := u.exprLists.Mark()
+	u.pushNamed(r)
+	return u.unknownOf(types.Unknown, u.pos(r.Start), u.exprLists.Finish(mark))
+}
+
+// pushNamed pushes all that the identifiers among some tokens may mean.
+func (u *Unit) pushNamed(r syntax.Range) {
 	for at := r.Start; at < r.End && u.spend(at, 1); at++ {
 		t := u.parser.Tokens[at]
+		if t.Kind == pp.Deferred {
+			body := u.parser.Expand(at)
+			u.growNames()
+			u.pushNamed(body)
+		}
 		if t.Kind != pp.Ident {
 			continue
 		}
@@ -214,7 +227,6 @@ func (u *Unit) notUnderstood(r syntax.Range, fault source.Fault) *Expr {
 		u.gatherMethods(t.Sym, at)
 		u.pushAnyOf(base, at)
 	}
-	return u.unknownOf(types.Unknown, u.pos(r.Start), u.exprLists.Finish(mark))
 }
 
 // pushNamespaceMembers pushes whatever any namespace or struct declares by a name.

@@ -158,10 +158,10 @@ type declarator struct {
 
 // declarator checks a variable or parameter. A declaration has the matrix order
 // that is in force at its first declarator.
-func (u *Unit) declarator(decl *syntax.Decl, one *syntax.Declarator, specified types.Declared) declarator {
-	d := declarator{Field: types.Field{Declared: specified, Name: one.Name.Sym, Pos: u.pos(one.Name.At)}, decl: decl, syntax: one}
-	d.Type = u.arrayOf(d.Type, one.Dims, one.Name.At)
-	d.Declared = u.ordered(d.Declared, decl.Declarators[0].Name.At)
+func (u *Unit) declarator(decl *syntax.Decl, one *syntax.Declarator, specified types.Declared) (d declarator) {
+	d.Name, d.Pos, d.decl, d.syntax = one.Name.Sym, u.pos(one.Name.At), decl, one
+	specified.Type = u.arrayOf(specified.Type, one.Dims, one.Name.At)
+	d.Declared = u.ordered(specified, decl.Declarators[0].Name.At)
 	u.annotate(&d)
 	return d
 }

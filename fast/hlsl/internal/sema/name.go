@@ -23,19 +23,28 @@ type entity struct {
 }
 
 // resolve looks up a name with its qualifiers and applies its template arguments.
-func (u *Unit) resolve(n *syntax.Name, want filter) entity {
-	e := u.find(n, want)
+func (u *Unit) resolve(n *syntax.Name, want filter) (e entity) {
+	u.findAs(&e, n, want)
 	u.applyArguments(&e, n)
 	return e
 }
 
 // find is like [Unit.resolve], but leaves out the last name's template arguments.
-func (u *Unit) find(n *syntax.Name, want filter) entity {
-	e := u.qualifierOf(n)
+func (u *Unit) find(n *syntax.Name, want filter) (e entity) {
+	u.findAs(&e, n, want)
+	return e
+}
+
+// findAs sets e, which is zero, to what [Unit.find] gives.
+func (u *Unit) findAs(e *entity, n *syntax.Name, want filter) {
+	e.name, e.at = n.Sym, n.At
+	if n.Qualifier != nil || n.Global {
+		*e = u.qualifierOf(n)
+	}
 	if e.qualifier == nil {
 		e.sym, e.owner = u.lookup(e.name, e.at, want)
 		if u.aroundBuffer != nil && e.owner == u.global {
-			u.warnIfHidden(&e, want)
+			u.warnIfHidden(e, want)
 		}
 	} else {
 		e.sym, e.owner = u.member(e.qualifier, e.name, e.at, want)
@@ -54,7 +63,6 @@ func (u *Unit) find(n *syntax.Name, want filter) entity {
 	if e.owner != nil && e.owner.generic {
 		u.dependencies++
 	}
-	return e
 }
 
 // qualifierOf resolves what stands before a name, but not the name.
@@ -139,7 +147,9 @@ func isReserved(name []byte) bool {
 
 // typeNamed resolves a name that has to be a type's.
 func (u *Unit) typeNamed(n *syntax.Name) types.Declared {
-	e := u.resolve(n, typesOnly)
+	var e entity
+	u.findAs(&e, n, typesOnly)
+	u.applyArguments(&e, n)
 	if e.Type != nil {
 		return e.Declared
 	}

@@ -190,7 +190,7 @@ func (u *Unit) Tokens() []pp.Token { return u.parser.Tokens }
 func (u *Unit) visit(at syntax.Index, in *scope) context {
 	saved := u.context
 	u.numFrames++
-	u.context = context{scope: in, lookupLimit: at, frame: u.numFrames, quiet: u.quiet}
+	u.context = context{scope: in, lookupLimit: u.parser.Place(at), frame: u.numFrames, quiet: u.quiet}
 	u.spend(at, visitSteps)
 	return saved
 }

@@ -108,11 +108,11 @@ func (p *Parser) aliasOrAssertion(d *Decl) bool {
 }
 
 func (p *Parser) atTechnique() bool {
-	if p.tok != pp.Ident || p.classOf(p.sym)&isType != 0 {
+	if p.tok != pp.Ident || p.sym <= lastKeyword {
 		return false
 	}
 	word := p.text.Bytes(p.sym)
-	return len(word) >= len("technique") && bytes.EqualFold(bytes.TrimRight(word, "01"), []byte("technique"))
+	return word[0]|0x20 == 't' && bytes.EqualFold(bytes.TrimRight(word, "01"), []byte("technique")) && p.classOf(p.sym)&isType == 0
 }
 
 func (p *Parser) namespace(d *Decl) {
@@ -248,7 +248,7 @@ func (p *Parser) declaratorList(d *Decl, t *Type) (defined bool) {
 		if p.tok == pp.Colon && p.place == inRecord {
 			one.Name.At = t.Start // a bitfield without a name
 		} else {
-			one.Name = p.declaredName()
+			p.declaredName(&one.Name)
 		}
 		if one.Name.Sym == Conversion {
 			d.Type = p.typeID()

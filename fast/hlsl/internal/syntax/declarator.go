@@ -18,9 +18,9 @@ func (p *Parser) function(d *Declarator) {
 	p.acceptWord(kwConst)
 	p.annotationList(d, false)
 	if p.tok == pp.LBrace {
-		f.Body.Start = p.at
+		f.tokens.Start = p.at
 		p.skipGroup()
-		f.Body.End = p.at
+		f.tokens.End = p.at
 	}
 }
 

@@ -245,7 +245,8 @@ func (p *Parser) nameIn(e *Expr, use nameUse) {
 		p.next()
 		return
 	}
-	n := p.name(use)
+	var n Name
+	p.name(&n, use)
 	e.Sym, e.At = n.Sym, n.At
 	if n.Qualifier != nil || n.Global || n.HasArgs {
 		e.Name = p.nameNodes.New(n)

@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"sort"
+
 	"github.com/dxabi/dxabi/fast/hlsl/internal/pp"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/source"
 )
@@ -58,18 +60,61 @@ func (p *Parser) parameter() *Decl {
 		d.Name.Sym, d.Name.At = p.sym, p.at
 		p.next()
 	} else if p.tok == pp.LParen {
-		d.Name = p.declaredName()
+		p.declaredName(&d.Name)
 	}
 	p.variable(d)
 	decl.End = p.at
 	return decl
 }
 
+// An appendedBody is the tokens of a [pp.Deferred], which come after the unit's.
+type appendedBody struct {
+	Range
+	deferred Index
+}
+
+// Expand gives the tokens, with their braces, that a [pp.Deferred] stands for. They may
+// have symbols that are new.
+func (p *Parser) Expand(deferred Index) Range {
+	start := Index(len(p.Tokens))
+	tokens, found := p.text.AppendBody(p.Tokens, p.beforeMending(deferred), p.Pos(deferred))
+	p.text.Add(found...)
+	p.Tokens, p.appended = tokens, append(p.appended, appendedBody{Range{start, Index(len(tokens) - 1)}, deferred})
+	p.growNames()
+	p.text.Allow(len(tokens) - int(start))
+	return Range{start, Index(len(tokens) - 1)}
+}
+
+func (p *Parser) growNames() {
+	p.names = append(p.names, make([]nameClass, p.text.NumSymbols()-len(p.names))...)
+}
+
+// Place gives where a token lies in the order of the source. That differs from its
+// index only in a body that was deferred.
+func (p *Parser) Place(at Index) Index {
+	if len(p.appended) == 0 || at < p.appended[0].Start {
+		return at
+	}
+	i := sort.Search(len(p.appended), func(i int) bool { return p.appended[i].End >= at })
+	if i == len(p.appended) || at < p.appended[i].Start {
+		return at
+	}
+	return p.appended[i].deferred
+}
+
+// BodyTokens gives the tokens of a function's body. They may have symbols that are new.
+func (p *Parser) BodyTokens(f *Function) Range {
+	if p.Tokens[f.tokens.Start+1].Kind == pp.Deferred {
+		f.tokens = p.Expand(f.tokens.Start + 1)
+	}
+	return f.tokens
+}
+
 // Body gives the block of a function that has one.
 func (p *Parser) Body(f *Function) *Stmt {
 	if f.body == nil {
 		params, _ := p.Params(f)
-		p.visit(f.Body.Start, f.template)
+		p.visit(p.BodyTokens(f).Start, f.template)
 		for _, param := range params {
 			p.declare(param.Declarators[0].Name.Sym, isValue)
 		}
@@ -112,7 +157,7 @@ func (p *Parser) Arguments(a Attribute) ([]*Expr, source.Fault) {
 func (p *Parser) TypeNamed(text string) *Type {
 	start := len(p.Tokens)
 	p.Tokens = append(p.Tokens[:start:start], p.text.Tokenize(text)...)
-	p.names = append(p.names, make([]nameClass, p.text.NumSymbols()-len(p.names))...)
+	p.growNames()
 	p.visit(Index(start), nil)
 	t := p.typeID()
 	p.closeScope(0)

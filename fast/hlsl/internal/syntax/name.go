@@ -114,8 +114,8 @@ const (
 	asDeclarator                // under a template header; otherwise it starts an effect's annotations
 )
 
-// name reads a name with its qualifiers and template arguments.
-func (p *Parser) name(use nameUse) (n Name) {
+// name reads a name with its qualifiers and template arguments into n, which is zero.
+func (p *Parser) name(n *Name, use nameUse) {
 	n.Global = p.accept(pp.ColonColon)
 	qualifiers := 0
 	for qualified := n.Global || use == asMember; ; qualified = true {
@@ -126,7 +126,7 @@ func (p *Parser) name(use nameUse) (n Name) {
 			n.Args, n.HasArgs = p.templateArguments(), true
 		}
 		if p.tok != pp.ColonColon || use == asType && !qualified && p.isNumeric(n.Sym) { // "float ::f()" has two names
-			return n
+			return
 		}
 		qualifiers++
 		if qualifiers > abi.MaxSourceNesting {
@@ -134,21 +134,20 @@ func (p *Parser) name(use nameUse) (n Name) {
 			p.stop()
 		}
 		p.next()
-		n = Name{Qualifier: p.nameNodes.New(n)}
+		*n = Name{Qualifier: p.nameNodes.New(*n)}
 	}
 }
 
 // declaredName reads the name in a declarator, around which macros often put parentheses.
-func (p *Parser) declaredName() Name {
+func (p *Parser) declaredName(n *Name) {
 	open := 0
 	for p.accept(pp.LParen) {
 		open++
 	}
-	n := p.name(asDeclarator)
+	p.name(n, asDeclarator)
 	for range open {
 		p.expect(pp.RParen)
 	}
-	return n
 }
 
 func (p *Parser) isNumeric(name pp.Symbol) bool {
@@ -156,7 +155,11 @@ func (p *Parser) isNumeric(name pp.Symbol) bool {
 	return s != types.NoScalar || name == kwVoid
 }
 
-func (p *Parser) keptName(use nameUse) *Name { return p.nameNodes.New(p.name(use)) }
+func (p *Parser) keptName(use nameUse) *Name {
+	n := p.nameNodes.Zero()
+	p.name(n, use)
+	return n
+}
 
 // takesArguments reports whether the "<" at hand, after a name, starts template arguments.
 func (p *Parser) takesArguments(name pp.Symbol, use nameUse, qualified bool) bool {

@@ -26,6 +26,7 @@ type Parser struct {
 	declared int
 	unclosed bool    // a "{" is never closed
 	inserted []Index // the tokens that were added to close them
+	appended []appendedBody
 
 	exprs        arena.Arena[Expr]
 	stmts        arena.Arena[Stmt]
@@ -71,7 +72,7 @@ const (
 // Parse gives the declarations in tokens, which end in EOF. It reports to text
 // only the limits that are passed and the braces that do not pair up.
 func (p *Parser) Parse(text *source.Text, tokens []pp.Token, opts Options) []*Decl {
-	p.text, p.opts, p.inserted = text, opts, p.inserted[:0]
+	p.text, p.opts, p.inserted, p.appended = text, opts, p.inserted[:0], p.appended[:0]
 	text.Allow(len(tokens))
 	decls := p.file(tokens)
 	if p.unclosed && !text.Halted() {
@@ -127,7 +128,7 @@ func (p *Parser) reset(tokens []pp.Token) {
 func (p *Parser) Pos(at Index) pp.Pos { return p.Tokens[at].Pos }
 
 // MajorAt gives the matrix order that #pragma pack_matrix puts in force at a token.
-func (p *Parser) MajorAt(at Index) abi.Major { return p.text.MajorAt(p.beforeMending(at)) }
+func (p *Parser) MajorAt(at Index) abi.Major { return p.text.MajorAt(p.beforeMending(p.Place(at))) }
 
 // seek moves to a token, and forgets any failure.
 func (p *Parser) seek(at Index) {

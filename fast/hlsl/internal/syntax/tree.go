@@ -160,8 +160,7 @@ type Initializer struct {
 
 // A Function is what follows a function's name. See [Parser.Params] and [Parser.Body].
 type Function struct {
-	Body Range // empty for a prototype
-
+	tokens   Range // of the body; empty for a prototype
 	open     Index // of the "("
 	template *Template
 	params   []*Decl
@@ -171,7 +170,7 @@ type Function struct {
 }
 
 // HasBody reports whether f is a definition.
-func (f *Function) HasBody() bool { return f.Body.End != 0 }
+func (f *Function) HasBody() bool { return f.tokens.End != 0 }
 
 // An ExprKind is a class of expressions.
 type ExprKind uint8
