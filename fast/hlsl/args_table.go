@@ -1,6 +1,9 @@
 package hlsl
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // A flagForm is a way of giving a flag its values.
 type flagForm uint8
@@ -59,22 +62,26 @@ var dxcFlags = [...]string{
 
 // matchFlag finds the longest flag that an argument, without its - or /, can be.
 func matchFlag(arg string) (name string, form flagForm) {
-	if arg == "" {
-		return "", formBare
-	}
-	for f, list := range dxcFlags {
-		joins := flagForm(f) == formJoined || flagForm(f) == formEither
-		if !joins && !strings.Contains(list, arg) {
-			continue
-		}
-		for flag := range strings.FieldsSeq(list) {
-			if len(flag) > len(name) && (arg == flag || joins && strings.HasPrefix(arg, flag)) {
-				name, form = flag, flagForm(f)
-			}
+	forms := flagForms()
+	for size := min(len(arg), longestFlag); size > 0; size-- {
+		if form, ok := forms[arg[:size]]; ok && (size == len(arg) || form == formJoined || form == formEither) {
+			return arg[:size], form
 		}
 	}
-	return name, form
+	return "", formBare
 }
+
+const longestFlag = 64
+
+var flagForms = sync.OnceValue(func() map[string]flagForm {
+	forms := map[string]flagForm{}
+	for form, list := range dxcFlags {
+		for flag := range strings.FieldsSeq(list) {
+			forms[flag] = flagForm(form)
+		}
+	}
+	return forms
+})
 
 // separateValues tells how many of the following arguments belong to a flag.
 func (f flagForm) separateValues(joined string) int {

@@ -92,7 +92,10 @@ func (p *parser) countOr(word string) abi.Count {
 		return abi.Unbounded
 	}
 	n, ok := p.tok.unsigned()
-	p.value(ok, word+" or a number from 0 to 4294967295")
+	if !ok {
+		p.expected(p.tok, word+" or a number from 0 to 4294967295")
+	}
+	p.next()
 	return abi.Count(n)
 }
 

@@ -48,7 +48,13 @@ func (r Run) Shared(o Run) Run {
 
 // Compare orders runs by class, space and first register.
 func (r Run) Compare(o Run) int {
-	return cmp.Or(cmp.Compare(r.Class, o.Class), cmp.Compare(r.Space, o.Space), cmp.Compare(r.First, o.First))
+	switch {
+	case r.Class != o.Class:
+		return cmp.Compare(r.Class, o.Class)
+	case r.Space != o.Space:
+		return cmp.Compare(r.Space, o.Space)
+	}
+	return cmp.Compare(r.First, o.First)
 }
 
 // String reads like "t0", "t0-t3 in space 1" or "t4 and up".
@@ -83,7 +89,12 @@ func Overlaps(n int, at func(i int) (Run, abi.Visibility)) iter.Seq2[int, int] {
 			run, visibility := at(i)
 			items[i] = item{run, min(visibility, abi.VisibilityMesh+1), i}
 		}
-		slices.SortFunc(items, func(a, b item) int { return cmp.Or(a.Compare(b.Run), a.index-b.index) })
+		slices.SortFunc(items, func(a, b item) int {
+			if order := a.Compare(b.Run); order != 0 {
+				return order
+			}
+			return a.index - b.index
+		})
 
 		var farthest [abi.VisibilityMesh + 2]*item // for each visibility, the run so far that ends last
 		for i := range items {

@@ -30,7 +30,11 @@ type Slot struct {
 // Slots lists the slots of rs in order, static samplers last. It leaves out
 // ranges of no registers and parameters of no known type.
 func Slots(rs *abi.RootSignature) []Slot {
-	slots := make([]Slot, 0, len(rs.Parameters)+len(rs.Samplers))
+	n := len(rs.Samplers)
+	for i := range rs.Parameters {
+		n += max(len(rs.Parameters[i].Ranges), 1)
+	}
+	slots := make([]Slot, 0, n)
 	for i, p := range rs.Parameters {
 		single := func(kind Kind, class abi.Class) {
 			slots = append(slots, Slot{NewRun(class, p.Space, p.Register, 1), kind, p.Visibility, i, p.Pos})

@@ -122,8 +122,9 @@ func (a *Analyzer) call(result *place, e *sema.Expr) {
 		result.precise = a.isPrecise(&fn.Result)
 	}
 	top := a.top
+	var p, target place // declared inside a loop, they would go to the heap
 	for i := range e.Args {
-		var p, target place
+		p, target = place{}, place{}
 		a.pass(&p, &target, e, i, s)
 		a.locals[first+i], a.locals[targets+i] = p, target
 	}
@@ -137,8 +138,9 @@ func (a *Analyzer) call(result *place, e *sema.Expr) {
 		a.inline(s, first, *result)
 	}
 	for i := range e.Args {
-		if target := a.locals[targets+i]; target.typ != nil {
-			base, p := len(a.stack), a.locals[first+i]
+		if a.locals[targets+i].typ != nil {
+			base := len(a.stack)
+			p, target = a.locals[first+i], a.locals[targets+i]
 			a.load(&p)
 			a.convert(base, p.typ, target.typ)
 			a.store(&target, base)
