@@ -188,3 +188,22 @@ func TestMillionDistinctShadersStayFlat(t *testing.T) {
 	}
 	runtime.KeepAlive(&r)
 }
+
+// BenchmarkJSON writes what dxabi reflect --json prints of each container.
+func BenchmarkJSON(b *testing.B) {
+	var shaders []*abi.Shader
+	for _, data := range reflectFiles(b) {
+		s, err := new(fast.Reflector).ReflectWith(data, abi.Options{Ops: true, Heap: true, Usage: true, Digest: true})
+		if err != nil {
+			b.Fatal(err)
+		}
+		shaders = append(shaders, s)
+	}
+	b.Run("impl=fast", warmLoop(func() {
+		for _, s := range shaders {
+			if _, err := s.MarshalJSON(); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}))
+}

@@ -107,13 +107,8 @@ func (h *LayoutHasher) writeType(f *Field) {
 		}
 		h.writeNumber("bits", uint32(f.BitOffset))
 		h.writeNumber(":", uint32(f.BitWidth))
-	case t.Rows != 0:
-		h.writeNumber(t.Scalar.String(), uint32(t.Rows))
-		h.writeNumber("x", uint32(t.Columns))
-	case t.Columns != 0:
-		h.writeNumber(t.Scalar.String(), uint32(t.Columns))
 	default:
-		h.write(t.Scalar.String())
+		h.text = t.appendNumericName(h.text)
 	}
 }
 

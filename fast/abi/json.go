@@ -1,6 +1,7 @@
 package abi
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -21,22 +22,22 @@ func (s Shader) MarshalJSON() ([]byte, error) {
 	if err := s.Printable(); err != nil {
 		return nil, err
 	}
-	revision := formatRevision
+	w := jsonWriters.Get().(*jsonWriter)
+	w.text = append(w.text[:0], '{')
+	w.key("version").number(FormatVersion)
 	if s.Missing&missingBeforeRevision1 == missingBeforeRevision1 { // Older JSON is written back as it was read.
-		revision, s.Missing = 0, s.Missing&^missingBeforeRevision1
+		s.Missing &^= missingBeforeRevision1
+	} else {
+		w.key("revision").number(formatRevision)
 	}
-	type plain Shader
-	data, err := json.Marshal(struct {
-		Version  int `json:"version"`
-		Revision int `json:"revision,omitzero"`
-		*plain
-	}{FormatVersion, revision, (*plain)(&s)})
-	if err == nil {
-		err = checkSize(data) // so that whatever is written reads back
-	}
-	if err != nil {
+	w.shader(&s)
+	w.mark('}')
+	if err := cmp.Or(w.err, checkSize(w.text)); err != nil { // so that whatever is written reads back
 		return nil, err
 	}
+	data := append(make([]byte, 0, len(w.text)+1), w.text...) // with room for a newline
+	w.hasher.Reset()
+	jsonWriters.Put(w)
 	return data, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -264,6 +265,69 @@ func TestSavedJSONIsBounded(t *testing.T) {
 		err := new(Shader).UnmarshalJSON([]byte(`{"version":1,` + c.lists + "}"))
 		if got := fmt.Sprint(err); !strings.Contains(got, c.want) || len(got) > 2000 {
 			t.Errorf("%s: got %.200s", c.what, got)
+		}
+	}
+}
+
+// byTags is what package json makes of a shader by its struct tags, which define the format.
+func byTags(t *testing.T, s *Shader) string {
+	type plain Shader
+	text, err := json.Marshal(struct {
+		Version  int `json:"version"`
+		Revision int `json:"revision"`
+		*plain
+	}{FormatVersion, formatRevision, (*plain)(s)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// leaves yields the numbers, booleans and strings in v, and its pointers and slices too.
+func leaves(v reflect.Value, yield func(reflect.Value)) {
+	switch v.Kind() {
+	case reflect.Struct:
+		for i := range v.NumField() {
+			leaves(v.Field(i), yield)
+		}
+		return
+	case reflect.Pointer:
+		if !v.IsNil() {
+			leaves(v.Elem(), yield)
+		}
+	case reflect.Slice, reflect.Array:
+		for i := range v.Len() {
+			leaves(v.Index(i), yield)
+		}
+	}
+	yield(v)
+}
+
+func TestWriterFollowsTheStructTags(t *testing.T) {
+	odd := []string{"", "a<b>&c", "q\"\\", "\t\x7f", "é\u2028\xff"}
+	lods := []float64{0, math.Copysign(0, -1), math.MaxFloat32, math.Inf(-1), 1e-7}
+	for seed := range uint64(40) {
+		s, random := filled(), rand.New(rand.NewPCG(seed, 0))
+		leaves(reflect.ValueOf(s).Elem(), func(v reflect.Value) {
+			switch {
+			case random.Uint64N(40) >= seed: // the first shader stays full, and later ones are sparse
+			case v.Kind() == reflect.String:
+				v.SetString(odd[random.IntN(len(odd))])
+			case v.Kind() == reflect.Float32:
+				v.SetFloat(lods[random.IntN(len(lods))])
+			case v.CanUint() && random.IntN(2) == 0:
+				v.SetUint(random.Uint64() | -random.Uint64N(2))
+			case v.CanUint(), v.CanInt(), v.Kind() == reflect.Bool, random.IntN(4) == 0:
+				v.SetZero()
+			}
+		})
+		s.Missing &= 7
+		got, err := s.MarshalJSON()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(strings.SplitAfter(byTags(t, s), ","), strings.SplitAfter(string(got), ",")); diff != "" {
+			t.Fatalf("seed %d (-by tags +written):\n%s", seed, diff)
 		}
 	}
 }

@@ -90,12 +90,22 @@ func (t Type) Name() string {
 		return "struct"
 	case t.Struct != nil:
 		return t.Struct.Name
-	case t.Rows != 0:
-		return t.Scalar.String() + strconv.Itoa(int(t.Rows)) + "x" + strconv.Itoa(int(t.Columns))
-	case t.Columns != 0:
-		return t.Scalar.String() + strconv.Itoa(int(t.Columns))
+	case t.Rows != 0 || t.Columns != 0:
+		return string(t.appendNumericName(make([]byte, 0, 32)))
 	}
 	return t.Scalar.String()
+}
+
+// appendNumericName appends the name of a scalar, vector or matrix.
+func (t *Type) appendNumericName(text []byte) []byte {
+	text = append(text, t.Scalar.String()...)
+	if t.Rows != 0 {
+		text = append(strconv.AppendUint(text, uint64(t.Rows), 10), 'x')
+	}
+	if t.Rows != 0 || t.Columns != 0 {
+		text = strconv.AppendUint(text, uint64(t.Columns), 10)
+	}
+	return text
 }
 
 // String gives t as in "row_major float3x4[2]". Column-major, HLSL's default, is
