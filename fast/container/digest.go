@@ -114,16 +114,16 @@ func (s *md5State) add(block *[blockSize]byte) {
 		b = c + bits.RotateLeft32(b+x[i+3]+sines[i+3]+(a^c&(d^a)), 22)
 	}
 	for i := 16; i < 32; i += 4 {
-		a = b + bits.RotateLeft32(a+x[(5*i+1)&15]+sines[i]+(c^d&(b^c)), 5)
-		d = a + bits.RotateLeft32(d+x[(5*i+6)&15]+sines[i+1]+(b^c&(a^b)), 9)
-		c = d + bits.RotateLeft32(c+x[(5*i+11)&15]+sines[i+2]+(a^b&(d^a)), 14)
-		b = c + bits.RotateLeft32(b+x[5*i&15]+sines[i+3]+(d^a&(c^d)), 20)
+		a = b + bits.RotateLeft32(a+x[(5*i+1)&15]+sines[i]+c&^d+b&d, 5)
+		d = a + bits.RotateLeft32(d+x[(5*i+6)&15]+sines[i+1]+b&^c+a&c, 9)
+		c = d + bits.RotateLeft32(c+x[(5*i+11)&15]+sines[i+2]+a&^b+d&b, 14)
+		b = c + bits.RotateLeft32(b+x[5*i&15]+sines[i+3]+d&^a+c&a, 20)
 	}
 	for i := 32; i < 48; i += 4 {
-		a = b + bits.RotateLeft32(a+x[(3*i+5)&15]+sines[i]+(b^c^d), 4)
-		d = a + bits.RotateLeft32(d+x[(3*i+8)&15]+sines[i+1]+(a^b^c), 11)
-		c = d + bits.RotateLeft32(c+x[(3*i+11)&15]+sines[i+2]+(d^a^b), 16)
-		b = c + bits.RotateLeft32(b+x[(3*i+14)&15]+sines[i+3]+(c^d^a), 23)
+		a = b + bits.RotateLeft32(a+x[(3*i+5)&15]+sines[i]+(c^d^b), 4)
+		d = a + bits.RotateLeft32(d+x[(3*i+8)&15]+sines[i+1]+(b^c^a), 11)
+		c = d + bits.RotateLeft32(c+x[(3*i+11)&15]+sines[i+2]+(a^b^d), 16)
+		b = c + bits.RotateLeft32(b+x[(3*i+14)&15]+sines[i+3]+(d^a^c), 23)
 	}
 	for i := 48; i < 64; i += 4 {
 		a = b + bits.RotateLeft32(a+x[7*i&15]+sines[i]+(c^(b|^d)), 6)

@@ -18,6 +18,7 @@ const char6 = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"
 // A format describes one operand. A literal is a fixed field of no width.
 type format struct {
 	literal  uint64
+	more     uint32 // the bit that says that another chunk follows; zero if it has no chunks
 	encoding encoding
 	width    uint8
 }
@@ -26,7 +27,7 @@ type format struct {
 type abbreviation struct {
 	first, scalars uint32 // a range of stream.formats
 	element        format // of the list; without width if there is none
-	text           bool   // a literal code and a list of one width, as strings have
+	quick          bool   // the code is a literal, and no scalar is a character
 }
 
 // An abbreviationID indexes stream.abbreviations.
@@ -72,6 +73,7 @@ func (s *stream) define(set *abbreviationSet) {
 	for i := uint64(0); i < count && s.err == nil; i++ {
 		f := s.format()
 		if f.encoding != encodingArray {
+			a.quick = (a.quick || i == 0 && f.width == 0) && f.encoding != encodingChar6
 			s.formats = append(s.formats, f)
 			a.scalars++
 			continue
@@ -83,8 +85,6 @@ func (s *stream) define(set *abbreviationSet) {
 		a.element = s.format()
 		if a.element.width == 0 {
 			s.failEntry(abi.FaultCorrupt, "an abbreviation has an array whose elements take no room")
-		} else {
-			a.text = i == 1 && s.formats[a.first].width == 0 && a.element.encoding != encodingVBR
 		}
 		break
 	}
@@ -126,8 +126,11 @@ func (s *stream) format() format {
 		if width == 0 {
 			return format{encoding: encodingFixed}
 		}
-		if width <= 32 && (width > 1 || e == encodingFixed) {
+		if width <= 32 && e == encodingFixed {
 			return format{encoding: e, width: uint8(width)}
+		}
+		if width <= 32 && width > 1 {
+			return format{encoding: e, width: uint8(width), more: 1 << (width - 1)}
 		}
 		s.failEntry(abi.FaultCorrupt, "an abbreviation has an operand %d bits wide", width)
 	case encodingArray:

@@ -38,7 +38,7 @@ func (m *Module) declareFunction() {
 	if !m.need(3) {
 		return
 	}
-	m.fill(operands[:min(m.record.length, 4)], &m.record)
+	m.fillCurrent(operands[:min(m.record.length, 4)])
 	id := FunctionID(len(m.functions))
 	m.values = append(m.values, Value{Kind: ValueFunction, First: uint32(id)})
 	m.functions = append(m.functions, function{pos: m.record.start, typ: TypeID(operands[0]), internal: operands[3] == linkageInternal || operands[3] == linkagePrivate})
@@ -167,7 +167,7 @@ func (m *Module) readCall() {
 	}
 	var buffer [9]uint32
 	operands := buffer[:min(m.record.length, uint32(len(buffer)))]
-	m.fill(operands, &m.record)
+	m.fillCurrent(operands)
 	explicit, rest := operands[1]&flagExplicitType != 0, operands[2:]
 	if explicit {
 		if !m.need(4) {

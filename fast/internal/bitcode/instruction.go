@@ -55,16 +55,16 @@ func (m *Module) traceInstruction(hasResult bool) Value {
 		m.tracePhi()
 	case instructionCast, instructionLoad, instructionStore, instructionAtomicUpdate, instructionCompareExchange:
 		if len(head) > 0 {
-			m.fill(head[:1], &m.record)
+			m.fillCurrent(head[:1])
 			m.inputs = append(m.inputs, m.absolute(head[0]))
 		}
 	case instructionAddress: // in bounds, the type pointed to, the pointer, indexes
 		if len(head) > 2 {
-			m.fill(head[:3], &m.record)
+			m.fillCurrent(head[:3])
 			m.inputs = append(m.inputs, m.absolute(head[2]))
 		}
 	case instructionBinary, instructionSelect, instructionExtract:
-		m.fill(head, &m.record)
+		m.fillCurrent(head)
 		m.traceTyped(&in, head)
 	}
 	in.to = uint32(len(m.inputs))

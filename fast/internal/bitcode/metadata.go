@@ -1,6 +1,10 @@
 package bitcode
 
-import "github.com/dxabi/dxabi/fast/abi"
+import (
+	"math"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
 
 // The records of a metadata block. All others define metadata that is never looked at.
 const (
@@ -41,7 +45,7 @@ func (m *Module) readMetadata() {
 	}
 }
 
-// readValuesAndNodes reads a run of short unabbreviated values and nodes, which are
+// readValuesAndNodes reads a run of short unabbreviated values and nodes and of strings, which are
 // most of a module's records, with its state in registers. It stops before anything
 // else, and before anything wrong, and leaves that to next.
 func (m *Module) readValuesAndNodes() {
@@ -55,6 +59,7 @@ func (m *Module) readValuesAndNodes() {
 		return
 	}
 	pos, end, list := m.pos, m.block.end, m.metadata
+	stringID, stringAbbreviation := m.stringAbbreviation()
 	for room := min(cap(list), len(list)+m.budget); len(list) < room; {
 		w, d, next := m.load(pos), &list[:len(list)+1][len(list)], pos+header
 		if w&(1<<header-1) == value {
@@ -71,6 +76,11 @@ func (m *Module) readValuesAndNodes() {
 			d.start = Pos(pos)
 			d.set(metadataNode, unabbreviated, next, count)
 			next = m.skipVBR6(next, count, end)
+		} else if w&(1<<width-1) == stringID && w>>width&longVBR6 != longVBR6 {
+			count, size := shortVBR6(w >> width)
+			d.start, d.idWidth = Pos(pos), width
+			d.set(metadataString, stringAbbreviation, pos+width+size, count)
+			next = pos + width + size + 8*count
 		} else {
 			break
 		}
@@ -81,6 +91,19 @@ func (m *Module) readValuesAndNodes() {
 	}
 	m.budget -= len(list) - len(m.metadata)
 	m.pos, m.metadata = pos, m.metadata[:len(list)]
+}
+
+// stringAbbreviation gives the block's first abbreviation if it is LLVM's for strings, with its
+// ID in the file. Otherwise no entry has that ID.
+func (m *Module) stringAbbreviation() (entry uint64, id abbreviationID) {
+	set := &m.block.abbreviations
+	if set.count > 0 {
+		a := &m.abbreviations[set.ids[0]]
+		if a.quick && m.formats[a.first].literal == metadataString && a.scalars == 1 && a.element.encoding == encodingFixed && a.element.width == 8 {
+			return entryAbbreviated, set.ids[0]
+		}
+	}
+	return math.MaxUint64, unabbreviated
 }
 
 // A Ref names a metadatum by its index plus one. Zero is null.

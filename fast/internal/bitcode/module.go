@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
 )
@@ -61,6 +62,7 @@ func (m *Module) Read(tag abi.FourCC, base int64, data []byte, scope Scope) {
 	m.relative, m.dataLayout, m.operandBudget = false, record{}, abi.MaxBitcodeOperands
 	m.types, m.values, m.metadata, m.named = m.types[:0], m.values[:0], m.metadata[:0], m.named[:0]
 	m.functions, m.defined, m.bodies, m.stack = m.functions[:0], m.defined[:0], m.bodies[:0], m.stack[:0]
+	m.values, m.stack, m.bytes = slices.Grow(m.values, 32), slices.Grow(m.stack, 64), slices.Grow(m.bytes, 128)
 	m.scope, m.variables, m.elements = scope, m.variables[:0], m.elements[:0]
 	switch {
 	case len(data) > abi.MaxFileSize:
@@ -139,8 +141,10 @@ func (m *Module) readBlock() {
 	case id == blockTypes:
 		m.within((*Module).readTypes)
 	case id == blockConstants:
+		m.values = withRoom(m.values, m.found, 14)
 		m.within((*Module).readConstants)
 	case id == blockMetadata && m.scope&ScopeMetadata != 0 && len(m.named) == 0:
+		m.metadata, m.named = withRoom(m.metadata, m.found, 80), slices.Grow(m.named, 8)
 		m.within((*Module).readMetadata)
 	case id == blockSymbols && m.scope&ScopeCode != 0:
 		m.within((*Module).readSymbols)
@@ -148,6 +152,15 @@ func (m *Module) readBlock() {
 		m.bodies = append(m.bodies, m.found)
 	}
 }
+
+// withRoom gives a table with room for the records of a block, if they have the usual number of
+// bits. A new Module thus makes each table once and not by doubling (BenchmarkReflectFirstCall).
+func withRoom[T any](table []T, b span, usualBits uint64) []T {
+	return slices.Grow(table, int(min((b.end-b.start)/usualBits, mostReserved)))
+}
+
+// mostReserved is how many entries of a table are made before their records have been seen.
+const mostReserved = 1 << 12
 
 // within reads the block just found, and returns to the one around it.
 func (m *Module) within(read func(*Module)) {

@@ -9,10 +9,16 @@ import (
 
 // A record says where operands lie, so that they can be decoded later or never.
 // They are its abbreviation's scalars after the code, then a list.
+// It has four fields so that the compiler copies it by fields: copying it whole just after
+// those were written would stall the processor.
 type record struct {
-	start        Pos
-	list         Pos
-	length       uint32 // the number of operands
+	start  Pos
+	list   Pos
+	length uint32 // the number of operands
+	recordForm
+}
+
+type recordForm struct {
 	abbreviation abbreviationID
 	idWidth      uint8 // the scalars lie this far after start
 	code         uint8 // higher ones read as 255, which nothing uses
@@ -62,6 +68,17 @@ func (s *stream) pair() (first, second uint64) {
 	return first, second
 }
 
+// fillCurrent is fill for the current record, whose scalars have been decoded already.
+func (s *stream) fillCurrent(dst []uint32) {
+	if uint32(len(dst)) >= s.abbreviations[s.record.abbreviation].scalars {
+		s.fill(dst, &s.record)
+		return
+	}
+	for i := range dst {
+		dst[i] = saturate(s.scalars[i+1])
+	}
+}
+
 // fill decodes the first len(dst) operands of r, which must have as many.
 func (s *stream) fill(dst []uint32, r *record) {
 	if r.abbreviation == unabbreviated {
@@ -88,28 +105,30 @@ func (s *stream) fill(dst []uint32, r *record) {
 func (m *Module) text(r *record) []byte {
 	n := int(r.length)
 	m.bytes = slices.Grow(m.bytes[:0], n+8)
-	text, pos := m.bytes[:n+8], uint64(r.list)
 	a := &m.abbreviations[r.abbreviation]
-	switch {
-	case a.scalars == 1 && a.element.encoding == encodingFixed && a.element.width == 8:
-		for i := 0; i < n; i, pos = i+7, pos+56 {
-			binary.LittleEndian.PutUint64(text[i:], m.load(pos))
-		}
-	case a.scalars == 1 && a.element.encoding == encodingChar6:
-		for i := 0; i < n; i, pos = i+8, pos+48 {
-			w, chunk := m.load(pos), text[i:i+8]
-			for j := range chunk {
-				chunk[j], w = char6[w&63], w>>6
-			}
-		}
-	default:
+	is8Bit := a.element.encoding == encodingFixed && a.element.width == 8
+	others := n // how many operands take the general way
+	if is8Bit || a.element.encoding == encodingChar6 {
+		others = min(n, int(a.scalars)-1)
+	}
+	text, pos := m.bytes[:n+8], uint64(r.list)
+	if others > 0 {
 		mark := m.Mark()
-		values := m.push(n)
+		values := m.push(others)
 		m.fill(values, r)
 		for i, v := range values {
 			text[i] = byte(v)
 		}
 		m.Release(mark)
+	}
+	for i := others; i < n && is8Bit; i, pos = i+7, pos+56 {
+		binary.LittleEndian.PutUint64(text[i:], m.load(pos))
+	}
+	for i := others; i < n && !is8Bit; i, pos = i+8, pos+48 {
+		w, chunk := m.load(pos), text[i:i+8]
+		for j := range chunk {
+			chunk[j], w = char6[w&63], w>>6
+		}
 	}
 	return text[:n]
 }

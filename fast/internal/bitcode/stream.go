@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
 )
@@ -72,12 +73,15 @@ type stream struct {
 	err  *abi.FormatError
 }
 
+// How many abbreviations DXC defines in a module, and how many scalars they have.
+const usualAbbreviations, usualFormats = 32, 72
+
 func (s *stream) reset(tag abi.FourCC, base int64, data []byte) {
 	s.input, s.tag, s.base, s.err = newInput(data), tag, base, nil
 	s.pos, s.budget = 0, abi.MaxBitcodeEntries
 	s.block = block{span: span{id: blockOther, width: 2, end: 8 * uint64(len(data))}}
-	s.formats = s.formats[:0]
-	s.abbreviations = append(s.abbreviations[:0], abbreviation{element: format{encoding: encodingVBR, width: 6}})
+	s.formats = slices.Grow(s.formats[:0], usualFormats)
+	s.abbreviations = append(slices.Grow(s.abbreviations[:0], usualAbbreviations), abbreviation{element: format{encoding: encodingVBR, width: 6}})
 	for i := range s.inherited {
 		s.inherited[i].count = 0
 	}
@@ -138,6 +142,8 @@ func (s *stream) next() event {
 			code, count := w&31, w>>6&31
 			if w&longVBR6 == 0 {
 				pos += 12
+			} else if w&(1<<11|1<<17) == 0 && w&(1<<5) != 0 { // as in a call, whose code has two chunks
+				code, count, pos = code|count<<5, w>>12&31, pos+18
 			} else {
 				code, pos = s.vbr(pos, 6)
 				count, pos = s.vbr(pos, 6)
@@ -189,23 +195,29 @@ func (s *stream) nextRecord() bool {
 func (s *stream) skipAbbreviated(id abbreviationID, pos uint64) {
 	a := &s.abbreviations[id]
 	s.record.idWidth = uint8(s.block.width)
-	formats := s.formats[a.first : a.first+a.scalars]
-	if w := s.load(pos); a.text && w&longVBR6 != longVBR6 {
-		count, width := shortVBR6(w)
-		s.record.set(formats[0].literal, id, pos+width, count)
-		s.pos = pos + width + count*uint64(a.element.width)
-		return
+	formats, first := s.formats[a.first:a.first+a.scalars], 0
+	if a.quick {
+		s.scalars[0], first = formats[0].literal, 1
 	}
-	for i := range formats {
-		f, value := &formats[i], &s.scalars[i%abi.MaxAbbreviationOperands]
-		if f.encoding == encodingFixed {
-			*value, pos = f.fixed(s.load(pos)), pos+uint64(f.width)
+	for i := first; i < len(formats); i++ {
+		f, w, value := &formats[i], s.load(pos), &s.scalars[i%abi.MaxAbbreviationOperands]
+		if a.quick && uint32(w)&f.more == 0 {
+			*value, pos = f.fixed(w), pos+uint64(f.width)
 		} else {
 			*value, pos = s.operand(f, pos)
 		}
 	}
 	width, count := uint64(a.element.width), uint64(0)
-	if width != 0 {
+	if width == 0 {
+		s.record.set(s.scalars[0], id, pos, uint64(a.scalars)-1)
+		s.pos = pos
+		return
+	}
+	if w := s.load(pos); w&longVBR6 != longVBR6 {
+		var size uint64
+		count, size = shortVBR6(w)
+		pos += size
+	} else {
 		count, pos = s.vbr(pos, 6)
 	}
 	s.record.set(s.scalars[0], id, pos, count+uint64(a.scalars)-1)

@@ -1,6 +1,10 @@
 package bitcode
 
-import "github.com/dxabi/dxabi/fast/abi"
+import (
+	"slices"
+
+	"github.com/dxabi/dxabi/fast/abi"
+)
 
 // A TypeID is an index into the module's types.
 type TypeID uint32
@@ -47,7 +51,10 @@ func (m *Module) readTypes() {
 	var name record
 	for m.nextRecord() {
 		switch m.record.code {
-		case typeCount: // The declared number of types is not needed, and could be wrong.
+		case typeCount: // It could be wrong, so it is only a hint.
+			if count, _ := m.pair(); m.record.length > 0 && len(m.types) == 0 {
+				m.types = slices.Grow(m.types, int(min(count, mostReserved)))
+			}
 			continue
 		case typeStructName:
 			name = m.record

@@ -68,7 +68,7 @@ func (m *Module) readConstants() {
 		case constantCast, constantAddress, constantAddressInBounds:
 			if m.record.length >= 3 && m.scope == ScopeDataFlow {
 				var operands [3]uint32 // the kind of cast or the type pointed to, the operand's type, the operand
-				m.fill(operands[:], &m.record)
+				m.fillCurrent(operands[:])
 				v = Value{Kind: ValueAddress, First: operands[2]}
 			}
 		}
@@ -78,7 +78,7 @@ func (m *Module) readConstants() {
 
 func (m *Module) readQuad() Value {
 	var operands [4]uint32
-	m.fill(operands[:], &m.record)
+	m.fillCurrent(operands[:])
 	for _, id := range operands {
 		m.elements = append(m.elements, ValueID(id))
 	}

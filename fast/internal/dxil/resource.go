@@ -3,6 +3,7 @@ package dxil
 import (
 	"bytes"
 	"math"
+	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/internal/bitcode"
@@ -41,7 +42,9 @@ func (r *Reader) readResources(lists bitcode.Node) {
 	r.resources = r.resources[:0]
 	for _, class := range [...]abi.Class{abi.ClassCBV, abi.ClassSampler, abi.ClassSRV, abi.ClassUAV} {
 		list := r.m.Child(lists, int(class))
-		r.countResults(list.Len(), list.Pos)
+		if r.countResults(list.Len(), list.Pos) {
+			r.resources = slices.Grow(r.resources, list.Len())
+		}
 		for i := 0; i < list.Len() && !r.m.Failed(); i++ {
 			mark := r.m.Mark()
 			r.resources = append(r.resources, abi.Resource{})
