@@ -240,7 +240,7 @@ func (a *Analyzer) storeSlots(p *place, values []ssa.Value) {
 		}
 		a.noteStore(s, v, p.address)
 		if !p.shared && p.choices == nil {
-			a.write(s, v)
+			a.write(s, a.stored(s, v))
 			continue
 		}
 		a.graph.Cost += 2

@@ -78,6 +78,7 @@ type lowering struct {
 	epoch         int32 // counts side effects, after which DXC reads a constant buffer again
 
 	initializing int // how many initializers of statics are being lowered out of their turn
+	unrolling    int // how many loops are being unrolled
 	outOfLine    int // how many functions that DXC does not inline are being lowered
 }
 
@@ -93,6 +94,7 @@ type scratch struct {
 	loops      []*loop
 	hints      map[loopKey][]slot
 	needed     []ssa.Value // by effects
+	doubtful   []ssa.Value // that DXC may compute though nothing needs them
 	bags       []ssa.Value // of the arrays that are accessed at a varying index
 	precise    []ssa.Value
 	assumed    []ssa.Leaf // needed whatever becomes of the graph
@@ -173,7 +175,7 @@ func (a *Analyzer) lower(fn *sema.Function, floats ssa.Floats) {
 	clear(a.sharedBags)
 	a.stack, a.statics, a.initial, a.trail, a.locals = a.stack[:0], a.statics[:0], a.initial[:0], a.trail[:0], a.locals[:0]
 	a.needed, a.precise, a.assumed, a.stores = a.needed[:0], a.precise[:0], a.assumed[:0], a.stores[:0]
-	a.notes, a.uses, a.bags = a.notes[:0], a.uses[:0], a.bags[:0]
+	a.notes, a.uses, a.bags, a.doubtful = a.notes[:0], a.uses[:0], a.bags[:0], a.doubtful[:0]
 
 	outermost := a.open()
 	outermost.start = 0

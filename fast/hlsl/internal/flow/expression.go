@@ -43,7 +43,7 @@ func (a *Analyzer) scalar(e *sema.Expr) ssa.Value {
 
 // condition gives the value of a bool, as far as the branches around it decide that.
 func (a *Analyzer) condition(e *sema.Expr) ssa.Value {
-	return a.known(a.graph.Convert(a.scalar(e), e.Type.Scalar, types.Bool))
+	return a.unrelated(a.known(a.graph.Convert(a.scalar(e), e.Type.Scalar, types.Bool)))
 }
 
 // discard lowers an expression for its side effects.

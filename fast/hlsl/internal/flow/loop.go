@@ -49,7 +49,7 @@ func (a *Analyzer) loop(s *sema.Stmt) {
 	end := a.open()
 	a.frame.breaks = end
 	if s.Kind == sema.StmtLoop && s.X != nil {
-		a.leaveUnless(a.condition(s.X), end)
+		a.leaveUnless(a.test(s), end)
 	}
 	switch {
 	case s.Hint == sema.HintUnroll && s.Unroll > 0:
@@ -109,6 +109,8 @@ func (a *Analyzer) iterate(s *sema.Stmt) ssa.Value {
 // unroll lowers up to limit iterations, of which up to open may leave it open whether
 // another follows. If there is a path after that, it leads to the next iteration.
 func (a *Analyzer) unroll(s *sema.Stmt, limit, open int) {
+	a.unrolling++
+	defer func() { a.unrolling-- }()
 	for ; a.path != ssa.False && limit > 0 && open > 0; limit-- {
 		if a.thrifty() {
 			a.approximate = true
@@ -205,6 +207,9 @@ func (a *Analyzer) lowerPass(s *sema.Stmt, l *loop, varying []slot) (returns, br
 	for i := range l.carried {
 		c := &l.carried[i]
 		c.next = a.cell(c.slot).value
+		if c.next != c.head && c.next == c.before.value && a.opts.Unoptimized { // as in [Analyzer.stored]
+			c.next = a.undecided(c.next)
+		}
 		c.varies = a.path != ssa.False && c.next != c.head && c.next != c.before.value
 		if c.varies && c.head != c.before.value {
 			a.graph.SetNext(c.head, c.next, l.value)

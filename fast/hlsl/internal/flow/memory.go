@@ -171,9 +171,6 @@ func (a *Analyzer) addEdge(j *join, pick ssa.Value) {
 // jump ends the path at hand by going to j.
 func (a *Analyzer) jump(j *join) {
 	if j != nil && a.path != ssa.False {
-		if a.opts.Unoptimized { // DXC then leaves most branches that lead to a jump
-			a.keep()
-		}
 		a.addEdge(j, a.path)
 		a.path, a.lowest = ssa.False, min(a.lowest, j.depth)
 	}

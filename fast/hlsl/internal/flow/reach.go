@@ -91,6 +91,7 @@ type note struct {
 	external *sema.Function
 	call     Call
 	features abi.Features
+	isGuess  bool // what needs it may be simpler to DXC than it is here
 }
 
 func (a *Analyzer) note(n note) ssa.Value {
@@ -106,6 +107,9 @@ func (a *Analyzer) heapLeaf(e *sema.Expr) ssa.Value { return a.note(note{feature
 func (a *Analyzer) collect(r *Reach, fn *sema.Function) {
 	leaves := a.graph.Live(append(a.leaves[:0], a.assumed...), a.needed, a.precise)
 	leaves = a.graph.LiveCycles(leaves, a.bags)
+	certain := len(leaves)
+	leaves = a.graph.AlsoLive(leaves, a.doubtful)
+	a.approximate = a.approximate || len(leaves) > certain
 	leaves = a.resolveHandles(leaves, leafContents, leafWhole)
 	leaves = a.resolveHandles(leaves, leafCounter, leafCounted)
 	for i := range leaves {
@@ -150,7 +154,7 @@ func (a *Analyzer) collect(r *Reach, fn *sema.Function) {
 	}
 	r.Uses = append(r.Uses, a.uses...)
 	r.GroupShared = uint32(min(shared.size, math.MaxUint32))
-	r.Approximate, r.NoComponents = a.approximate, a.exhausted() || a.anyComponent || a.survey(fn).body == nil
+	r.Approximate, r.NoComponents = r.Approximate || a.approximate, a.exhausted() || a.anyComponent || a.survey(fn).body == nil
 	a.unitSteps += len(a.leaves)
 }
 
@@ -189,6 +193,7 @@ func (r *Reach) add(n note) {
 		r.Payload = n.call.Type
 	}
 	r.Features |= n.features
+	r.Approximate = r.Approximate || n.isGuess
 }
 
 func (a *Analyzer) readWhole(r *Reach, b buffer) {

@@ -62,6 +62,9 @@ func (a *Analyzer) declare(s *sema.Stmt) slot {
 	p := a.slots(v.Type)
 	p.precise = a.isPrecise(&v.Field)
 	a.locals[index], top = p, a.top
+	if isAggregate(v.Type) && a.shapeOf(v.Type).hasArray { // DXC keeps it in memory for longer, so its stores are side effects
+		a.epoch++
+	}
 	if s.X == nil {
 		return top
 	}
@@ -83,7 +86,7 @@ func (a *Analyzer) declare(s *sema.Stmt) slot {
 }
 
 func (a *Analyzer) branch(s *sema.Stmt) {
-	switch cond := a.condition(s.X); cond {
+	switch cond := a.test(s); cond {
 	case ssa.True:
 		a.statement(s.Body)
 	case ssa.False:
@@ -99,13 +102,14 @@ func (a *Analyzer) branch(s *sema.Stmt) {
 
 // dispatch lowers a switch. Each label joins the path from the selector with the one that falls through.
 func (a *Analyzer) dispatch(s *sema.Stmt) {
-	selector := a.scalar(s.X)
-	if a.opts.Unoptimized && !a.graph.IsConstant(selector) {
-		a.keep(selector)
-	}
+	selector := a.selector(s.X)
 	matches := func(label *sema.Stmt) ssa.Value {
 		scalar := s.X.Type.Scalar
-		return a.known(a.graph.Binary(pp.Equal, scalar, selector, a.graph.Const(label.X.Value.To(scalar))))
+		equal := a.graph.Binary(pp.Equal, scalar, selector, a.graph.Const(label.X.Value.To(scalar)))
+		if !a.graph.IsConstant(selector) && a.graph.IsConstant(a.known(equal)) { // DXC rules out such a case only sometimes
+			return a.undecided(selector)
+		}
+		return equal
 	}
 	base, unmatched, hasDefault := len(a.stack), ssa.True, false
 	for _, inner := range s.List {

@@ -22,6 +22,11 @@ func (g *Graph) Live(leaves []Leaf, needed, precise []Value) []Leaf {
 	return g.search(leaves, needed, markLive)
 }
 
+// AlsoLive appends the leaves that any of needed depends on and that Live has not given.
+func (g *Graph) AlsoLive(leaves []Leaf, needed []Value) []Leaf {
+	return g.search(leaves, needed, markLive)
+}
+
 // LiveCycles appends the leaves needed by those of bags that Live did not reach, but
 // whose contents depend on the bag itself. DXC removes memory that nothing loads, and
 // not memory whose loads only feed its own stores. It must follow Live.

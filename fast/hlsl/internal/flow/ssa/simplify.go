@@ -24,7 +24,7 @@ func (g *Graph) Convert(v Value, from, to types.Scalar) Value {
 		return g.Binary(pp.NotEqual, from, v, g.Number(from, 0))
 	case from == types.Bool:
 		return g.Select(v, g.Number(to, 1), g.Number(to, 0))
-	case g.picksConstants(&n):
+	case g.picksConstants(&n) && !g.Plain:
 		return g.Select(n.a, g.Convert(n.b, from, to), g.Convert(n.c, from, to))
 	case is32BitInteger(from) && is32BitInteger(to) && n.op == opConvert && types.Scalar(n.detail) == to:
 		return n.a
@@ -291,7 +291,7 @@ func (g *Graph) knownBits(v Value, depth int) bits {
 	switch {
 	case n.op == opConstant:
 		return bits{^uint32(n.a), uint32(n.a)}
-	case depth == 0:
+	case depth == 0, g.Plain:
 	case n.op == opConvert && is32BitInteger(types.Scalar(n.detail)):
 		return g.knownBits(n.a, depth-1)
 	case n.op == opSelect:

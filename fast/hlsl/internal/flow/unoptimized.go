@@ -1,0 +1,67 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/dxabi/dxabi/fast/hlsl/internal/flow/ssa"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
+)
+
+// Under -Od, DXC makes one pass to remove what constants rule out and one to remove regions that
+// compute nothing. Which of them it finds depends on the shape of its code, so these rules
+// keep all that it may miss, and mark the result approximate where that matters.
+
+// undecided gives a value that stands for v but decides nothing, since DXC may or may not know what v does.
+func (a *Analyzer) undecided(v ssa.Value) ssa.Value {
+	return a.graph.Either(v, a.note(note{isGuess: true}))
+}
+
+// unrelated gives a condition that DXC relates to no other, and may test even if no path needs that.
+func (a *Analyzer) unrelated(cond ssa.Value) ssa.Value {
+	if !a.opts.Unoptimized || a.graph.IsConstant(cond) || a.path == ssa.False {
+		return cond
+	}
+	cond = a.graph.Opaque(cond, ssa.None)
+	a.doubtful = append(a.doubtful, cond)
+	return cond
+}
+
+// test gives the condition of an if or of a loop's entry. Inside an [unroll] loop, DXC may
+// miss that it is constant.
+func (a *Analyzer) test(s *sema.Stmt) ssa.Value {
+	cond := a.condition(s.X)
+	if a.opts.Unoptimized && a.unrolling > 0 && s.Hint != sema.HintUnroll && a.graph.IsConstant(cond) && !a.isWrittenConstant(s.X) {
+		return a.unrelated(a.undecided(cond))
+	}
+	return cond
+}
+
+// selector gives the value that a switch chooses by. DXC may miss that a variable is constant.
+func (a *Analyzer) selector(e *sema.Expr) ssa.Value {
+	v := a.scalar(e)
+	if a.opts.Unoptimized && a.graph.IsConstant(v) && !a.isWrittenConstant(e) {
+		v = a.undecided(v)
+	}
+	return a.unrelated(v)
+}
+
+// stored gives what a slot is to hold for v. If only some paths store the constant that it holds
+// already, DXC may miss that they all agree.
+func (a *Analyzer) stored(s slot, v ssa.Value) ssa.Value {
+	if a.opts.Unoptimized && a.graph.IsConstant(v) && a.cell(s).value == v && (a.path != ssa.True || a.context != ssa.True) {
+		return a.undecided(v)
+	}
+	return v
+}
+
+// isWrittenConstant reports whether e is made of literals and of static constants.
+func (a *Analyzer) isWrittenConstant(e *sema.Expr) bool {
+	switch e.Op {
+	case sema.OpVariable:
+		return e.Var.Storage == sema.Static && a.describe(e.Var).place.space == inConstants
+	case sema.OpConstant, sema.OpConvert, sema.OpUnary, sema.OpBinary, sema.OpLogical:
+		a.steps++
+		return !slices.ContainsFunc(e.Args, func(arg *sema.Expr) bool { return !a.isWrittenConstant(arg) })
+	}
+	return false
+}
