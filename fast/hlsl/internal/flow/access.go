@@ -240,7 +240,10 @@ func (a *Analyzer) storeSlots(p *place, values []ssa.Value) {
 		}
 		a.noteStore(s, v, p.address)
 		if !p.shared && p.choices == nil {
-			a.write(s, a.stored(s, v))
+			if a.path != ssa.True || a.context != ssa.True {
+				v = a.restored(v, a.cell(s).value)
+			}
+			a.write(s, v)
 			continue
 		}
 		a.graph.Cost += 2

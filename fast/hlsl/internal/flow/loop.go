@@ -207,8 +207,8 @@ func (a *Analyzer) lowerPass(s *sema.Stmt, l *loop, varying []slot) (returns, br
 	for i := range l.carried {
 		c := &l.carried[i]
 		c.next = a.cell(c.slot).value
-		if c.next != c.head && c.next == c.before.value && a.opts.Unoptimized { // as in [Analyzer.stored]
-			c.next = a.undecided(c.next)
+		if c.next != c.head {
+			c.next = a.restored(c.next, c.before.value)
 		}
 		c.varies = a.path != ssa.False && c.next != c.head && c.next != c.before.value
 		if c.varies && c.head != c.before.value {

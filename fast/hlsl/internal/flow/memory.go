@@ -239,7 +239,7 @@ func (a *Analyzer) merge(j *join) {
 			case m.edges == len(j.edges):
 				m.value = w.value
 			default:
-				m.value = a.graph.Select(e.pick, w.value, a.current(w.slot, false).value)
+				m.value = a.graph.Select(e.pick, a.restored(w.value, a.current(w.slot, false).value), a.cell(w.slot).value)
 			}
 			m.done++
 		}

@@ -45,10 +45,10 @@ func (a *Analyzer) selector(e *sema.Expr) ssa.Value {
 	return a.unrelated(v)
 }
 
-// stored gives what a slot is to hold for v. If only some paths store the constant that it holds
-// already, DXC may miss that they all agree.
-func (a *Analyzer) stored(s slot, v ssa.Value) ssa.Value {
-	if a.opts.Unoptimized && a.graph.IsConstant(v) && a.cell(s).value == v && (a.path != ssa.True || a.context != ssa.True) {
+// restored gives what stands for v where one path stores it, and the others leave old. If
+// they are the same constant, DXC may miss that.
+func (a *Analyzer) restored(v, old ssa.Value) ssa.Value {
+	if a.opts.Unoptimized && v == old && a.graph.IsConstant(v) {
 		return a.undecided(v)
 	}
 	return v
