@@ -49,6 +49,8 @@ type place struct {
 	precise   bool
 	pinned    bool // each store to it stays
 	modifiers types.Modifiers
+
+	isWrittenConstant bool // of a parameter under -Od; see [Analyzer.isWrittenConstant]
 }
 
 func (a *Analyzer) slots(t *types.Type) place {

@@ -106,10 +106,13 @@ func (a *Analyzer) dispatch(s *sema.Stmt) {
 	matches := func(label *sema.Stmt) ssa.Value {
 		scalar := s.X.Type.Scalar
 		equal := a.graph.Binary(pp.Equal, scalar, selector, a.graph.Const(label.X.Value.To(scalar)))
-		if !a.graph.IsConstant(selector) && a.graph.IsConstant(a.known(equal)) { // DXC rules out such a case only sometimes
+		switch {
+		case a.graph.IsConstant(selector):
+			return equal
+		case a.graph.IsConstant(a.known(equal)): // DXC rules out such a case only sometimes
 			return a.undecided(selector)
 		}
-		return equal
+		return a.graph.With(equal, selector) // nor does it always learn the selector from being in a case
 	}
 	base, unmatched, hasDefault := len(a.stack), ssa.True, false
 	for _, inner := range s.List {
@@ -123,7 +126,7 @@ func (a *Analyzer) dispatch(s *sema.Stmt) {
 			unmatched = a.graph.And(unmatched, a.graph.Not(a.stack[len(a.stack)-1]))
 		}
 	}
-	if !a.graph.IsConstant(unmatched) { // DXC learns nothing of the selector from being in the default case
+	if !a.graph.IsConstant(unmatched) {
 		unmatched = a.graph.With(unmatched, selector)
 	}
 	a.steps += len(s.List)

@@ -54,10 +54,14 @@ func (a *Analyzer) restored(v, old ssa.Value) ssa.Value {
 	return v
 }
 
-// isWrittenConstant reports whether e is made of literals and of static constants.
+// isWrittenConstant reports whether e is made of literals, of static constants, and of parameters
+// that are given such a value and keep it.
 func (a *Analyzer) isWrittenConstant(e *sema.Expr) bool {
 	switch e.Op {
 	case sema.OpVariable:
+		if i := a.frame.locals + int(e.Var.Index); e.Var.Storage == sema.Parameter {
+			return i < len(a.locals) && a.locals[i].isWrittenConstant
+		}
 		return e.Var.Storage == sema.Static && a.describe(e.Var).place.space == inConstants
 	case sema.OpConstant, sema.OpConvert, sema.OpUnary, sema.OpBinary, sema.OpLogical:
 		a.steps++
