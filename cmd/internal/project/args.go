@@ -42,9 +42,9 @@ func (t *tree) resolveArgs(dir string, args []string) (result arguments, err err
 			result.paths = append(result.paths, "-I", t.matchCase(join(dir, strings.TrimSpace(flag[1:]))))
 		case slices.Contains([]string{"D", "E", "Fo", "Fh", "Fd", "Fc", "Fe", "Fre", "Frs"}, flag) && i+1 < len(args):
 			i++ // The value may look like a flag.
-			result.others = append(result.others, arg, strings.ReplaceAll(args[i], resolved, ""))
+			result.others = append(result.others, arg, args[i])
 		default:
-			result.others = append(result.others, strings.ReplaceAll(arg, resolved, ""))
+			result.others = append(result.others, arg)
 		}
 	}
 	return result, nil

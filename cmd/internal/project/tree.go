@@ -31,7 +31,8 @@ func cleanPath(name string) string {
 
 // join gives the name in the file system of a path that is relative to dir.
 func join(dir, name string) string {
-	name, isResolved := strings.CutPrefix(name, resolved)
+	isResolved := strings.HasPrefix(name, resolved)
+	name = strings.ReplaceAll(name, resolved, "")
 	if isResolved || strings.IndexAny(name, `/\`) == 0 || len(name) > 2 && name[1] == ':' {
 		return cleanPath(name)
 	}

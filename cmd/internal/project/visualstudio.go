@@ -283,10 +283,13 @@ func (e *evaluation) setArguments(s *Shader, entry importEntry, it item, values 
 	}
 	s.Own = append(s.Own, flagWithValue("-E", values["entrypointname"])...)
 	for _, define := range splitList(values["preprocessordefinitions"]) {
-		s.Own = append(s.Own, "-D"+strings.ReplaceAll(define, resolved, ""))
+		s.Own = append(s.Own, "-D"+define)
 	}
 	s.Common = slices.Concat(common, args.paths, entry.args)
 	s.Own = append(s.Own, args.others...)
+	for i, arg := range s.Own {
+		s.Own[i] = strings.ReplaceAll(arg, resolved, "")
+	}
 	e.words += len(s.Common)
 	return nil
 }
