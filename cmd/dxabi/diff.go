@@ -36,7 +36,7 @@ project, as they are in that revision. Sets of shaders are paired by the ends of
 their paths, and a cause that many shaders share is told once.
 ` + pathHelp,
 		Example: `  dxabi diff --git main
-  dxabi diff --git origin/main --markdown
+  dxabi diff --git origin/main... --markdown    # only what this branch changes
   dxabi diff shaders.snap
   dxabi diff old.dxil new.dxil
   dxabi diff running.dxil edited.hlsl -- -T ps_6_6 -I shaders`,

@@ -16,12 +16,12 @@ import (
 
 // pathHelp ends the help of the commands that read shaders.
 const pathHelp = `
-A PATH is a compiled container, HLSL source, a C header with containers as
-arrays, saved "reflect --json" output, a folder of those, "-" for standard
-input, or @LIST: a file with a source and its own dxc arguments on each line
-(paths in it count from the current folder). It may also be a project:
-dxabi.toml, a ShaderMake .cfg or a .vcxproj. With no PATH, dxabi.toml is looked
-for from the current folder upwards.
+A PATH is a compiled container or SPIR-V module, HLSL source, a C header with
+containers as arrays, saved "reflect --json" output, a baked file, a folder of
+shaders, "-" for standard input, or @LIST: a file with a source and its own dxc
+arguments on each line (paths in it count from the current folder). It may also
+be a project: dxabi.toml, a ShaderMake .cfg or a .vcxproj. With no PATH,
+dxabi.toml is looked for from the current folder upwards.
 Arguments after "--" are dxc's and apply to every source.`
 
 const configurationHelp = "read Visual Studio projects in the configuration `NAME`, such as Release or \"Debug|x64\""

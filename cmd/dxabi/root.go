@@ -16,8 +16,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "dxabi",
 		Short: "The binary interface of Direct3D 12 shaders",
-		Long: `dxabi tells you the binary interface of a Direct3D 12 shader, from a compiled
-container or from HLSL, and checks it, diffs it and generates host structs.
+		Long: `dxabi tells you the binary interface of a Direct3D 12 or Vulkan shader, from a
+compiled file or from HLSL, and checks it, diffs it and generates host structs.
 
 Compiler arguments follow "--" and are spelled as for dxc.
 Exit status: 0 fine, 1 refused input or a finding, 2 a mistake in the command line.`,

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dxabi/dxabi/fast/abi"
+	"github.com/dxabi/dxabi/fast/hlsl"
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
@@ -105,6 +106,9 @@ func (l *loader) readVulkan(t *table) {
 		return
 	}
 	args, err := l.resolveArgs(l.Dir, t.strings("vulkan"))
+	if err == nil {
+		_, err = hlsl.ParseArgs(append([]string{"-spirv"}, args.others...), nil)
+	}
 	switch {
 	case err != nil:
 		l.errorf(v.pos, "%v", err)

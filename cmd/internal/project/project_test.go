@@ -114,6 +114,7 @@ func TestMistakesHaveTheirLines(t *testing.T) {
 		"version = 2\nnew = 1":                                   `1:11: error: the file has version 2`,
 		"version = 1":                                            ` error: the file lists no shader`,
 		"version = 1\nversion = 1":                               `2:1: error: `,
+		"version = 1\nvulkan = ['-U', 'X']":                      `2:1: error: unknown compiler flag "-U"`,
 		"version = 1\n[[shaders]]":                               `2:3: error: unknown key "shaders"`,
 		"version = 1\n[[shader]]\nfil = 'a'":                     `3:1: error: unknown key "fil"`,
 		"version = 1\nargs = '-I x'":                             `2:8: error: "args" takes a list`,

@@ -3,6 +3,7 @@ package gitfs
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -61,7 +62,15 @@ func git(folder string, args ...string) (string, error) {
 }
 
 func openRevision(folder, rev string) (*revision, error) {
-	tree, err := git(folder, "rev-parse", "--verify", "--end-of-options", rev+"^{tree}")
+	commit := rev
+	if left, right, forked := strings.Cut(rev, "..."); forked { // as in git diff
+		base, err := git(folder, "merge-base", "--end-of-options", cmp.Or(left, "HEAD"), cmp.Or(right, "HEAD"))
+		if err != nil {
+			return nil, fmt.Errorf("git knows no common ancestor for %q in %s; a shallow clone may need git fetch --unshallow", rev, folder)
+		}
+		commit = strings.TrimSpace(base)
+	}
+	tree, err := git(folder, "rev-parse", "--verify", "--end-of-options", commit+"^{tree}")
 	if err != nil {
 		return nil, fmt.Errorf("git knows no revision %q in %s; a shallow clone may need git fetch", rev, folder)
 	}
