@@ -63,7 +63,7 @@ var dxcFlags = [...]string{
 // matchFlag finds the longest flag that an argument, without its - or /, can be.
 func matchFlag(arg string) (name string, form flagForm) {
 	forms := flagForms()
-	for size := min(len(arg), longestFlag); size > 0; size-- {
+	for size := min(len(arg), flagLengthBound); size > 0; size-- {
 		if form, ok := forms[arg[:size]]; ok && (size == len(arg) || form == formJoined || form == formEither) {
 			return arg[:size], form
 		}
@@ -71,7 +71,8 @@ func matchFlag(arg string) (name string, form flagForm) {
 	return "", formBare
 }
 
-const longestFlag = 64
+// flagLengthBound is at least the length of every flag.
+const flagLengthBound = 64
 
 var flagForms = sync.OnceValue(func() map[string]flagForm {
 	forms := map[string]flagForm{}

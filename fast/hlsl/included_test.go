@@ -1,10 +1,13 @@
 package hlsl_test
 
 import (
+	"errors"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
+	"github.com/dxabi/dxabi/fast/abi"
 	"github.com/dxabi/dxabi/fast/hlsl"
 )
 
@@ -47,5 +50,28 @@ func TestAMistakeInAnIncludedBodyIsReportedOnceItIsReached(t *testing.T) {
 	}
 	if _, err := hlsl.Reflect(files, "a.hlsl", "-T", "ps_6_0", "-E", "bad"); err == nil || !strings.HasPrefix(err.Error(), "a.h:3:10: error: too few arguments") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestBodiesAfterTooManyMistakesAreEmpty(t *testing.T) {
+	files := fstest.MapFS{
+		"a.hlsl": {Data: []byte("#include \"a.h\"\nfloat main() : SV_Target { return f() + g(); }")},
+		"a.h":    {Data: []byte("#define M(a, b) a\nfloat f() { " + strings.Repeat("M(1); ", 30) + "return 0; }\nfloat g() { return 0; }")},
+	}
+	_, err := hlsl.Reflect(files, "a.hlsl", "-T", "ps_6_0")
+	list, _ := errors.AsType[abi.Diagnostics](err)
+	if len(list) == 0 || slices.ContainsFunc(list, func(d abi.Diagnostic) bool { return d.Code != "macro-arguments" }) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestUsesInMacrosAreInTheOrderOfTheSource(t *testing.T) {
+	files := fstest.MapFS{
+		"a.hlsl": {Data: []byte("#include \"a.h\"\nfloat main() : SV_Target { return second() + first(); }")},
+		"a.h":    {Data: []byte("struct S { float x; }; ByteAddressBuffer b;\n#define LOAD b.Load<S>(0).x\nfloat first() { return LOAD; }\nfloat second() { return LOAD; }")},
+	}
+	s, err := hlsl.Reflect(files, "a.hlsl", "-T", "ps_6_0")
+	if err != nil || len(s.Types) != 1 || len(s.Types[0].Uses) != 2 || s.Types[0].Uses[0].Line != 3 {
+		t.Errorf("got %+v, %v", s, err)
 	}
 }

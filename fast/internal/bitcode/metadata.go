@@ -28,7 +28,7 @@ type namedNode struct{ name, operands record }
 
 func (m *Module) readMetadata() {
 	var name record
-	for m.readValuesAndNodes(); m.nextRecord(); m.readValuesAndNodes() {
+	for m.readCommonMetadata(); m.nextRecord(); m.readCommonMetadata() {
 		switch m.record.code {
 		case metadataValue:
 			m.need(2)
@@ -45,10 +45,10 @@ func (m *Module) readMetadata() {
 	}
 }
 
-// readValuesAndNodes reads a run of short unabbreviated values and nodes and of strings, which are
+// readCommonMetadata reads a run of short unabbreviated values and nodes and of strings, which are
 // most of a module's records, with its state in registers. It stops before anything
 // else, and before anything wrong, and leaves that to next.
-func (m *Module) readValuesAndNodes() {
+func (m *Module) readCommonMetadata() {
 	const (
 		width  = 3 // of an ID, as LLVM writes this block
 		header = width + 6 + 6
@@ -94,7 +94,7 @@ func (m *Module) readValuesAndNodes() {
 }
 
 // stringAbbreviation gives the block's first abbreviation if it is LLVM's for strings, with its
-// ID in the file. Otherwise no entry has that ID.
+// ID in the file. Otherwise that ID is [math.MaxUint64], which no entry has.
 func (m *Module) stringAbbreviation() (entry uint64, id abbreviationID) {
 	set := &m.block.abbreviations
 	if set.count > 0 {

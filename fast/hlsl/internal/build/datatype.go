@@ -47,7 +47,7 @@ func (b *Builder) dataTypes() {
 		report(0, code, "no type is named %q", request.Name).Fix = didYouMean(request.Name, b.unit.TypeNames())
 	}
 	slices.SortStableFunc(b.uses, func(x, y sema.Use) int {
-		return cmp.Or(strings.Compare(x.Type.Record.Name, y.Type.Record.Name), cmp.Compare(x.Rules, y.Rules), cmp.Compare(x.Pos, y.Pos))
+		return cmp.Or(strings.Compare(x.Type.Record.Name, y.Type.Record.Name), cmp.Compare(x.Rules, y.Rules), b.text.Compare(x.Pos, y.Pos))
 	})
 	for _, use := range b.uses {
 		data := entry(use.Type, use.Rules, dataName(use.Type, "struct"), use.Pos)

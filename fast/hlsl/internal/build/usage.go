@@ -145,7 +145,7 @@ func (b *Builder) isViewID(f *types.Field, component int64) bool {
 // rayCalls describes the distinct ray-tracing calls of the function that has just been analyzed.
 func (b *Builder) rayCalls() (list []abi.RayCall) {
 	calls, seen := b.reach.Calls, map[flow.Call]bool{}
-	slices.SortFunc(calls, func(x, y flow.Call) int { return cmp.Compare(x.Pos, y.Pos) })
+	slices.SortFunc(calls, func(x, y flow.Call) int { return b.text.Compare(x.Pos, y.Pos) })
 	for _, call := range calls {
 		key := flow.Call{Kind: call.Kind, Type: call.Type}
 		if seen[key] || call.Type.HasObjects() {

@@ -241,7 +241,7 @@ func (a *Analyzer) storeSlots(p *place, values []ssa.Value) {
 		a.noteStore(s, v, p.address)
 		if !p.shared && p.choices == nil {
 			if a.path != ssa.True || a.context != ssa.True {
-				v = a.restored(v, a.cell(s).value)
+				v = a.storedAgain(v, a.cell(s).value)
 			}
 			a.write(s, v)
 			continue

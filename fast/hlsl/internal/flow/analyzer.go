@@ -69,6 +69,7 @@ type lowering struct {
 	// Control. The code at hand runs if context and path are true; path starts anew in
 	// each function and loop, and is False where the code cannot be reached.
 	context, path ssa.Value
+	cases         ssa.Value // true in the cases around the code at hand, which DXC only sometimes uses
 	frame         frame
 	inner         *join
 	lowest        int   // the least depth of a join that has been jumped to from inside inner
@@ -168,7 +169,7 @@ func (a *Analyzer) lower(fn *sema.Function, floats ssa.Floats) {
 	a.run++
 	a.lowering = lowering{
 		budget:  min(stepsPerEntry, max(a.allowance-a.unitSteps, stepsPerExport)),
-		context: ssa.True, path: ssa.True,
+		context: ssa.True, path: ssa.True, cases: ssa.True,
 	}
 	a.graph.Reset(floats)
 	a.offsets.Reset()

@@ -187,7 +187,7 @@ func (a *Analyzer) pass(p, target *place, call *sema.Expr, index int, callee *su
 	}
 	*p = a.spill(param.Type, base)
 	p.precise = a.isPrecise(&param.Field)
-	p.isWrittenConstant = a.opts.Unoptimized && !callee.written[param.Index] && a.isWrittenConstant(arg)
+	p.isPlainConstant = a.opts.Unoptimized && !callee.written[param.Index] && a.isPlainConstant(arg)
 }
 
 // isPassedOnce reports whether no other out argument of a call is part of the same variable as one is.

@@ -41,8 +41,11 @@ func (a *Analyzer) scalar(e *sema.Expr) ssa.Value {
 	return v
 }
 
-// condition gives the value of a bool, as far as the branches around it decide that.
-func (a *Analyzer) condition(e *sema.Expr) ssa.Value {
+// condition gives what a branch on e goes by.
+func (a *Analyzer) condition(e *sema.Expr) ssa.Value { return a.doubted(e, a.truth(e)) }
+
+// truth gives the value of a bool, as far as the branches around it decide that.
+func (a *Analyzer) truth(e *sema.Expr) ssa.Value {
 	return a.unrelated(a.known(a.graph.Convert(a.scalar(e), e.Type.Scalar, types.Bool)))
 }
 
@@ -131,10 +134,10 @@ func (a *Analyzer) logical(e *sema.Expr) {
 	case ssa.False:
 		a.push(first)
 	case ssa.True:
-		a.push(a.condition(e.Args[1]))
+		a.push(a.truth(e.Args[1]))
 	default:
 		j := a.fork(goesOn)
-		second := a.condition(e.Args[1])
+		second := a.truth(e.Args[1])
 		a.otherwise(j, goesOn)
 		a.rejoin(j, goesOn)
 		a.push(a.graph.Binary(e.Operator, types.Bool, first, second))

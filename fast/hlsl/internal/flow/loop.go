@@ -48,8 +48,12 @@ func (a *Analyzer) loop(s *sema.Stmt) {
 	breaks, continues := a.frame.breaks, a.frame.continues
 	end := a.open()
 	a.frame.breaks = end
-	if s.Kind == sema.StmtLoop && s.X != nil {
-		a.leaveUnless(a.test(s), end)
+	switch {
+	case s.Kind != sema.StmtLoop || s.X == nil:
+	case s.Hint == sema.HintUnroll:
+		a.leaveUnless(a.truth(s.X), end)
+	default:
+		a.leaveUnless(a.condition(s.X), end)
 	}
 	switch {
 	case s.Hint == sema.HintUnroll && s.Unroll > 0:
@@ -98,7 +102,7 @@ func (a *Analyzer) iterate(s *sema.Stmt) ssa.Value {
 		a.discard(s.Step)
 	}
 	if s.X != nil && again == ssa.True {
-		again = a.condition(s.X)
+		again = a.truth(s.X)
 	}
 	a.top = top
 	a.steps++
@@ -208,7 +212,7 @@ func (a *Analyzer) lowerPass(s *sema.Stmt, l *loop, varying []slot) (returns, br
 		c := &l.carried[i]
 		c.next = a.cell(c.slot).value
 		if c.next != c.head {
-			c.next = a.restored(c.next, c.before.value)
+			c.next = a.storedAgain(c.next, c.before.value)
 		}
 		c.varies = a.path != ssa.False && c.next != c.head && c.next != c.before.value
 		if c.varies && c.head != c.before.value {

@@ -239,7 +239,7 @@ func (a *Analyzer) merge(j *join) {
 			case m.edges == len(j.edges):
 				m.value = w.value
 			default:
-				m.value = a.graph.Select(e.pick, a.restored(w.value, a.current(w.slot, false).value), a.cell(w.slot).value)
+				m.value = a.graph.Select(e.pick, a.storedAgain(w.value, a.current(w.slot, false).value), a.cell(w.slot).value)
 			}
 			m.done++
 		}
@@ -275,5 +275,15 @@ func (a *Analyzer) rejoin(j *join, cond ssa.Value) {
 
 // known gives a condition as it is in the code at hand, which the branches around it may decide.
 func (a *Analyzer) known(cond ssa.Value) ssa.Value {
-	return a.graph.Given(a.context, a.graph.Given(a.path, cond))
+	cond = a.graph.Given(a.context, a.graph.Given(a.path, cond))
+	if !a.graph.IsConstant(cond) && a.graph.IsConstant(a.graph.Given(a.cases, cond)) {
+		return a.undecided(cond)
+	}
+	return cond
+}
+
+// undecided gives a value that depends on v and that no rule simplifies, for where DXC
+// sometimes finds a constant. If it is needed, the result is approximate.
+func (a *Analyzer) undecided(v ssa.Value) ssa.Value {
+	return a.graph.Either(v, a.note(note{isGuess: true}))
 }

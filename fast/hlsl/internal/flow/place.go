@@ -50,7 +50,7 @@ type place struct {
 	pinned    bool // each store to it stays
 	modifiers types.Modifiers
 
-	isWrittenConstant bool // of a parameter under -Od; see [Analyzer.isWrittenConstant]
+	isPlainConstant bool // of a local or parameter under -Od; see [Analyzer.isPlainConstant]
 }
 
 func (a *Analyzer) slots(t *types.Type) place {

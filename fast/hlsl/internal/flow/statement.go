@@ -68,6 +68,7 @@ func (a *Analyzer) declare(s *sema.Stmt) slot {
 	if s.X == nil {
 		return top
 	}
+	a.locals[index].isPlainConstant = a.opts.Unoptimized && !a.frame.survey.written[v.Index] && a.isPlainConstant(s.X)
 	base := len(a.stack)
 	if isAggregate(v.Type) && s.X.Type == v.Type && !a.frame.survey.written[v.Index] {
 		var from place
@@ -86,7 +87,7 @@ func (a *Analyzer) declare(s *sema.Stmt) slot {
 }
 
 func (a *Analyzer) branch(s *sema.Stmt) {
-	switch cond := a.test(s); cond {
+	switch cond := a.condition(s.X); cond {
 	case ssa.True:
 		a.statement(s.Body)
 	case ssa.False:
@@ -103,16 +104,19 @@ func (a *Analyzer) branch(s *sema.Stmt) {
 // dispatch lowers a switch. Each label joins the path from the selector with the one that falls through.
 func (a *Analyzer) dispatch(s *sema.Stmt) {
 	selector := a.selector(s.X)
-	matches := func(label *sema.Stmt) ssa.Value {
+	equals := func(label *sema.Stmt) ssa.Value {
 		scalar := s.X.Type.Scalar
-		equal := a.graph.Binary(pp.Equal, scalar, selector, a.graph.Const(label.X.Value.To(scalar)))
-		switch {
-		case a.graph.IsConstant(selector):
-			return equal
-		case a.graph.IsConstant(a.known(equal)): // DXC rules out such a case only sometimes
-			return a.undecided(selector)
+		return a.graph.Binary(pp.Equal, scalar, selector, a.graph.Const(label.X.Value.To(scalar)))
+	}
+	matches := func(label *sema.Stmt) ssa.Value {
+		if a.graph.IsConstant(selector) {
+			return equals(label)
 		}
-		return a.graph.With(equal, selector) // nor does it always learn the selector from being in a case
+		match := a.known(equals(label))
+		if a.graph.IsConstant(match) { // DXC rules out such a case only sometimes
+			match = a.undecided(match)
+		}
+		return a.graph.With(match, selector) // which hides it from the conditions in the case
 	}
 	base, unmatched, hasDefault := len(a.stack), ssa.True, false
 	for _, inner := range s.List {
@@ -135,7 +139,7 @@ func (a *Analyzer) dispatch(s *sema.Stmt) {
 	if !a.graph.IsConstant(selector) {
 		end.first = ssa.Value(a.graph.Len())
 	}
-	next := base
+	next, cases := base, a.cases
 	for _, inner := range s.List {
 		switch {
 		case inner.Kind == sema.StmtDeclare && inner.Var.Storage == sema.Local:
@@ -144,8 +148,12 @@ func (a *Analyzer) dispatch(s *sema.Stmt) {
 			a.statement(inner)
 		case inner.X == nil:
 			a.enterCase(arm, unmatched)
+			a.cases = cases
 		default:
 			a.enterCase(arm, a.stack[next])
+			if !a.graph.IsConstant(selector) {
+				a.cases = a.graph.And(cases, equals(inner))
+			}
 			next++
 		}
 	}
@@ -154,7 +162,7 @@ func (a *Analyzer) dispatch(s *sema.Stmt) {
 	}
 	a.close(arm)
 	a.close(end)
-	a.frame.breaks, a.stack = outer, a.stack[:base]
+	a.frame.breaks, a.stack, a.cases = outer, a.stack[:base], cases
 }
 
 func (a *Analyzer) enterCase(arm *join, matches ssa.Value) {

@@ -11,11 +11,6 @@ import (
 // compute nothing. Which of them it finds depends on the shape of its code, so these rules
 // keep all that it may miss, and mark the result approximate where that matters.
 
-// undecided gives a value that stands for v but decides nothing, since DXC may or may not know what v does.
-func (a *Analyzer) undecided(v ssa.Value) ssa.Value {
-	return a.graph.Either(v, a.note(note{isGuess: true}))
-}
-
 // unrelated gives a condition that DXC relates to no other, and may test even if no path needs that.
 func (a *Analyzer) unrelated(cond ssa.Value) ssa.Value {
 	if !a.opts.Unoptimized || a.graph.IsConstant(cond) || a.path == ssa.False {
@@ -26,11 +21,11 @@ func (a *Analyzer) unrelated(cond ssa.Value) ssa.Value {
 	return cond
 }
 
-// test gives the condition of an if or of a loop's entry. Inside an [unroll] loop, DXC may
+// doubted gives what stands for the condition e, whose value is cond. Inside a loop, DXC may
 // miss that it is constant.
-func (a *Analyzer) test(s *sema.Stmt) ssa.Value {
-	cond := a.condition(s.X)
-	if a.opts.Unoptimized && a.unrolling > 0 && s.Hint != sema.HintUnroll && a.graph.IsConstant(cond) && !a.isWrittenConstant(s.X) {
+func (a *Analyzer) doubted(e *sema.Expr, cond ssa.Value) ssa.Value {
+	inLoop := a.unrolling > 0 || len(a.loops) > 0
+	if a.opts.Unoptimized && inLoop && a.graph.IsConstant(cond) && !a.isPlainConstant(e) {
 		return a.unrelated(a.undecided(cond))
 	}
 	return cond
@@ -39,33 +34,33 @@ func (a *Analyzer) test(s *sema.Stmt) ssa.Value {
 // selector gives the value that a switch chooses by. DXC may miss that a variable is constant.
 func (a *Analyzer) selector(e *sema.Expr) ssa.Value {
 	v := a.scalar(e)
-	if a.opts.Unoptimized && a.graph.IsConstant(v) && !a.isWrittenConstant(e) {
+	if a.opts.Unoptimized && a.graph.IsConstant(v) && !a.isPlainConstant(e) {
 		v = a.undecided(v)
 	}
 	return a.unrelated(v)
 }
 
-// restored gives what stands for v where one path stores it, and the others leave old. If
+// storedAgain gives what stands for v where one path stores it, and the others leave old. If
 // they are the same constant, DXC may miss that.
-func (a *Analyzer) restored(v, old ssa.Value) ssa.Value {
+func (a *Analyzer) storedAgain(v, old ssa.Value) ssa.Value {
 	if a.opts.Unoptimized && v == old && a.graph.IsConstant(v) {
 		return a.undecided(v)
 	}
 	return v
 }
 
-// isWrittenConstant reports whether e is made of literals, of static constants, and of parameters
-// that are given such a value and keep it.
-func (a *Analyzer) isWrittenConstant(e *sema.Expr) bool {
+// isPlainConstant reports whether e is made of literals, of static constants, and of locals and
+// parameters that start with such a value and are never assigned.
+func (a *Analyzer) isPlainConstant(e *sema.Expr) bool {
 	switch e.Op {
 	case sema.OpVariable:
-		if i := a.frame.locals + int(e.Var.Index); e.Var.Storage == sema.Parameter {
-			return i < len(a.locals) && a.locals[i].isWrittenConstant
+		if i := a.frame.locals + int(e.Var.Index); e.Var.Storage == sema.Parameter || e.Var.Storage == sema.Local {
+			return i < len(a.locals) && a.locals[i].isPlainConstant
 		}
 		return e.Var.Storage == sema.Static && a.describe(e.Var).place.space == inConstants
 	case sema.OpConstant, sema.OpConvert, sema.OpUnary, sema.OpBinary, sema.OpLogical:
 		a.steps++
-		return !slices.ContainsFunc(e.Args, func(arg *sema.Expr) bool { return !a.isWrittenConstant(arg) })
+		return !slices.ContainsFunc(e.Args, func(arg *sema.Expr) bool { return !a.isPlainConstant(arg) })
 	}
 	return false
 }

@@ -3,6 +3,7 @@ package pp
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/dxabi/dxabi/fast/abi"
 )
@@ -21,11 +22,12 @@ type deferredBody struct {
 // deferBody is called just after the ") {" in a file. It moves f to the closing
 // brace, and makes a Deferred token the input, if it can.
 func (p *Preprocessor) deferBody(f *frame) bool {
-	if f.inclusion == 0 || p.inArguments || p.sawUnsafeMacro || len(f.swallowed) > 0 || !p.atFunctionBody() {
+	if f.inclusion == 0 || p.inArguments || p.sawUnsafeMacro || f.at < f.searched || len(f.swallowed) > 0 || !p.atFunctionBody() {
 		return false
 	}
 	end, ok := closingBrace(f.text, f.at)
 	if !ok {
+		f.searched = end
 		return false
 	}
 	p.deferred = append(p.deferred, deferredBody{len(p.out), macroID(len(p.macros))})
@@ -73,9 +75,9 @@ var bodyBytes = func() (table [256]int8) {
 
 const needsLook = 2
 
-// closingBrace finds the end of the body that starts at text[at]. It fails on a body with a
-// directive, a literal in quotes, a stray character, a name such as __COUNTER__ or _Pragma,
-// or a brace within parentheses, which may be part of a macro's argument.
+// closingBrace finds the end of the body that starts at text[at], or else where it gave up. It
+// fails on a body with a directive, a literal in quotes, a stray character, a name that starts as
+// __COUNTER__ or _Pragma does, or a brace within parentheses, which may be part of a macro's argument.
 func closingBrace(text []byte, at int) (end int, ok bool) {
 	for braces, parentheses := 1, 0; ; at++ {
 		for ; bodyBytes[text[at]] != needsLook; at++ {
@@ -83,17 +85,18 @@ func closingBrace(text []byte, at int) (end int, ok bool) {
 		}
 		switch c := text[at]; {
 		case c == '_':
-			if next := text[at+1]; (next == '_' || next == 'P') && classes[text[at-1]] != classLetter {
-				return 0, false
+			next := text[at+1]
+			if !isInName(text[at-1]) && (next == '_' || next == 'P' || !isInName(next)) {
+				return at, false
 			}
 		case c == '/':
 			end, closed := commentEnd(text, at)
 			if !closed {
-				return 0, false
+				return len(text), false
 			}
 			at = max(at, end-1)
 		case c != '{' && c != '}' || parentheses != 0:
-			return 0, false
+			return at, false
 		case c == '{':
 			braces++
 		default:
@@ -104,6 +107,8 @@ func closingBrace(text []byte, at int) (end int, ok bool) {
 		}
 	}
 }
+
+func isInName(c byte) bool { return classes[c] == classLetter || classes[c] == classDigit }
 
 // isSafeToDefer reports whether a macro with this body leaves the brackets around it as they
 // are, has no effect, and expands the same whenever that is done.
@@ -120,7 +125,7 @@ func (p *Preprocessor) isSafeToDefer(body []Token) bool {
 		case RBrace:
 			braces--
 		case Ident:
-			if id := p.entries[t.Sym].macro; id > macroBaseFile && id < firstDefinedMacro {
+			if p.mayStartBuiltin(t.Sym) {
 				return false
 			}
 		}
@@ -131,15 +136,29 @@ func (p *Preprocessor) isSafeToDefer(body []Token) bool {
 	return braces == 0 && parentheses == 0
 }
 
+// mayStartBuiltin reports whether a name is, or can be pasted into, that of a built-in macro
+// whose expansion has an effect or depends on when it is done.
+func (p *Preprocessor) mayStartBuiltin(name Symbol) bool {
+	text := p.bytes(name)
+	return text[0] == '_' && slices.ContainsFunc(builtinNames[macroIncludeLevel:], func(builtin string) bool {
+		return strings.HasPrefix(builtin, string(text))
+	})
+}
+
 // AppendBody appends the tokens that a Deferred one stands for, with their braces, and EOF.
-// That token is at pos, and had the given index in what [Preprocessor.Run] returned.
+// That token is at pos, and had the given index in what [Preprocessor.Run] returned. After an
+// error, the body is empty.
 func (p *Preprocessor) AppendBody(dst []Token, index int, pos Pos) ([]Token, abi.Diagnostics) {
 	in, offset := p.inclusionAt(pos)
 	p.run, _ = p.lex(append(p.run[:0], Token{Kind: LBrace, Pos: pos - 1}), in.file.text, offset, in.base, toClosingBrace)
 	p.checkLength(p.run, pos)
+	errors := p.errors
 	p.out, p.visibleMacros = dst, p.deferred[sort.Search(len(p.deferred), func(i int) bool { return p.deferred[i].index >= index })].macros
 	p.expandAlone(&p.out, p.run)
 	p.checkOutput(p.out[len(dst):])
+	if p.errors > errors || p.stopped {
+		p.out = append(p.out[:len(dst)], Token{Kind: LBrace, Pos: pos - 1}, Token{Kind: RBrace, Pos: pos})
+	}
 	p.out, p.visibleMacros = append(p.out, Token{Kind: EOF, Pos: pos}), allMacros
 	return p.out, p.takeDiagnostics()
 }

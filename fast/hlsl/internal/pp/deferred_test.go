@@ -1,6 +1,7 @@
 package pp
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -38,6 +39,9 @@ func TestWhichBodiesAreDeferred(t *testing.T) {
 		{`void f() { g('}'); }`, `void f ( ) { g ( '}' ) ; }`},
 		{"void f() { __COUNTER__; } __COUNTER__", "void f ( ) { 0 ; } 1"},
 		{"#define NEXT __COUNTER__\nvoid f() { NEXT; } NEXT", "void f ( ) { 0 ; } 1"},
+		{"#define CAT(a, b) a##b\n#define NEXT CAT(__COUN, TER__)\nvoid f() { NEXT; } NEXT", "void f ( ) { 0 ; } 1"},
+		{"#define CAT(a, b) a##b\nvoid f() { CAT(_, _COUNTER__); } __COUNTER__", "void f ( ) { 0 ; } 1"},
+		{"void f() { g() { } 'a' }", "void f ( ) { g ( ) { } 'a' }"}, // no text is searched twice
 		{`#define ROWS _Pragma("pack_matrix(row_major)")` + "\nvoid f() { ROWS }", "void f ( ) { }"},
 	} {
 		if got, _ := included(t, c[0]); got != c[1] {
@@ -64,6 +68,17 @@ void g() { A B(A) }
 	}
 	if want := "void f ( ) { 1 2 + C } void g ( ) { A A + 3 }"; whole != want {
 		t.Errorf("got %s, want %s", whole, want)
+	}
+}
+
+func TestEachBodyFindsItsOwnAmongManyDefinitions(t *testing.T) {
+	var text, want strings.Builder
+	for i := range 20_000 {
+		fmt.Fprintf(&text, "#define K %d\nf() { K K }\n#undef K\n", i)
+		fmt.Fprintf(&want, "f ( ) { %d %[1]d } ", i)
+	}
+	if _, got := included(t, text.String()); got+" " != want.String() {
+		t.Errorf("got %.200s", got)
 	}
 }
 

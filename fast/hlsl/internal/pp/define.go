@@ -12,15 +12,22 @@ type macroID uint32
 // A macro is one #define or #undef. It stays after the next, since positions and deferred bodies refer to it.
 type macro struct {
 	name       Symbol
-	pos        Pos     // of the name
-	start, end uint32  // its body in definitions.bodies
-	params     int32   // with the variadic one
-	previous   macroID // the one before it of the same name
-	undefined  bool
-	function   bool
-	variadic   bool
-	pastes     bool // the body has a ##
-	expanding  bool
+	pos        Pos    // of the name
+	start, end uint32 // its body in definitions.bodies
+	params     int32  // with the variadic one
+	history
+	undefined bool
+	function  bool
+	variadic  bool
+	pastes    bool // the body has a ##
+	expanding bool
+}
+
+// A history links a macro to the earlier ones of its name. The links are those of Myers's
+// applicative random-access stack, which reaches any of them in logarithmic time.
+type history struct {
+	previous, jump macroID
+	depth          uint32
 }
 
 // isVarArg reports whether a token of the body is the variadic parameter.
@@ -53,8 +60,11 @@ func (p *Preprocessor) isDefined(name Symbol) bool { return p.macroOf(name) != 0
 func (p *Preprocessor) macroOf(name Symbol) macroID {
 	id := p.entries[name].macro
 	for id >= p.visibleMacros {
-		id = p.macros[id].previous
-		p.work++
+		if h := p.macros[id].history; h.jump >= p.visibleMacros {
+			id = h.jump
+		} else {
+			id = h.previous
+		}
 	}
 	if p.macros[id].undefined {
 		return 0
@@ -64,9 +74,13 @@ func (p *Preprocessor) macroOf(name Symbol) macroID {
 
 // record makes m the latest of its name.
 func (p *Preprocessor) record(m macro) macroID {
-	id := macroID(len(p.macros))
-	m.previous, p.entries[m.name].macro = p.entries[m.name].macro, id
-	p.macros = append(p.macros, m)
+	id, previous := macroID(len(p.macros)), p.entries[m.name].macro
+	near := p.macros[previous].history
+	m.history = history{previous, previous, near.depth + 1}
+	if far := p.macros[near.jump].history; near.depth-far.depth == far.depth-p.macros[far.jump].depth {
+		m.jump = far.jump
+	}
+	p.macros, p.entries[m.name].macro = append(p.macros, m), id
 	return id
 }
 

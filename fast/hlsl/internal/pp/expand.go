@@ -169,7 +169,6 @@ func (p *Preprocessor) drain(dst *[]Token) {
 			p.in, p.gap = p.in[plain:], 0
 		} else if t := p.next(); !p.expand(&t) {
 			*dst = append(*dst, t)
-			p.charge(pos, 0) // for the search through later definitions
 		}
 		p.checkLength(*dst, pos)
 	}

@@ -45,7 +45,11 @@ func (l *lexer) lex(dst []Token, text []byte, at int, base Pos, until extent) ([
 			at++
 		case classBrace:
 			at++
-			braces += '|' - int(c) // which lies between the two
+			if kind == LBrace {
+				braces++
+			} else {
+				braces--
+			}
 			opensBody := c == '{' && len(dst) > 0 && dst[len(dst)-1].Kind == RParen && text[at] != '#'
 			if until == toDirective && opensBody || until == toClosingBrace && braces == 0 {
 				return append(dst, Token{Kind: kind, flags: gap, Pos: base + Pos(start)}), at

@@ -2,6 +2,7 @@ package pp
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"sort"
 
@@ -51,6 +52,11 @@ func (p *Preprocessor) invokedAt(pos Pos) Pos {
 	return pos
 }
 
+// Compare orders two positions by where their outermost invocations lie in the files that were read.
+func (p *Preprocessor) Compare(a, b Pos) int {
+	return cmp.Or(cmp.Compare(p.invokedAt(a), p.invokedAt(b)), cmp.Compare(a, b))
+}
+
 // spelledAt follows a position into the definition of its macro.
 func (p *Preprocessor) spelledAt(pos Pos) Pos {
 	if pos < firstExpanded {
@@ -76,7 +82,8 @@ func (p *Preprocessor) Position(pos Pos) abi.Position {
 	return abi.Position{File: name, Line: int32(line), Column: int32(column)}
 }
 
-// A block is blockSize bytes of a file. It holds what the newlines before it come to.
+// A block holds, for an offset that is a multiple of blockSize, the number of newlines before it
+// and where the last of them ends.
 type block struct{ newlines, lineStart uint32 }
 
 const blockSize = 256

@@ -19,6 +19,7 @@ type frame struct {
 	inclusion  int
 	base       Pos
 	at         int // the offset at which reading goes on
+	searched   int // how far a search for the end of a body went in vain
 	conditions int // how many were open when it was entered
 
 	// A file is guarded if all it holds is one #ifndef, without #else.

@@ -182,15 +182,12 @@ func (u *Unit) reset(text *source.Text, opts Options) {
 // Halted reports whether a limit has been passed, after which nothing more is checked.
 func (u *Unit) Halted() bool { return u.text.Halted() }
 
-// Tokens gives those of the unit.
-func (u *Unit) Tokens() []pp.Token { return u.parser.Tokens }
-
 // visit starts on syntax at a token that is to be checked in a scope, out of sight
 // of the current function. The caller restores the context that it gives.
 func (u *Unit) visit(at syntax.Index, in *scope) context {
 	saved := u.context
 	u.numFrames++
-	u.context = context{scope: in, lookupLimit: u.parser.Place(at), frame: u.numFrames, quiet: u.quiet}
+	u.context = context{scope: in, lookupLimit: u.parser.InSource(at), frame: u.numFrames, quiet: u.quiet}
 	u.spend(at, visitSteps)
 	return saved
 }

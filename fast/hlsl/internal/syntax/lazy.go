@@ -89,9 +89,9 @@ func (p *Parser) growNames() {
 	p.names = append(p.names, make([]nameClass, p.text.NumSymbols()-len(p.names))...)
 }
 
-// Place gives where a token lies in the order of the source. That differs from its
+// InSource gives where a token lies in the order of the source. That differs from its
 // index only in a body that was deferred.
-func (p *Parser) Place(at Index) Index {
+func (p *Parser) InSource(at Index) Index {
 	if len(p.appended) == 0 || at < p.appended[0].Start {
 		return at
 	}

@@ -128,7 +128,7 @@ func (p *Parser) reset(tokens []pp.Token) {
 func (p *Parser) Pos(at Index) pp.Pos { return p.Tokens[at].Pos }
 
 // MajorAt gives the matrix order that #pragma pack_matrix puts in force at a token.
-func (p *Parser) MajorAt(at Index) abi.Major { return p.text.MajorAt(p.beforeMending(p.Place(at))) }
+func (p *Parser) MajorAt(at Index) abi.Major { return p.text.MajorAt(p.beforeMending(p.InSource(at))) }
 
 // seek moves to a token, and forgets any failure.
 func (p *Parser) seek(at Index) {
