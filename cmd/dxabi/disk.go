@@ -4,6 +4,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/dxabi/dxabi/cmd/dxabi/internal/gitfs"
 )
 
 // disk is the real file system, by paths as the user typed them. [os.DirFS] would
@@ -25,27 +27,15 @@ func sameFile(a, b string) bool {
 func commonFiles(a, b []string) (common []string) {
 	inA := map[string]bool{}
 	for _, name := range a {
-		inA[realPath(name)] = true
+		inA[gitfs.RealPath(name)] = true
 	}
 	for _, name := range b {
 		info, err := os.Stat(name)
-		if err == nil && info.Mode().IsRegular() && inA[realPath(name)] {
+		if err == nil && info.Mode().IsRegular() && inA[gitfs.RealPath(name)] {
 			common = append(common, name)
 		}
 	}
 	return common
-}
-
-// realPath gives the absolute path of a file without links, or name if there is no such file.
-func realPath(name string) string {
-	absolute, err := filepath.Abs(name)
-	if err == nil {
-		absolute, err = filepath.EvalSymlinks(absolute)
-	}
-	if err != nil {
-		return name
-	}
-	return absolute
 }
 
 // folderWith gives the relative path of the nearest folder, from the current one

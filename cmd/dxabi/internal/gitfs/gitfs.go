@@ -32,15 +32,11 @@ func Open(rev string) (*FS, error) {
 	if err != nil {
 		return nil, err
 	}
-	cwd, err := filepath.Abs(".")
+	root, err := openRevision(RealPath(strings.TrimSpace(top)), rev)
 	if err != nil {
 		return nil, err
 	}
-	root, err := openRevision(realPath(strings.TrimSpace(top)), rev)
-	if err != nil {
-		return nil, err
-	}
-	return &FS{root: root, cwd: realPath(cwd), fromDisk: map[string]bool{}}, nil
+	return &FS{root: root, cwd: RealPath("."), fromDisk: map[string]bool{}}, nil
 }
 
 // Close ends the git processes.
@@ -56,13 +52,16 @@ func (f *FS) FromDisk() []string {
 	return slices.Sorted(maps.Keys(f.fromDisk))
 }
 
-// realPath resolves the links in as much of a path as exists.
-func realPath(name string) string {
+// RealPath makes a path on the disk absolute, and resolves the links in as much of it as exists.
+func RealPath(name string) string {
+	if absolute, err := filepath.Abs(name); err == nil {
+		name = absolute
+	}
 	if real, err := filepath.EvalSymlinks(name); err == nil {
 		return real
 	}
 	if parent := filepath.Dir(name); parent != name {
-		return filepath.Join(realPath(parent), filepath.Base(name))
+		return filepath.Join(RealPath(parent), filepath.Base(name))
 	}
 	return name
 }
@@ -82,7 +81,7 @@ func (f *FS) find(name string) (n *node, onDisk string, err error) {
 	for range maxLinks {
 		inside, ok := f.root.relative(name)
 		if !ok {
-			inside, ok = f.root.relative(realPath(name))
+			inside, ok = f.root.relative(RealPath(name))
 		}
 		if !ok {
 			return nil, name, nil
