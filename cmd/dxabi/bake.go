@@ -74,7 +74,7 @@ func (f *bakeFlags) validate(args []string) error {
 	case f.strip && !f.embed:
 		return errors.New("--strip needs --embed")
 	case f.array != "" && !bake.IsIdentifier(f.array):
-		return fmt.Errorf("--array %q is not a C identifier", f.array)
+		return fmt.Errorf("--array %q is not a C identifier, or is reserved in C or C++", f.array)
 	case f.output == "" && f.array == "" && !f.header && !f.names:
 		return errors.New("the output is binary: name a file with -o, or write -o - for standard output")
 	}

@@ -5,10 +5,23 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 )
 
-// IsIdentifier reports whether name can be that of a C array.
-func IsIdentifier(name string) bool { return regexp.MustCompile(`^[A-Za-z_]\w*$`).MatchString(name) }
+// keywords are those of C23 and C++23, since either may include the array, and its element type.
+const keywords = `alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t
+	class co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype
+	default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline int
+	long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register
+	reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct switch
+	template this thread_local throw true try typedef typeid typename typeof typeof_unqual union unsigned using
+	virtual void volatile wchar_t while xor xor_eq _Alignas _Alignof _Atomic _BitInt _Bool _Complex _Decimal32
+	_Decimal64 _Decimal128 _Generic _Imaginary _Noreturn _Static_assert _Thread_local uint32_t`
+
+// IsIdentifier reports whether name can be that of an array in C and C++.
+func IsIdentifier(name string) bool {
+	return regexp.MustCompile(`^[A-Za-z_]\w*$`).MatchString(name) && !slices.Contains(strings.Fields(keywords), name)
+}
 
 // Array gives C source that defines data as an array. Its elements are 32-bit
 // words, which gives the alignment that dxabi_open needs in any compiler. The size
