@@ -21,8 +21,9 @@ import (
 // The limits on one Visual Studio project with its imports.
 const (
 	maxXMLDepth     = 64
-	maxRevisits     = 10_000_000 // times that an item is compared with a file to remove or update
+	maxRevisits     = 10_000_000 // times that an item is compared with a file to exclude, remove or update
 	maxImports      = 1000
+	maxItemValues   = 1 << 20  // the files that items name, and the metadata of each
 	maxPropertySize = 64 << 10 // bytes of one expanded value
 	maxExpansion    = 1 << 28  // bytes of all expanded values
 )
@@ -112,6 +113,7 @@ type evaluation struct {
 	imported           map[string]bool
 	definitions, items []group
 	revisited          int // counted against maxRevisits
+	itemValues         int // counted against maxItemValues
 	expanded           int // counted against maxExpansion
 }
 

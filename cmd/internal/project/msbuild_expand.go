@@ -47,7 +47,7 @@ func isSetByVisualStudio(expression string) bool {
 // expand replaces $(Property) and %(Metadata) in text.
 func (e *evaluation) expand(text string, at scope) (result property) {
 	var out strings.Builder
-	for rest := text; rest != ""; {
+	for rest := text; rest != "" && e.expanded <= maxExpansion; {
 		start := referenceStart(rest)
 		length := 0
 		if start >= 0 {

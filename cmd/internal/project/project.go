@@ -269,15 +269,23 @@ func (l *loader) errorf(pos abi.Position, format string, args ...any) *abi.Diagn
 // hasRoom reports whether the project may grow by so many permutations of so many
 // arguments each. If not, it records an error at pos.
 func (l *loader) hasRoom(pos abi.Position, permutations float64, words int) bool {
+	if !l.fits(pos, permutations, permutations*float64(words)) {
+		return false
+	}
+	l.words += int(permutations) * words
+	return true
+}
+
+// fits is hasRoom for the arguments of all the permutations together, and takes no room.
+func (l *loader) fits(pos abi.Position, permutations, words float64) bool {
 	switch {
 	case l.full:
 		return false
 	case float64(len(l.Shaders))+permutations > abi.MaxShadersInFile:
 		l.errorf(pos, "the project has more than %d permutations, which is the limit: this adds %.12g to %d", abi.MaxShadersInFile, permutations, len(l.Shaders)).Fix = "leave out the axes that do not change the interface"
-	case float64(l.words)+permutations*float64(words) > maxWords:
+	case float64(l.words)+words > maxWords:
 		l.errorf(pos, "the permutations have more than %d arguments in all, which is the limit", maxWords)
 	default:
-		l.words += int(permutations) * words
 		return true
 	}
 	l.full = true

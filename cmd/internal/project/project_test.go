@@ -270,3 +270,23 @@ func FuzzShaderMake(f *testing.F) {
 	f.Add(config)
 	f.Fuzz(func(t *testing.T, text string) { holdsTogether(t, filesOf("a.cfg", text), "a.cfg") })
 }
+
+func TestTooMuchWorkIsRefusedBeforeItIsDone(t *testing.T) {
+	var keys strings.Builder
+	for i := range maxKeys - 1 {
+		fmt.Fprintf(&keys, "k%d=1\n", i)
+	}
+	items := func(item string) string {
+		return "<Project><PropertyGroup><A>" + strings.Repeat("a;", 9000) + "</A></PropertyGroup><ItemGroup>" + item + "</ItemGroup></Project>"
+	}
+	for _, c := range []struct{ file, text, want string }{
+		{"dxabi.toml", "version = 1\n" + strings.Repeat("[[t]]\n"+keys.String(), 10), "pairs of keys"},
+		{"a.cfg", strings.Repeat("a.hlsl -T ps"+strings.Repeat(" -D A={0,1}", 16)+"\n", 4), "a.cfg:4:1: error: the project has more than 250000 permutations, which is the limit: this adds 262144 to 0"},
+		{"a.vcxproj", items(`<FxCompile Include="$(A)">` + strings.Repeat("<M/>", 200) + "</FxCompile>"), "files and metadata"},
+		{"a.vcxproj", items(`<FxCompile Include="$(A)" Exclude="$(A)" />`), "Exclude, Remove and Update"},
+	} {
+		if got := describe(Load(filesOf(c.file, c.text), c.file, Options{})); !strings.Contains(got[0], c.want) {
+			t.Errorf("got %.200q, want %q", got[0], c.want)
+		}
+	}
+}

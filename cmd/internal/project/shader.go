@@ -163,8 +163,15 @@ func combinations(counts []int) func(yield func([]int) bool) {
 // permute adds a copy of template for each combination of the macros' values.
 func (l *loader) permute(template Shader, macros []macro, excluded exclusions) {
 	counts, values := make([]int, len(macros)), make([]Axis, len(macros))
+	flags, axes := make([][]string, len(macros)), 0
 	for i, m := range macros {
 		counts[i] = len(m.values)
+		for _, a := range m.values {
+			flags[i] = append(flags[i], "-D"+a.Name+"="+a.Value)
+		}
+		if m.isAxis {
+			axes++
+		}
 	}
 	for choices := range combinations(counts) {
 		for i, choice := range choices {
@@ -175,9 +182,10 @@ func (l *loader) permute(template Shader, macros []macro, excluded exclusions) {
 		}
 		s := template
 		s.Own = append(make([]string, 0, len(s.Own)+len(values)), s.Own...)
+		s.Axes = slices.Grow(s.Axes, axes)
 		for i, a := range values {
 			if !a.Undefined {
-				s.Own = append(s.Own, "-D"+a.Name+"="+a.Value)
+				s.Own = append(s.Own, flags[i][choices[i]])
 			}
 			if macros[i].isAxis {
 				s.Axes = append(s.Axes, a)

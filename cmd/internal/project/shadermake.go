@@ -24,6 +24,9 @@ func (l *loader) importShaderMake(entry importEntry, text string) {
 	macros := hlsl.Macros(&abi.Shader{Args: slices.Concat(l.options.Args, entry.args)})
 	active := []bool{true} // for the whole file, and then for each open condition
 	pos := abi.Position{File: entry.file, Column: 1}
+	// The lines are counted before any is expanded, so that too many are refused at once.
+	var lines []Word
+	var permutations, defines float64
 	for line := range strings.Lines(text) {
 		pos.Line++
 		line = strings.TrimSpace(strings.ReplaceAll(line, "\t", " "))
@@ -33,7 +36,7 @@ func (l *loader) importShaderMake(entry importEntry, text string) {
 		operand = strings.TrimSpace(operand)
 		last := len(active) - 1
 		switch {
-		case l.full:
+		case l.full || len(l.errors) == maxDiagnostics:
 			return
 		case line == "" || strings.HasPrefix(line, "//"):
 		case directive == "#ifdef": // ShaderMake compares the whole text, so -D A=0 does not define A here.
@@ -49,31 +52,44 @@ func (l *loader) importShaderMake(entry importEntry, text string) {
 		case !active[last]:
 		case line[0] == '#':
 			l.errorf(pos, "ShaderMake has only #ifdef NAME, #if 0, #if 1, #else and #endif, and its comments start with //")
+		case len(line) > maxConfigLine:
+			l.errorf(pos, "the line is longer than %d bytes, which is the limit", maxConfigLine)
 		default:
-			l.expandConfigLine(entry, pos, line)
+			_, total, _ := splitChoices(line)
+			lines, permutations, defines = append(lines, Word{line, pos}), permutations+total, defines+total*float64(strings.Count(line, " -D"))
+			l.fits(pos, permutations, defines)
 		}
+	}
+	for _, line := range lines {
+		l.expandConfigLine(entry, line.Pos, line.Text)
 	}
 }
 
-// expandConfigLine adds a shader for each choice among the braces of a line.
-func (l *loader) expandConfigLine(entry importEntry, pos abi.Position, line string) {
-	if len(line) > maxConfigLine {
-		l.errorf(pos, "the line is longer than %d bytes, which is the limit", maxConfigLine)
-		return
-	}
-	var parts [][]string // the choices for each piece of the line
+// splitChoices gives the choices for each piece of a line, and the number of their combinations.
+func splitChoices(line string) (parts [][]string, total float64, err error) {
+	total = 1
 	for rest := line; rest != ""; {
 		fixed, after, opened := strings.Cut(rest, "{")
 		choices, after, closed := strings.Cut(after, "}")
 		if opened && !closed {
-			l.addRefused(entry.file, problem(pos, "a '{' is not closed"))
-			return
+			return nil, 1, errors.New("a '{' is not closed")
 		}
 		parts, rest = append(parts, []string{fixed}, strings.Split(choices, ",")), after
+		total *= float64(len(parts[len(parts)-1]))
 	}
-	counts, total := make([]int, len(parts)), 1.0
+	return parts, total, nil
+}
+
+// expandConfigLine adds a shader for each choice among the braces of a line.
+func (l *loader) expandConfigLine(entry importEntry, pos abi.Position, line string) {
+	parts, total, err := splitChoices(line)
+	if err != nil {
+		l.addRefused(entry.file, problem(pos, "%v", err))
+		return
+	}
+	counts := make([]int, len(parts))
 	for i, choices := range parts {
-		counts[i], total = len(choices), total*float64(len(choices))
+		counts[i] = len(choices)
 	}
 	if !l.hasRoom(pos, total, len(line)/16) {
 		return

@@ -42,6 +42,7 @@ func (v *value) child(key Word, kind unstable.Kind) *value {
 const (
 	maxKeys     = 2000
 	maxKeyParts = 16
+	maxKeyPairs = 1 << 24 // of keys that share a table
 )
 
 // A document turns the parser's nodes into values.
@@ -49,6 +50,7 @@ type document struct {
 	file   string
 	starts []int        // the offset of each line
 	excess abi.Position // of the first key that is past a limit
+	pairs  int          // counted against maxKeyPairs
 }
 
 // parseTOML gives the document's top table, or nil after an error.
@@ -72,6 +74,10 @@ func (l *loader) parseTOML(text []byte) *value {
 			current = &value{kind: unstable.Table, key: key, pos: key.Pos}
 			array.items = append(array.items, current)
 		}
+	}
+	if d.pairs > maxKeyPairs {
+		l.errorf(d.excess, "more than %d pairs of keys share a table, which is the limit", maxKeyPairs)
+		return nil
 	}
 	if d.excess.Line > 0 {
 		l.errorf(d.excess, "a table has more than %d keys, or a key more than %d parts, which is the limit", maxKeys, maxKeyParts)
@@ -104,7 +110,8 @@ func (d *document) descend(table *value, node *unstable.Node, kind unstable.Kind
 		if table.kind == unstable.Array && len(table.items) > 0 { // A header goes on with the last table of an array.
 			table = table.items[len(table.items)-1]
 		}
-		if count > maxKeyParts || len(table.byKey) > maxKeys {
+		d.pairs += len(table.byKey)
+		if count > maxKeyParts || len(table.byKey) > maxKeys || d.pairs > maxKeyPairs {
 			d.excess = cmp.Or(d.excess, key.Pos)
 			return new(value), key
 		}

@@ -53,8 +53,8 @@ func (l *loader) importVisualStudio(entry importEntry, text []byte) {
 	e.eachShaderElement(e.definitions, func(el *element, doubt *unknown) { e.setMetadata(defaults, el, doubt) })
 	var items []item
 	e.eachShaderElement(e.items, func(el *element, doubt *unknown) { items = e.readItem(items, el, defaults, doubt) })
-	for _, it := range items {
-		e.addItem(entry, it)
+	for i := 0; i < len(items) && !e.full; i++ {
+		e.addItem(entry, items[i])
 	}
 }
 
@@ -159,16 +159,31 @@ func splitList(text string) (list []string) {
 
 // readItem applies an <FxCompile> of an item group, which adds, removes or updates items.
 func (e *evaluation) readItem(items []item, el *element, defaults metadata, doubt *unknown) []item {
+	if e.full {
+		return nil
+	}
 	included, cause := e.filesIn(el, "Include")
 	excluded, excludeCause := e.filesIn(el, "Exclude")
 	removed, removeCause := e.filesIn(el, "Remove")
 	updated, updateCause := e.filesIn(el, "Update")
+	e.itemValues += len(included)*(len(pathMetadata)+len(defaults)) + (len(included)+len(updated))*len(el.children) + len(excluded) + len(removed) + len(updated)
+	e.revisited += len(included)*len(excluded) + (len(items)+len(included))*(len(removed)+len(updated))
+	switch {
+	case e.itemValues > maxItemValues:
+		e.errorf(el.pos, "the items have more than %d files and metadata in all, which is the limit", maxItemValues)
+		e.full = true
+		return nil
+	case e.revisited > maxRevisits:
+		e.errorf(el.pos, "Exclude, Remove and Update are tried on items more than %d times, which is the limit", maxRevisits)
+		e.full = true
+		return nil
+	}
 	cause = cmp.Or(cause, excludeCause, removeCause, updateCause)
 	if cause != nil {
 		items = append(items, item{file: e.file, pos: el.pos, doubt: cause})
 	}
 	for _, file := range included {
-		if len(items) > abi.MaxShadersInFile || slices.Contains(excluded, file) {
+		if slices.Contains(excluded, file) {
 			continue
 		}
 		it := item{file, el.pos, maps.Clone(defaults), doubt}
@@ -181,11 +196,6 @@ func (e *evaluation) readItem(items []item, el *element, defaults metadata, doub
 	}
 	if removed == nil && updated == nil {
 		return items
-	}
-	e.revisited += len(items) * (len(removed) + len(updated))
-	if e.revisited > maxRevisits && items != nil {
-		e.errorf(el.pos, "Remove and Update are tried on items more than %d times, which is the limit", maxRevisits)
-		return nil
 	}
 	for i := range items {
 		if it := &items[i]; slices.Contains(updated, it.file) && it.data != nil {
