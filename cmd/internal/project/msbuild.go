@@ -112,9 +112,10 @@ type evaluation struct {
 	global             map[string]bool // the properties that the project cannot change
 	imported           map[string]bool
 	definitions, items []group
-	revisited          int // counted against maxRevisits
-	itemValues         int // counted against maxItemValues
-	expanded           int // counted against maxExpansion
+	takenAsEmpty       string // the first property in the latest condition that nothing sets
+	revisited          int    // counted against maxRevisits
+	itemValues         int    // counted against maxItemValues
+	expanded           int    // counted against maxExpansion
 }
 
 func (e *evaluation) setGlobal(name, text string) {
@@ -195,8 +196,19 @@ func (e *evaluation) valueOf(text string, pos abi.Position, item metadata, doubt
 // applies reports whether an element's condition may hold. If that is uncertain, or the
 // element is already under an uncertain condition, it also gives the cause.
 func (e *evaluation) applies(el *element, item metadata, doubt *unknown) (bool, *unknown) {
+	e.takenAsEmpty = ""
 	holds, cause := e.condition(el.attribute("Condition"), scope{pos: el.pos, item: item, inCondition: true})
+	if cause == nil && e.takenAsEmpty != "" && (bearsOnShaders(el, item != nil) || !holds && strings.Contains(el.attribute("Project"), e.takenAsEmpty)) {
+		// The build may get the property from its environment or command line.
+		e.warn(el.pos, fmt.Sprintf("nothing sets %.200s, so this condition takes it as empty", e.takenAsEmpty), unknownFix)
+	}
 	return holds || cause != nil, cmp.Or(doubt, cause)
+}
+
+// bearsOnShaders reports whether an element is or holds an <FxCompile>, or is metadata that affects one.
+func bearsOnShaders(el *element, inItems bool) bool {
+	return strings.EqualFold(el.name, "FxCompile") || inItems && slices.Contains(shaderMetadata, strings.ToLower(el.name)) ||
+		slices.ContainsFunc(el.children, func(child *element) bool { return bearsOnShaders(child, false) })
 }
 
 // readImports executes an <Import>.

@@ -120,6 +120,9 @@ func (e *evaluation) reference(expression string, at scope) property {
 		}
 	case expression[0] == '$' && plainName().MatchString(name):
 		if value, set := e.property(name, at); set || at.inCondition && !isSetByVisualStudio(expression) {
+			if !set && e.takenAsEmpty == "" {
+				e.takenAsEmpty = expression
+			}
 			return value
 		}
 	case expression[0] == '$':

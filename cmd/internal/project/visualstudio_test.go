@@ -76,7 +76,7 @@ func TestConditions(t *testing.T) {
 		strings.Repeat("(", 10_000):                    unknown,
 	} {
 		text := fmt.Sprintf(`<Project><ItemGroup Condition="%s"><FxCompile Include="a.hlsl" ShaderType="Pixel" /></ItemGroup></Project>`, condition)
-		if got := describe(Load(solution(text), "Game/Game.vcxproj", Options{})); !strings.Contains(got[0], want) {
+		if got := describe(Load(solution(text), "Game/Game.vcxproj", Options{})); !strings.Contains(strings.Join(got, "\n"), want) {
 			t.Errorf("%.80s gives %.200q, want %q", condition, got, want)
 		}
 	}
@@ -116,6 +116,22 @@ func TestProjectsAsWindowsReadsThem(t *testing.T) {
 		"Blur: Game/Shaders/Blur.hlsl -T ps_6_0 -E main /Zpr",
 		"Game/Game.vcxproj:4:1: error: cannot evaluate $(Flags), on which it depends how a shader is compiled",
 		"Game/Game.vcxproj:5:32: warning: this FxCompile is inside a Target, which dxabi does not run, so it is not read")
+}
+
+func TestAConditionOnAnUnsetPropertyIsNamed(t *testing.T) {
+	fsys := solution(`<Project><PropertyGroup><Taps Condition="'$(Taps)' == ''">4</Taps></PropertyGroup>
+<Import Project="$(Sdk)\a.props" Condition="Exists('$(Sdk)\a.props')" />
+<ItemGroup Condition="'$(Tools)' == 'true'"><ClCompile Include="a.cpp" /></ItemGroup>
+<ItemGroup><FxCompile Include="a.hlsl" ShaderType="Pixel" ShaderModel="6.0">
+<PreprocessorDefinitions Condition="'$(Wide)' == 'true'">WIDE</PreprocessorDefinitions>
+<ObjectFileOutput Condition="'$(Out)' == ''">a.cso</ObjectFileOutput></FxCompile></ItemGroup></Project>`)
+	expect(t, describe(Load(fsys, "Game/Game.vcxproj", Options{})),
+		"a: Game/a.hlsl -T ps_6_0 -E main",
+		"Game/Game.vcxproj:2:1: warning: nothing sets $(Sdk), so this condition takes it as empty",
+		"Game/Game.vcxproj:5:1: warning: nothing sets $(Wide), so this condition takes it as empty")
+
+	fsys["dxabi.toml"] = &fstest.MapFile{Data: []byte("version = 1\n[[import]]\nfile = 'Game/Game.vcxproj'\nproperties = { Sdk = '', Wide = '' }")}
+	expect(t, describe(Load(fsys, "dxabi.toml", Options{})), "a: Game/a.hlsl -T ps_6_0 -E main")
 }
 
 func TestAPropertyThatDoublesIsRefused(t *testing.T) {
