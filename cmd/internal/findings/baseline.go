@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dxabi/dxabi/cmd/internal/jsonlist"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
@@ -111,7 +112,7 @@ func (b *Baseline) Decode(data []byte) error {
 	switch {
 	case len(text) == 0:
 		return nil
-	case len(data) > maxBaselineSize || bytes.Count(text, []byte("{")) > 4*maxBaselineRows:
+	case len(data) > maxBaselineSize || jsonlist.Measure(text).Items > maxBaselineRows:
 		return refuse("the baseline is larger than %d MB or %d findings, which is the limit", maxBaselineSize>>20, maxBaselineRows)
 	}
 	var file baselineFile

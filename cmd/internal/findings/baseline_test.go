@@ -32,9 +32,9 @@ func TestOtherFilesAreNoBaseline(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"version":2,"findings":[],"new":1}`:                 "has version 2",
 		`{"version":1,"errors":0,"warnings":0,"findings":[]}`: "not a baseline",
-		`{"version":1}`:                          "not a baseline",
-		version1 + version1:                      "not a baseline",
-		strings.Repeat("{", 4*maxBaselineRows+1): "which is the limit",
+		`{"version":1}`:     "not a baseline",
+		version1 + version1: "not a baseline",
+		"[" + strings.Repeat("{},", maxBaselineRows): "which is the limit",
 	} {
 		if err := new(Baseline).Decode([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60s gives %v", text, err)
@@ -77,6 +77,15 @@ func TestCodesInComments(t *testing.T) {
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s: got %q", line, got)
+		}
+	}
+}
+
+func TestTheRowsOfABaselineAreCountedFirst(t *testing.T) {
+	for _, row := range []string{"{},", "0,"} {
+		err := new(Baseline).Decode([]byte(`{"version":1,"findings":[` + strings.Repeat(row, maxBaselineRows) + "{}]}"))
+		if err == nil || !strings.Contains(err.Error(), "which is the limit") {
+			t.Errorf("rows of %s give %v", row, err)
 		}
 	}
 }

@@ -19,8 +19,9 @@ const version = 1
 // The limits on a snapshot, which keep reading it within a gigabyte.
 const (
 	maxSize       = 32 << 20 // bytes
-	maxObjects    = 1 << 19
-	maxReferences = 1 << 20 // from interfaces to resources and types
+	maxObjects    = 1 << 19  // also the items of one list, and of all that maxItems does not count
+	maxItems      = 1 << 21  // of the lists of resources, types and arguments
+	maxReferences = 1 << 20  // from interfaces to resources and types
 )
 
 // notKept is what a snapshot leaves out because it changes with a shader's code.

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/dxabi/dxabi/cmd/internal/jsonlist"
 	"github.com/dxabi/dxabi/fast/abi"
 )
 
@@ -22,6 +23,9 @@ func Detect(text []byte) bool { return start().Match(text) }
 func checkSize(text []byte) error {
 	if len(text) > maxSize || bytes.Count(text, []byte("{")) > maxObjects {
 		return fmt.Errorf("a snapshot may have at most %d MB and %d objects", maxSize>>20, maxObjects)
+	}
+	if size := jsonlist.Measure(text, "resources", "types", "args"); size.Keyed > maxItems || max(size.Longest, size.Items-size.Keyed) > maxObjects {
+		return fmt.Errorf("a snapshot may have at most %d items in one list, %d in its lists of resources, types and arguments, and %[1]d in all others", maxObjects, maxItems)
 	}
 	return nil
 }

@@ -174,6 +174,8 @@ func TestRefusals(t *testing.T) {
 		{`"type":"float3"`, `"type":"vec3"`, `unknown type "vec3"`},
 		{`,"interface":"lit.hlsl"`, "", "ID of a"},
 		{`"shaders":[`, `"shaders":[` + strings.Repeat("{},", maxObjects), "at most"},
+		{`"shaders":[`, `"shaders":[` + strings.Repeat("null,", maxObjects), "items in one list"},
+		{`"shaders":[`, `"shaders":[` + strings.Repeat("[0,0,0,0,0,0,0],", maxObjects/8), "items in one list"},
 	} {
 		if _, err := Read([]byte(strings.Replace(good, c.old, c.new, 1))); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.40s: got %v, want %q", c.new, err, c.want)
