@@ -23,6 +23,7 @@ type cScanner struct {
 	text       []byte
 	token      cToken
 	start, end int // of the token
+	measured   int // where the last list that was measured ends
 
 	lines, lineStart, counted int // the line ends before counted, and where the last left off
 }
@@ -179,4 +180,14 @@ func hexDigit(c byte) int {
 		return int(c|0x20-'a') + 10
 	}
 	return 16
+}
+
+// commasAhead counts those before the next '}'. It looks at no text twice, and gives zero instead.
+func (s *cScanner) commasAhead() int {
+	if s.start < s.measured {
+		return 0
+	}
+	list, _, _ := bytes.Cut(s.text[s.start:], []byte("}"))
+	s.measured = s.start + len(list)
+	return bytes.Count(list, []byte(","))
 }

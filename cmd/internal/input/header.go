@@ -87,6 +87,20 @@ func (s *cScanner) array(braced bool, into []byte) (a array, ok bool) {
 		if s.token != ',' {
 			break
 		}
+		if len(a.data) == 4 { // Growing a large array bit by bit would take several times its size.
+			size := s.commasAhead()
+			if words {
+				size *= 4
+			}
+			if size > abi.MaxFileSize {
+				message := fmt.Sprintf("the array is larger than %d MB, which is the limit", abi.MaxFileSize>>20)
+				tooLarge := abi.Diagnostics{{Code: CodeUnreadable, Pos: s.position(), Message: message}}
+				s.end = s.measured
+				s.next()
+				return array{err: tooLarge}, true
+			}
+			a.data = slices.Grow(a.data, size)
+		}
 		if !words && len(a.data) >= 4 {
 			a.data = s.plainBytes(a.data, true)
 		}

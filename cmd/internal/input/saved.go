@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"sync"
 
+	"github.com/dxabi/dxabi/cmd/internal/jsonlist"
 	"github.com/dxabi/dxabi/cmd/internal/snapshot"
 	"github.com/dxabi/dxabi/fast/abi"
 )
@@ -40,6 +41,12 @@ func readSaved(name string, text []byte, yield func(Result)) {
 	}
 	values, stop, err := splitSaved(text)
 	for _, v := range values {
+		// Decoding would read a large value many times before it found it too deep. A struct has
+		// one list, and a few more lie around the outermost.
+		if v.end-v.start > 1<<20 && jsonlist.Measure(text[v.start:v.end]).Depth > abi.MaxTypeDepth+16 {
+			refuse(v.start, fmt.Errorf("it nests more than %d deep, which is the limit", abi.MaxTypeDepth))
+			continue
+		}
 		shader := new(abi.Shader)
 		if err := shader.UnmarshalJSON(text[v.start:v.end]); err != nil {
 			refuse(v.start, err)
