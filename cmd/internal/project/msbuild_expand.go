@@ -47,7 +47,7 @@ func isSetByVisualStudio(expression string) bool {
 // expand replaces $(Property) and %(Metadata) in text.
 func (e *evaluation) expand(text string, at scope) (result property) {
 	var out strings.Builder
-	for rest := text; rest != ""; {
+	for rest := text; rest != "" && e.expanded <= maxExpansion; {
 		start := referenceStart(rest)
 		length := 0
 		if start >= 0 {
@@ -120,6 +120,9 @@ func (e *evaluation) reference(expression string, at scope) property {
 		}
 	case expression[0] == '$' && plainName().MatchString(name):
 		if value, set := e.property(name, at); set || at.inCondition && !isSetByVisualStudio(expression) {
+			if !set && e.takenAsEmpty == "" {
+				e.takenAsEmpty = expression
+			}
 			return value
 		}
 	case expression[0] == '$':
