@@ -85,26 +85,27 @@ type lowering struct {
 
 // scratch is memory that each lowering starts afresh.
 type scratch struct {
-	graph      ssa.Graph
-	stack      []ssa.Value // the slots of expressions
-	cells      []cell      // of locals, by slot
-	statics    []cell
-	initial    []ssa.Value // of each of statics
-	trail      []change
-	locals     []place
-	loops      []*loop
-	hints      map[loopKey][]slot
-	needed     []ssa.Value // by effects
-	doubtful   []ssa.Value // that DXC may compute though nothing needs them
-	bags       []ssa.Value // of the arrays that are accessed at a varying index
-	precise    []ssa.Value
-	assumed    []ssa.Leaf // needed whatever becomes of the graph
-	stores     []staticStore
-	sharedBags map[ssa.Value]ssa.Value // by leaf
-	notes      []note
-	uses       []sema.Use
-	seenUses   map[*sema.Stmt]int32 // the last run in which the statement was reached
-	pending    []*sema.Body         // to be assumed
+	graph        ssa.Graph
+	stack        []ssa.Value // the slots of expressions
+	cells        []cell      // of locals, by slot
+	statics      []cell
+	initial      []ssa.Value // of each of statics
+	trail        []change
+	locals       []place
+	loops        []*loop
+	hints        map[loopKey][]slot
+	needed       []ssa.Value // by effects
+	doubtful     []ssa.Value // that DXC may compute though nothing needs them
+	bags         []ssa.Value // of the arrays that are accessed at a varying index
+	precise      []ssa.Value
+	assumed      []ssa.Leaf // needed whatever becomes of the graph
+	stores       []staticStore
+	sharedBags   map[ssa.Value]ssa.Value // by leaf
+	sharedArrays map[*sema.Stmt][]int32  // the bags of each array that is declared in an unrolled loop
+	notes        []note
+	uses         []sema.Use
+	seenUses     map[*sema.Stmt]int32 // the last run in which the statement was reached
+	pending      []*sema.Body         // to be assumed
 
 	spareJoins []*join
 	spareLoops []*loop
@@ -128,6 +129,7 @@ func (a *Analyzer) Reset(text *source.Text, unit *sema.Unit, opts Options) {
 	if a.shapes == nil {
 		a.shapes, a.updates, a.bufferIDs = map[*types.Type]*shape{}, map[*sema.Stmt][]int32{}, map[bufferKey]int32{}
 		a.hints, a.seenUses, a.sharedBags = map[loopKey][]slot{}, map[*sema.Stmt]int32{}, map[ssa.Value]ssa.Value{}
+		a.sharedArrays = map[*sema.Stmt][]int32{}
 	}
 	clear(a.shapes)
 	clear(a.updates)
@@ -174,6 +176,7 @@ func (a *Analyzer) lower(fn *sema.Function, floats ssa.Floats) {
 	a.graph.Reset(floats)
 	a.offsets.Reset()
 	clear(a.sharedBags)
+	clear(a.sharedArrays)
 	a.stack, a.statics, a.initial, a.trail, a.locals = a.stack[:0], a.statics[:0], a.initial[:0], a.trail[:0], a.locals[:0]
 	a.needed, a.precise, a.assumed, a.stores = a.needed[:0], a.precise[:0], a.assumed[:0], a.stores[:0]
 	a.notes, a.uses, a.bags, a.doubtful = a.notes[:0], a.uses[:0], a.bags[:0], a.doubtful[:0]

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"github.com/dxabi/dxabi/fast/hlsl/internal/flow/ssa"
+	"github.com/dxabi/dxabi/fast/hlsl/internal/sema"
 	"github.com/dxabi/dxabi/fast/hlsl/internal/types"
 )
 
@@ -41,6 +42,32 @@ func (a *Analyzer) giveBagsWithin(first slot, t *types.Type, inArray bool) {
 			a.cell(first + i).bag = bag
 		}
 	}
+}
+
+// declareArray is called for a local that is or holds an array.
+func (a *Analyzer) declareArray(s *sema.Stmt, p *place) {
+	a.epoch++ // DXC keeps it in memory for a while, so its stores are side effects
+	first, n := slot(p.at.slot), slot(a.width(p.typ))
+	if a.opts.Unoptimized && a.frame.survey.indexesLocal { // even an index in dead code may leave it in memory
+		for i := range n {
+			a.doubtful = append(a.doubtful, a.cell(first+i).bag)
+		}
+	}
+	if a.unrolling == 0 {
+		return
+	}
+	// The iterations of an unrolled loop share its memory.
+	if earlier := a.sharedArrays[s]; len(earlier) == int(n) {
+		for i, bag := range earlier {
+			a.cell(first + slot(i)).bag = ssa.Value(bag)
+		}
+		return
+	}
+	bags := a.offsets.Make(int(n))
+	for i := range n {
+		bags[i] = int32(a.cell(first + i).bag)
+	}
+	a.sharedArrays[s] = bags
 }
 
 // noteStore records a store to a slot that may be in an array.

@@ -48,6 +48,9 @@ func (a *Analyzer) loop(s *sema.Stmt) {
 	breaks, continues := a.frame.breaks, a.frame.continues
 	end := a.open()
 	a.frame.breaks = end
+	if s.Hint == sema.HintUnroll {
+		end.first = ssa.Value(a.graph.Len())
+	}
 	switch {
 	case s.Kind != sema.StmtLoop || s.X == nil:
 	case s.Hint == sema.HintUnroll:

@@ -39,7 +39,7 @@ type join struct {
 	limit  slot      // the slots from here on do not outlive it
 	entry  ssa.Value // the path then
 	lowest int       // of the join around it
-	first  ssa.Value // of a branch or switch: the least that has been made since
+	first  ssa.Value // of a branch, a switch or an [unroll] loop: the least that has been made since
 	forks  int       // how many branches had been lowered then
 
 	edges  []edge

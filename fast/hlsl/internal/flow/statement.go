@@ -62,8 +62,8 @@ func (a *Analyzer) declare(s *sema.Stmt) slot {
 	p := a.slots(v.Type)
 	p.precise = a.isPrecise(&v.Field)
 	a.locals[index], top = p, a.top
-	if isAggregate(v.Type) && a.shapeOf(v.Type).hasArray { // DXC keeps it in memory for longer, so its stores are side effects
-		a.epoch++
+	if isAggregate(v.Type) && a.shapeOf(v.Type).hasArray {
+		a.declareArray(s, &p)
 	}
 	if s.X == nil {
 		return top

@@ -14,6 +14,7 @@ type survey struct {
 	getter       *sema.Stmt
 	returnsAtEnd bool // no return statement comes before the end
 	outOfLine    bool // it is [noinline]
+	indexesLocal bool // it has an index into a local array that is not a literal
 
 	active  bool  // it is being lowered, so a call would be recursive
 	assumed int32 // the lowering in which it has been assumed
@@ -93,6 +94,10 @@ func (w *surveyor) statement(s *sema.Stmt) {
 func (w *surveyor) expression(e *sema.Expr) {
 	if e == nil {
 		return
+	}
+	if e.Op == sema.OpIndex && e.Args[0].Type.Kind == types.KindArray && literal(e.Args[1]) == nil {
+		v := rootOf(e)
+		w.result.indexesLocal = w.result.indexesLocal || v != nil && v.Storage == sema.Local
 	}
 	for i, arg := range e.Args {
 		w.expression(arg)

@@ -100,11 +100,13 @@ func (g *Graph) simplify(operator pp.Kind, s types.Scalar, a, b Value) Value {
 		return g.simplifyLogic(operator, a, b)
 	case a == b && operator == pp.Less:
 		return False
-	case y.op == opConstant && g.picksConstants(&x) && !g.Plain:
+	case !IsComparison(operator) || g.Plain: // DXC does arithmetic on each side of a select only if that has one use
+	case y.op == opConstant && g.picksConstants(&x):
 		return g.Select(x.a, g.Binary(operator, s, x.b, b), g.Binary(operator, s, x.c, b))
-	case x.op == opConstant && g.picksConstants(&y) && !g.Plain:
+	case x.op == opConstant && g.picksConstants(&y):
 		return g.Select(y.a, g.Binary(operator, s, a, y.b), g.Binary(operator, s, a, y.c))
-	case s.IsFloat():
+	}
+	if s.IsFloat() {
 		return g.simplifyFloat(operator, s, a, b)
 	}
 	return g.simplifyInteger(operator, s, a, b)
