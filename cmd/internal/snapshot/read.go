@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -80,8 +81,22 @@ func decode(text []byte) (*document, error) {
 	if err == nil && (head.Version < 1 || head.Version > version) {
 		return nil, fmt.Errorf("format version %d is not known: version %d is the latest that this dxabi reads", head.Version, version)
 	}
+	if err := cmp.Or(err, checkEntries(text)); err != nil {
+		return nil, err
+	}
 	doc := new(document)
-	return doc, cmp.Or(err, json.Unmarshal(text, doc))
+	return doc, json.Unmarshal(text, doc)
+}
+
+// checkEntries refuses an entry that is not an object, before it is given the memory of one.
+func checkEntries(text []byte) error {
+	var lists struct{ Structs, Resources, Types, Signatures, RootSignatures, Interfaces, Shaders []*struct{} }
+	err := json.Unmarshal(text, &lists)
+	all := slices.Concat(lists.Structs, lists.Resources, lists.Types, lists.Signatures, lists.RootSignatures, lists.Interfaces, lists.Shaders)
+	if err != nil || slices.Contains(all, nil) {
+		return errors.New("each part of a snapshot must be a list of objects")
+	}
+	return nil
 }
 
 // A reader follows IDs. After an error it gives empty values, and keeps the first error.

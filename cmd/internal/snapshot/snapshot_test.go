@@ -174,6 +174,8 @@ func TestRefusals(t *testing.T) {
 		{`"type":"float3"`, `"type":"vec3"`, `unknown type "vec3"`},
 		{`,"interface":"lit.hlsl"`, "", "ID of a"},
 		{`"shaders":[`, `"shaders":[` + strings.Repeat("{},", maxObjects), "at most"},
+		{`"shaders":[`, `"shaders":[null,`, "list of objects"},
+		{`"interfaces":[`, `"interfaces":[0,`, "list of objects"},
 		{`"shaders":[`, `"shaders":[` + strings.Repeat("null,", maxObjects), "items in one list"},
 		{`"shaders":[`, `"shaders":[` + strings.Repeat("[0,0,0,0,0,0,0],", maxObjects/8), "items in one list"},
 	} {
