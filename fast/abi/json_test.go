@@ -304,7 +304,7 @@ func leaves(v reflect.Value, yield func(reflect.Value)) {
 }
 
 func TestWriterFollowsTheStructTags(t *testing.T) {
-	odd := []string{"", "a<b>&c", "q\"\\", "\t\x7f", "é\u2028\xff"}
+	odd := []string{"", "<", ">", "&", `"`, `\`, "\t", "\x7f", "é", "\u2028", "\xff"}
 	lods := []float64{0, math.Copysign(0, -1), math.MaxFloat32, math.Inf(-1), 1e-7}
 	for seed := range uint64(40) {
 		s, random := filled(), rand.New(rand.NewPCG(seed, 0))
