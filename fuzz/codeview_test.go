@@ -281,3 +281,18 @@ func TestTheLatestDefinitionOfANameCounts(t *testing.T) {
 		t.Errorf("got %q and %v", describeHostTypes(structs), err)
 	}
 }
+
+// The padding moves the end of a block through each word of the records after it.
+func TestARecordMaySpanTheBlocksOfAPDB(t *testing.T) {
+	var used fastcv.Reader
+	for padding := 0; padding < 512; padding += 4 {
+		var w typeWriter
+		w.class("Skip"+string(bytes.Repeat([]byte("p"), padding/2)), 0, 0, false)
+		w.class("Light", w.add(0x1203, memberLeaf("intensity", 0x40, 0)), 4, false)
+		want := codeViewAgrees(t, &used, w.section)
+		if want.Err != nil || len(want.Structs) == 0 {
+			t.Fatalf("the section gives %+v", want)
+		}
+		agree(t, want, codeViewAgrees(t, &used, inPDB(w.section)))
+	}
+}
