@@ -25,7 +25,7 @@ func (p *Preprocessor) deferBody(f *frame) bool {
 	if f.inclusion == 0 || p.inArguments || p.sawUnsafeMacro || f.at < f.searched || len(f.swallowed) > 0 || !p.atFunctionBody() {
 		return false
 	}
-	end, ok := closingBrace(f.text, f.at)
+	end, ok := f.closingBrace()
 	if !ok {
 		f.searched = end
 		return false
@@ -34,6 +34,14 @@ func (p *Preprocessor) deferBody(f *frame) bool {
 	p.run = append(p.run[:0], Token{Kind: Deferred, Pos: f.base + Pos(f.at)})
 	p.in, f.at = p.run, end
 	return true
+}
+
+// closingBrace finds the end of the body at which f stands, or else where it gave up.
+func (f *frame) closingBrace() (end int, ok bool) {
+	if s := f.cachedSpan(f.at, toClosingBrace); s != nil {
+		return int(s.end), true
+	}
+	return closingBrace(f.text, f.at)
 }
 
 // atFunctionBody reports whether the output ends in a name, a list in parentheses and "{",

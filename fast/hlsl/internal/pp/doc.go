@@ -10,6 +10,7 @@
 //	directive.go  directives, with define.go, condition.go, include.go and pragma.go
 //	expand.go     macros, with substitute.go and builtin.go
 //	deferred.go   the body of an included function, which is passed over until it is asked for
+//	replay.go     the tokens of a file in a [Cache], which are copied in place of lexing
 //
 // The directives are:
 //

@@ -95,7 +95,7 @@ func TestCacheIsBounded(t *testing.T) {
 	for i := range 100 {
 		e := new(cacheEntry)
 		cache.entries[fmt.Sprint(i)] = e
-		cache.charge(e, cacheSize/10)
+		cache.charge(fmt.Sprint(i), e, cacheSize/10)
 	}
 	if len(cache.entries) != 10 || cache.size > cacheSize {
 		t.Errorf("%d entries of %d bytes are kept", len(cache.entries), cache.size)

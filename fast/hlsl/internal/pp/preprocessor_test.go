@@ -66,12 +66,13 @@ var used = New(nil)
 func run(t testing.TB, sources files, config Config) outcome {
 	t.Helper()
 	fsys := tree(sources)
-	config.Cache = new(Cache)
-	cached := observe(used, fsys, config)
 	config.Cache = nil
 	plain := observe(used, fsys, config)
-	if diff := cmp.Diff(plain, cached); diff != "" {
-		t.Fatalf("a cache changes the outcome (-without +with):\n%s", diff)
+	config.Cache = new(Cache)
+	for _, kept := range []string{"text", "tokens"} { // a file is tokenized when it is wanted again
+		if diff := cmp.Diff(plain, observe(used, fsys, config)); diff != "" {
+			t.Fatalf("a cache of %s changes the outcome (-without +with):\n%s", kept, diff)
+		}
 	}
 	return plain
 }

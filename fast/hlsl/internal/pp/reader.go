@@ -20,6 +20,7 @@ type frame struct {
 	base       Pos
 	at         int // the offset at which reading goes on
 	searched   int // how far a search for the end of a body went in vain
+	nextSpan   int // of a cached file: the first that reading has not passed
 	conditions int // how many were open when it was entered
 
 	// A file is guarded if all it holds is one #ifndef, without #else.
@@ -82,8 +83,8 @@ func (p *Preprocessor) countItem(f *frame) {
 // tokens appends the tokens of f from an offset, and returns where they end.
 func (p *Preprocessor) tokens(dst []Token, f *frame, at int, until extent) ([]Token, int) {
 	from := at
-	if f.tokens != nil {
-		dst, at = p.replay(dst, f.file, at, f.base, until)
+	if s := f.cachedSpan(at, until); s != nil {
+		dst, at = p.replay(dst, f, s), int(s.end)
 	} else {
 		dst, at = p.lex(dst, f.text, at, f.base, until)
 	}

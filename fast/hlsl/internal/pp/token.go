@@ -96,9 +96,6 @@ const (
 	// In a macro's body, where Sym is the parameter's index.
 	parameter
 	stringized
-
-	// In a cached file, the token at which a call of the lexer stopped.
-	boundary
 )
 
 var kindNames = [NumKinds]string{
