@@ -31,6 +31,7 @@ type outline struct {
 	structs   map[string]string // their bodies
 	code      string            // without comments and directives
 	isGLSL    bool
+	hasVulkan bool
 }
 
 func compile(pattern string) func() *regexp.Regexp {
@@ -40,6 +41,7 @@ func compile(pattern string) func() *regexp.Regexp {
 var (
 	notCode        = compile(`(?m)//.*|/\*(?s:.*?)\*/|^[ \t]*#(?:.*\\\r?\n)*.*`)
 	glslVersion    = compile(`(?m)^\s*#\s*(version|extension)\b`)
+	vulkanWord     = compile(`\b(vk\s*::|SubpassInput|__spirv__)`)
 	structHead     = compile(`\bstruct\s+(\w+)[^(]*$`)
 	nameAtEnd      = compile(`\w\W*\s(\w+)\s*$`)
 	word           = compile(`\w+`)
@@ -83,6 +85,7 @@ func stageInName(name string) (found stage, part string) {
 
 func outlineOf(text string) *outline {
 	o := &outline{structs: map[string]string{}, code: notCode().ReplaceAllString(text, " "), isGLSL: glslVersion().MatchString(text)}
+	o.hasVulkan = vulkanWord().MatchString(text)
 	depth, start, open := 0, 0, 0
 	for i, c := range []byte(o.code) {
 		switch {
@@ -202,8 +205,9 @@ func (o *outline) isCalled(name string) bool {
 
 // A candidate is a function that may be an entry point, with its likeliest stage first.
 type candidate struct {
-	name   string
-	stages []stage
+	name    string
+	stages  []stage
+	guessed bool // some definition of it has no attribute that tells its stage
 }
 
 // candidatesIn gives those of a source, whose outline is the first of files. The others
@@ -217,9 +221,10 @@ func candidatesIn(file string, files []*outline) (found []candidate) {
 		for _, f := range o.functions {
 			s := stageByAttributes(f)
 			if s == "lib" {
-				return []candidate{{"main", []stage{s}}}
+				return []candidate{{name: "main", stages: []stage{s}}}
 			}
-			if s == "" {
+			guessed := s == ""
+			if guessed {
 				s = stageBySemantics(f, files)
 				byName, _ := stageInName(f.name)
 				if s == "" && (byName == "ps" || f.name == "main" && byFile == "") && onlyTakesPosition(f, files) {
@@ -238,6 +243,7 @@ func candidatesIn(file string, files []*outline) (found []candidate) {
 			if at < 0 {
 				at, found = len(found), append(found, candidate{name: f.name})
 			}
+			found[at].guessed = found[at].guessed || guessed
 			if !slices.Contains(found[at].stages, s) {
 				found[at].stages = append(found[at].stages, s)
 			}
@@ -249,12 +255,16 @@ func candidatesIn(file string, files []*outline) (found []candidate) {
 	// A macro may hide a function's head, and the branches of an #if can leave braces unbalanced.
 	hasMain := func(o *outline) bool { return mainFunction().MatchString(o.code) }
 	if found == nil && (hasMain(files[0]) || byFile != "" && slices.ContainsFunc(files, hasMain)) {
-		return []candidate{{"main", []stage{cmp.Or(byFile, "cs")}}}
+		return []candidate{{name: "main", stages: []stage{cmp.Or(byFile, "cs")}}}
 	}
 	for i, c := range found {
 		// Under #if, main may be several functions; and only its file's name tells a vertex shader without a position.
-		if c.name == "main" && byFile != "" && byFile != "lib" && (len(c.stages) > 1 || files[0].functions == nil) {
+		switch {
+		case c.name != "main" || byFile == "" || byFile == "lib":
+		case len(c.stages) > 1 || c.guessed && files[0].functions == nil:
 			found[i].stages = slices.Insert(slices.DeleteFunc(c.stages, func(s stage) bool { return s == byFile }), 0, byFile)
+		case files[0].functions == nil && c.stages[0] != byFile: // An attribute says more than a name, which may end in PS by chance.
+			found[i].stages = append(c.stages, byFile)
 		}
 	}
 	return found
@@ -284,8 +294,9 @@ func (s *surveyor) findEntryPoints() {
 	var trials []*entry
 	alternatives, included := map[*entry][]stage{}, map[string]bool{}
 	for _, source := range sources {
+		s.knowsVulkan = s.knowsVulkan || outlineFor(source.file).hasVulkan
 		for _, file := range source.includes {
-			included[file] = true
+			included[file], s.knowsVulkan = true, s.knowsVulkan || outlineFor(file).hasVulkan
 		}
 	}
 	for _, source := range sources {
@@ -302,7 +313,7 @@ func (s *surveyor) findEntryPoints() {
 			if c.stages[0] == "lib" && strings.Contains(strings.ToLower(files[0].code), "nodelaunch") {
 				e.profile = "lib_6_8"
 			}
-			if slices.Contains(vulkanExtensions, strings.ToLower(path.Ext(e.file))) {
+			if s.knowsVulkan && slices.Contains(vulkanExtensions, strings.ToLower(path.Ext(e.file))) {
 				e.flags = []string{"-spirv"}
 			}
 			trials, alternatives[e] = append(trials, e), c.stages[1:]

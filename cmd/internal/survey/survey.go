@@ -40,6 +40,7 @@ type surveyor struct {
 
 	lists, sources []string        // the files that may list shaders, and those that may be one
 	covered        map[string]bool // the sources that an import lists
+	knowsVulkan    bool            // one of the other sources, or a file that it includes, has Vulkan's attributes or types
 	imports        []*entry
 	shaders        []*entry
 }

@@ -49,11 +49,14 @@ func (s *surveyor) read(entries []*entry) {
 		return r
 	}, func(r input.Result) error { // Each fails only if there is no shader to read.
 		e := owners[r.Listed]
-		i := slices.IndexFunc(r.Diagnostics, func(d abi.Diagnostic) bool { return d.Severity == abi.SeverityError })
 		if e == nil {
 			return nil
 		}
 		e.includes = r.Includes
+		i := slices.IndexFunc(r.Diagnostics, func(d abi.Diagnostic) bool { return d.Severity == abi.SeverityError })
+		if i < 0 && e.profile != "" { // DXC refuses such a type even where the interface does not have it.
+			i = slices.IndexFunc(r.Diagnostics, func(d abi.Diagnostic) bool { return strings.HasSuffix(d.Message, "needs -enable-16bit-types") })
+		}
 		if i < 0 {
 			return nil
 		}
@@ -169,6 +172,9 @@ var remedies = []remedy{
 func (s *surveyor) tryEntryPoints(entries []*entry) {
 	s.readWithIncludes(entries)
 	for _, r := range remedies {
+		if !s.knowsVulkan && slices.Contains(r.flags, "-spirv") {
+			continue
+		}
 		var failing, trials []*entry
 		for _, e := range entries {
 			if e.failures == 0 {
