@@ -231,7 +231,7 @@ func (u *Unit) pushNamed(r syntax.Range) {
 
 // pushNamespaceMembers pushes whatever any namespace or struct declares by a name.
 func (u *Unit) pushNamespaceMembers(name pp.Symbol, at syntax.Index) {
-	if !u.names[name].isMember || !u.spend(at, len(u.scopes)) {
+	if !u.names[name].isMember() || !u.spend(at, len(u.scopes)) {
 		return
 	}
 	for _, in := range u.scopes {

@@ -99,7 +99,7 @@ func (u *Unit) callMember(e *syntax.Expr) *Expr {
 // callFunction resolves a call to what e names. object is nil unless that may be a method.
 func (u *Unit) callFunction(e *entity, object *Expr, args []*Expr) *Expr {
 	builtin := u.intrinsicFor(e)
-	if builtin != nil && e.sym.kind == intrinsicSymbol && !u.names[e.name].isMember {
+	if builtin != nil && e.sym.kind == intrinsicSymbol && !u.names[e.name].isMember() {
 		return u.intrinsic(builtin, e, args)
 	}
 	base, first := len(u.candidates), len(u.chosen)

@@ -26,7 +26,7 @@ func (u *Unit) gatherOverloads(e *entity, args []*Expr) {
 	switch {
 	case e.qualifier != nil:
 		u.gatherUsed(e.qualifier, e)
-	case u.names[e.name].isMember, u.scope.generic:
+	case u.names[e.name].isMember(), u.scope.generic:
 		u.gatherUnqualified(e, args)
 	}
 }

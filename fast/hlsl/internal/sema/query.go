@@ -89,8 +89,8 @@ func (u *Unit) TypeNames() iter.Seq[string] {
 			}
 			return true
 		}
-		for i := range u.names {
-			if !offer(u.global, u.names[i].global) {
+		for _, b := range u.names {
+			if !offer(u.global, b.global) || !offer(u.scopes[b.memberScope], b.member) {
 				return
 			}
 		}

@@ -19,7 +19,7 @@ const (
 	functionScope            // what a body declares, for the methods of its local structs
 )
 
-// A scope holds names. They are kept in [Unit.members], or for the global scope in [Unit.names].
+// A scope holds names. They are kept in [Unit.names] and [Unit.members].
 type scope struct {
 	parent        *scope
 	name          string      // qualified; empty for the global scope
@@ -74,9 +74,13 @@ type symbol struct {
 type binding struct {
 	local, global, builtin *symbol
 	methods                *function // of any struct, linked by sameName
-	isMember               bool      // of some scope other than the global one
+	member                 *symbol   // the latest in the first scope, other than the global one, to declare it
+	memberScope            int32     // the id of that scope; any other's are in [Unit.members]
 	classified             bool      // builtin has been worked out
 }
+
+// isMember reports whether some scope other than the global one declares the name.
+func (b *binding) isMember() bool { return b.member != nil }
 
 type memberKey struct {
 	scope int32
@@ -150,10 +154,10 @@ func (u *Unit) own(in *scope, name pp.Symbol) *symbol {
 	switch b := &u.names[name]; {
 	case in == u.global:
 		return b.global
-	case b.isMember:
-		return u.members[memberKey{in.id, name}]
+	case !b.isMember() || b.memberScope == in.id:
+		return b.member
 	}
-	return nil
+	return u.members[memberKey{in.id, name}]
 }
 
 func (u *Unit) newSymbol(sym symbol) *symbol {
@@ -172,8 +176,9 @@ func (u *Unit) add(in *scope, sym symbol) *symbol {
 	case sym.name == 0 || in == u.nowhere:
 	case in == u.global:
 		b.global = s
+	case !b.isMember() || b.memberScope == in.id:
+		b.member, b.memberScope = s, in.id
 	default:
-		b.isMember = true
 		u.members[memberKey{in.id, sym.name}] = s
 	}
 	return s
@@ -235,7 +240,7 @@ func (u *Unit) lookup(name pp.Symbol, at syntax.Index, want filter) (*symbol, *s
 		u.spend(at, 1)
 	}
 	in := u.scope
-	if !b.isMember && !u.usesBuiltin {
+	if !b.isMember() && !u.usesBuiltin {
 		in = u.global
 		if b.global == nil { // as for most, which are the language's own
 			return u.builtinFor(name, want)
