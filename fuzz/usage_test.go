@@ -73,13 +73,16 @@ func TestDeadCodeChangesNoUsage(t *testing.T) {
 	for seed := range uint64(200) {
 		text := program.Write(seed)
 		plain := reflectProgram(t, &r, text)
-		if plain.Approximate && !strings.Contains(text, "switch") { // which DXC may or may not decide
+		erratic := strings.Contains(text, "switch") || strings.Contains(text, "[unroll]") && strings.Contains(text, "break;") // DXC may or may not decide these
+		if plain.Approximate && !erratic {
 			t.Errorf("seed %d: the result is approximate", seed)
 		}
 		want := usedNames(plain)
 		dead := "float sum = position.z; if (QUALITY > 3) { log[0] = extra.Load(0); level++; } float unread = extra.Load(1) + a.x;"
 		padded := strings.Replace("Texture2D<float> extra;"+text, "float sum = position.z;", dead, 1)
-		agree(t, want, usedNames(reflectProgram(t, &r, padded)))
+		got := reflectProgram(t, &r, padded)
+		agree(t, want, usedNames(got))
+		agree(t, plain.Approximate, got.Approximate)
 	}
 }
 
@@ -127,6 +130,9 @@ func TestUsageAgreesWithDXC(t *testing.T) {
 			continue
 		}
 		if *programDir != "" {
+			if err := os.MkdirAll(*programDir, 0o777); err != nil {
+				t.Fatal(err)
+			}
 			if err := os.WriteFile(filepath.Join(*programDir, fmt.Sprintf("seed_%d.hlsl", seed)), []byte(text), 0o666); err != nil {
 				t.Fatal(err)
 			}

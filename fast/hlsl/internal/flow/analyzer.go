@@ -63,6 +63,9 @@ type lowering struct {
 	steps, budget int
 	depth         int
 	approximate   bool
+	deciding      bool // conditions that DXC decides only sometimes are taken to be decided; see erratic.go
+	sawErratic    bool // there has been such a condition
+	rewritten     bool // a loop is being unrolled that DXC rewrites with flags
 	anyComponent  bool // a patch or a stream is used, and it is not known how
 	anyCounter    bool // the counter of some buffer is used, and it is not known which
 
@@ -96,6 +99,7 @@ type scratch struct {
 	hints        map[loopKey][]slot
 	needed       []ssa.Value // by effects
 	doubtful     []ssa.Value // that DXC may compute though nothing needs them
+	tests        []ssa.Test  // in loops that are not unrolled
 	bags         []ssa.Value // of the arrays that are accessed at a varying index
 	precise      []ssa.Value
 	assumed      []ssa.Leaf // needed whatever becomes of the graph
@@ -107,6 +111,7 @@ type scratch struct {
 	seenUses     map[*sema.Stmt]int32 // the last run in which the statement was reached
 	pending      []*sema.Body         // to be assumed
 
+	least      Reach // what is needed if deciding is set
 	spareJoins []*join
 	spareLoops []*loop
 	merging    []merging
@@ -157,21 +162,28 @@ func (a *Analyzer) Reach(r *Reach, fn *sema.Function) {
 	if a.opts.StrictFloats {
 		floats = ssa.FloatsStrict
 	}
-	a.lower(fn, floats)
+	a.lower(fn, floats, false)
 	if a.graph.Vanished && len(a.precise) > 0 {
-		a.lower(fn, ssa.FloatsPrecise)
+		floats = ssa.FloatsPrecise
+		a.lower(fn, floats, false)
 	}
 	a.collect(r, fn)
+	if a.sawErratic && !r.Approximate {
+		a.lower(fn, floats, true)
+		a.least.reset()
+		a.collect(&a.least, fn)
+		r.Approximate = !r.isAsSmallAs(&a.least)
+	}
 	if a.unitSteps > mostSteps {
 		a.text.Error(fn.Result.Pos, source.CodeSourceLimit, "finding what the exports use takes more than %d steps, which is the limit", mostSteps)
 	}
 }
 
-func (a *Analyzer) lower(fn *sema.Function, floats ssa.Floats) {
+func (a *Analyzer) lower(fn *sema.Function, floats ssa.Floats, deciding bool) {
 	a.run++
 	a.lowering = lowering{
 		budget:  min(stepsPerEntry, max(a.allowance-a.unitSteps, stepsPerExport)),
-		context: ssa.True, path: ssa.True, cases: ssa.True,
+		context: ssa.True, path: ssa.True, cases: ssa.True, deciding: deciding,
 	}
 	a.graph.Reset(floats)
 	a.offsets.Reset()
@@ -180,6 +192,7 @@ func (a *Analyzer) lower(fn *sema.Function, floats ssa.Floats) {
 	a.stack, a.statics, a.initial, a.trail, a.locals = a.stack[:0], a.statics[:0], a.initial[:0], a.trail[:0], a.locals[:0]
 	a.needed, a.precise, a.assumed, a.stores = a.needed[:0], a.precise[:0], a.assumed[:0], a.stores[:0]
 	a.notes, a.uses, a.bags, a.doubtful = a.notes[:0], a.uses[:0], a.bags[:0], a.doubtful[:0]
+	a.tests = a.tests[:0]
 
 	outermost := a.open()
 	outermost.start = 0

@@ -24,6 +24,7 @@
 //	math.go        those that only compute
 //	survey.go      what a function's text shows without lowering it
 //	assume.go      the answer for code that is not lowered
+//	erratic.go     conditions that DXC decides only sometimes
 //	unoptimized.go what DXC may keep under -Od
 //
 // Where it cannot tell, or a bound is reached, it says "used" and marks the result

@@ -69,13 +69,20 @@ func TestBodies(t *testing.T) {
 		{"b c d", "float x = a[0]; if (b[0] > 0) x = c[0]; else x = d[0]; return x;"},
 		{"a", "float x = a[0]; if (b[0] > 0) return x; return x;"},
 		{"a b sink", "if (a[0] > 0) return 0; sink[0] = b[0]; return 0;"},
-		{"a", "if (n > 1) { if (n > 1) return a[0]; return b[0]; } return 0;"},
 		{"b c", "float x = a[0]; switch (n) { case 0: x = b[0]; case 1: x = c[0] + (n == 0 ? x : 0) * 0; break; default: x = b[0]; } return x;"},
 		{"a b", "float x = 0; switch (n) { case 0: x = a[0]; case 1: x += b[0]; } return x;"},
 		{"a", "switch (n) { case 0: float y = a[0]; case 1: return y; } return 0;"},
 
 		{"", "float x; if (a[0] > 0) x = n * 2; else x = n * 2; return x;"},
 		{"a", "float x; if (a[0] > 0) x = n ? sin(n) : 2; else x = n ? sin(n) : 2; return x;"},
+
+		// Conditions that DXC decides only sometimes.
+		{"a b ?", "if (n > 1) { if (n > 1) return a[0]; return b[0]; } return 0;"},
+		{"a b ?", "float x = 0; if (n > 0) { x = a[0]; if (n <= 0) x += b[0]; } return x;"},
+		{"a", "float x = 0; if (n > 0) { x = a[0]; if (n <= 0) x += a[1]; } return x;"},
+		{"a b ?", "float x = 0; [unroll] for (int i = 0; i < 2; i++) { if (i > 5) { if (b[i] > 0) break; } x += a[i]; } return x;"},
+		{"a", "float x = 0; [unroll] for (int i = 0; i < 2; i++) { if (i > 5) x += b[i]; x += a[i]; } return x;"},
+		{"a b ?", "float x = 0; int m = 3; for (int i = 0; i < n; i++) { if (b[i] > 0 && m > 0) m--; x += a[i]; } return x;"},
 
 		// Loops.
 		{"b", "float x = a[0]; for (int i = 0; i < 99; i++) x = b[i]; return x;"},

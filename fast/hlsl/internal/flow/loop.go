@@ -86,6 +86,13 @@ func literal(e *sema.Expr) *sema.Expr {
 	return e
 }
 
+// noteTest records a branch on cond, if it is in a loop that is not unrolled.
+func (a *Analyzer) noteTest(cond ssa.Value) {
+	if len(a.loops) > 0 && a.path != ssa.False {
+		a.tests = append(a.tests, ssa.Test{Cond: cond, Context: a.context, Path: a.path, Loop: a.loops[0].value})
+	}
+}
+
 // leaveUnless sends the paths on which cond is false to the end of a loop.
 func (a *Analyzer) leaveUnless(cond ssa.Value, end *join) {
 	path := a.path
@@ -116,8 +123,10 @@ func (a *Analyzer) iterate(s *sema.Stmt) ssa.Value {
 // unroll lowers up to limit iterations, of which up to open may leave it open whether
 // another follows. If there is a path after that, it leads to the next iteration.
 func (a *Analyzer) unroll(s *sema.Stmt, limit, open int) {
+	rewritten := a.rewritten
+	a.rewritten = rewritten || s.Hint == sema.HintUnroll && a.hasDeepExit(s.Body, 0, true)
 	a.unrolling++
-	defer func() { a.unrolling-- }()
+	defer func() { a.unrolling, a.rewritten = a.unrolling-1, rewritten }()
 	for ; a.path != ssa.False && limit > 0 && open > 0; limit-- {
 		if a.thrifty() {
 			a.approximate = true
@@ -142,7 +151,7 @@ func (a *Analyzer) roll(s *sema.Stmt, mayGiveWay bool) (trips int) {
 		varying = a.updatedSlots(s)
 	}
 	around, outside := a.frame, a.lowering
-	needed, bags := len(a.needed), len(a.bags)
+	needed, bags, tests := len(a.needed), len(a.bags), len(a.tests)
 	for pass := 1; ; pass++ {
 		cost := a.graph.Cost
 		l.pessimistic = pass > mostPasses || a.thrifty()
@@ -159,7 +168,7 @@ func (a *Analyzer) roll(s *sema.Stmt, mayGiveWay bool) (trips int) {
 		if done {
 			a.leaveLoop(l, returns, breaks)
 		} else {
-			a.needed, a.bags, a.graph.Cost = a.needed[:needed], a.bags[:bags], cost
+			a.needed, a.bags, a.tests, a.graph.Cost = a.needed[:needed], a.bags[:bags], a.tests[:tests], cost
 		}
 		a.spareJoins = append(a.spareJoins, returns, breaks)
 		if pass > 1 && settled {

@@ -256,6 +256,7 @@ func (a *Analyzer) merge(j *join) {
 // that runs if it is not, and one of rejoin ends both.
 func (a *Analyzer) fork(cond ssa.Value) *join {
 	a.forks++
+	a.noteTest(cond)
 	j := a.open()
 	j.first, a.path = ssa.Value(a.graph.Len()), a.graph.And(j.entry, cond)
 	a.graph.Cost += 2
@@ -271,15 +272,6 @@ func (a *Analyzer) otherwise(j *join, cond ssa.Value) {
 func (a *Analyzer) rejoin(j *join, cond ssa.Value) {
 	a.addEdge(j, a.graph.Not(cond))
 	a.finish(j)
-}
-
-// known gives a condition as it is in the code at hand, which the branches around it may decide.
-func (a *Analyzer) known(cond ssa.Value) ssa.Value {
-	cond = a.graph.Given(a.context, a.graph.Given(a.path, cond))
-	if !a.graph.IsConstant(cond) && a.graph.IsConstant(a.graph.Given(a.cases, cond)) {
-		return a.undecided(cond)
-	}
-	return cond
 }
 
 // undecided gives a value that depends on v and that no rule simplifies, for where DXC

@@ -108,7 +108,7 @@ func (a *Analyzer) collect(r *Reach, fn *sema.Function) {
 	leaves := a.graph.Live(append(a.leaves[:0], a.assumed...), a.needed, a.precise)
 	leaves = a.graph.LiveCycles(leaves, a.bags)
 	certain := len(leaves)
-	leaves = a.graph.AlsoLive(leaves, a.doubtful)
+	leaves = a.graph.AlsoLive(leaves, a.graph.SelfDeciding(a.doubtful, a.tests))
 	a.approximate = a.approximate || len(leaves) > certain
 	leaves = a.resolveHandles(leaves, leafContents, leafWhole)
 	leaves = a.resolveHandles(leaves, leafCounter, leafCounted)

@@ -104,6 +104,7 @@ func (a *Analyzer) branch(s *sema.Stmt) {
 // dispatch lowers a switch. Each label joins the path from the selector with the one that falls through.
 func (a *Analyzer) dispatch(s *sema.Stmt) {
 	selector := a.selector(s.X)
+	a.noteTest(selector)
 	equals := func(label *sema.Stmt) ssa.Value {
 		scalar := s.X.Type.Scalar
 		return a.graph.Binary(pp.Equal, scalar, selector, a.graph.Const(label.X.Value.To(scalar)))
@@ -112,9 +113,13 @@ func (a *Analyzer) dispatch(s *sema.Stmt) {
 		if a.graph.IsConstant(selector) {
 			return equals(label)
 		}
-		match := a.known(equals(label))
+		match := equals(label)
 		if a.graph.IsConstant(match) { // DXC rules out such a case only sometimes
 			match = a.undecided(match)
+		}
+		match = a.known(match)
+		if a.graph.IsConstant(match) {
+			return match
 		}
 		return a.graph.With(match, selector) // which hides it from the conditions in the case
 	}

@@ -25,10 +25,13 @@ func (a *Analyzer) unrelated(cond ssa.Value) ssa.Value {
 // miss that it is constant.
 func (a *Analyzer) doubted(e *sema.Expr, cond ssa.Value) ssa.Value {
 	inLoop := a.unrolling > 0 || len(a.loops) > 0
-	if a.opts.Unoptimized && inLoop && a.graph.IsConstant(cond) && !a.isPlainConstant(e) {
+	switch {
+	case !(a.opts.Unoptimized && inLoop || a.rewritten) || !a.graph.IsConstant(cond) || a.isPlainConstant(e):
+		return cond
+	case a.opts.Unoptimized:
 		return a.unrelated(a.undecided(cond))
 	}
-	return cond
+	return a.perhaps(cond, cond)
 }
 
 // selector gives the value that a switch chooses by. DXC may miss that a variable is constant.

@@ -44,6 +44,22 @@ func (g *Graph) LiveCycles(leaves []Leaf, bags []Value) []Leaf {
 	return leaves
 }
 
+// A Test is the condition of a branch inside a loop, with the two on which it is reached and the outermost loop.
+type Test struct{ Cond, Context, Path, Loop Value }
+
+// SelfDeciding appends what is needed for those of tests that Live did not reach, but that lie in a
+// live loop and decide their own later values. DXC removes a branch only when nothing comes out
+// of it, so it may keep such a one. It must follow Live.
+func (g *Graph) SelfDeciding(needed []Value, tests []Test) []Value {
+	work := 4 * len(g.nodes)
+	for _, t := range tests {
+		if g.marks[t.Loop]&markLive != 0 && g.marks[t.Cond]&markLive == 0 && (work < 0 || g.reachesItself(t.Cond, &work)) {
+			needed = append(needed, t.Cond, t.Context, t.Path)
+		}
+	}
+	return needed
+}
+
 // reachesItself searches the dead values that v depends on for v.
 func (g *Graph) reachesItself(v Value, work *int) bool {
 	seen, found := append(g.stack[:0], v), false

@@ -60,6 +60,8 @@ func (g *Graph) Select(cond, yes, no Value) Value {
 		return yes
 	case cond == False, yes == Undefined && g.IsConstant(no):
 		return no
+	case yes == False && no == cond, yes == cond && no == True, yes == True && g.opposite(no, cond), no == False && g.opposite(yes, cond):
+		// This is a constant, but DXC does not always see that.
 	case no == False:
 		return g.And(cond, yes)
 	case yes == True:
