@@ -37,8 +37,12 @@ func (a *Analyzer) doubted(e *sema.Expr, cond ssa.Value) ssa.Value {
 // selector gives the value that a switch chooses by. DXC may miss that a variable is constant.
 func (a *Analyzer) selector(e *sema.Expr) ssa.Value {
 	v := a.scalar(e)
-	if a.opts.Unoptimized && a.graph.IsConstant(v) && !a.isPlainConstant(e) {
+	switch {
+	case !(a.opts.Unoptimized || a.rewritten) || !a.graph.IsConstant(v) || a.isPlainConstant(e):
+	case a.opts.Unoptimized:
 		v = a.undecided(v)
+	default:
+		v = a.perhaps(v, v)
 	}
 	return a.unrelated(v)
 }
@@ -46,8 +50,12 @@ func (a *Analyzer) selector(e *sema.Expr) ssa.Value {
 // storedAgain gives what stands for v where one path stores it, and the others leave old. If
 // they are the same constant, DXC may miss that.
 func (a *Analyzer) storedAgain(v, old ssa.Value) ssa.Value {
-	if a.opts.Unoptimized && v == old && a.graph.IsConstant(v) {
+	switch {
+	case v != old || !a.graph.IsConstant(v):
+	case a.opts.Unoptimized:
 		return a.undecided(v)
+	case a.rewritten:
+		return a.perhaps(v, v)
 	}
 	return v
 }
