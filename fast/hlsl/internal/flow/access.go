@@ -240,6 +240,9 @@ func (a *Analyzer) storeSlots(p *place, values []ssa.Value) {
 		}
 		a.noteStore(s, v, p.address)
 		if !p.shared && p.choices == nil {
+			if len(a.loops) > 0 && v == a.cell(s).value && a.graph.IsConstant(v) {
+				a.unchanged = append(a.unchanged, s)
+			}
 			if a.path != ssa.True || a.context != ssa.True {
 				v = a.storedAgain(v, a.cell(s).value)
 			}

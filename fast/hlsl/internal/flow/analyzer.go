@@ -100,6 +100,7 @@ type scratch struct {
 	needed       []ssa.Value // by effects
 	doubtful     []ssa.Value // that DXC may compute though nothing needs them
 	tests        []ssa.Test  // in loops that are not unrolled
+	unchanged    []slot      // that were given their constant again in such a loop
 	bags         []ssa.Value // of the arrays that are accessed at a varying index
 	precise      []ssa.Value
 	assumed      []ssa.Leaf // needed whatever becomes of the graph
@@ -192,7 +193,7 @@ func (a *Analyzer) lower(fn *sema.Function, floats ssa.Floats, deciding bool) {
 	a.stack, a.statics, a.initial, a.trail, a.locals = a.stack[:0], a.statics[:0], a.initial[:0], a.trail[:0], a.locals[:0]
 	a.needed, a.precise, a.assumed, a.stores = a.needed[:0], a.precise[:0], a.assumed[:0], a.stores[:0]
 	a.notes, a.uses, a.bags, a.doubtful = a.notes[:0], a.uses[:0], a.bags[:0], a.doubtful[:0]
-	a.tests = a.tests[:0]
+	a.tests, a.unchanged = a.tests[:0], a.unchanged[:0]
 
 	outermost := a.open()
 	outermost.start = 0

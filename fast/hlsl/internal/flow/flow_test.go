@@ -81,6 +81,7 @@ func TestBodies(t *testing.T) {
 		{"a b ?", "float x = 0; if (n > 0) { x = a[0]; if (n <= 0) x += b[0]; } return x;"},
 		{"a", "float x = 0; if (n > 0) { x = a[0]; if (n <= 0) x += a[1]; } return x;"},
 		{"a b ?", "float x = 0; [unroll] for (int i = 0; i < 2; i++) { if (i > 5) { if (b[i] > 0) break; } x += a[i]; } return x;"},
+		{"a b ?", "float x = 0; [unroll] for (int i = 0; i < 2; i++) { if (n > 0) { if (n > i) return x; } switch (i) { case 7: x += b[i]; } x += a[i]; } return x;"},
 		{"a", "float x = 0; [unroll] for (int i = 0; i < 2; i++) { if (i > 5) x += b[i]; x += a[i]; } return x;"},
 		{"a b ?", "float x = 0; int m = 3; for (int i = 0; i < n; i++) { if (b[i] > 0 && m > 0) m--; x += a[i]; } return x;"},
 
@@ -120,6 +121,10 @@ func TestCallsAndStatics(t *testing.T) {
 		{"a", "int next() { static int n = 0; return n++; } float test() { next(); return next() == 1 ? a[0] : b[0]; }"},
 		{"a", "static float x = a[0], y = x; float test() { x = b[0]; return y; }"},
 		{"a b", "static int n; int bump() { return ++n; } static int first = bump(); static int copy = n; float test() { return copy ? a[0] : b[0]; }"},
+		{"a", "static float x = 0; float test(int n) { for (int i = 0; i < n; i++) x *= a[i]; return x; }"},
+		{"a", "void scale(inout float x, float by) { x *= by; } float test(int n) { float x = 0; for (int i = 0; i < n; i++) scale(x, a[i]); return x; }"},
+		{"", "static float x = 0; float test(int n) { for (int i = 0; i < n; i++) x += a[i] * 0; return x * b[0]; }"},
+		{"a", "static int x = 0; float test(int n) { for (int i = 0; i < n; i++) x <<= int(a[i]); return x; }"},
 		{"a b c", "[noinline] float f(bool on, float x) { return on ? a[0] : b[0]; } float test() { return f(true, c[0]); }"},
 		{"a b ?", "static float s; float f(int n) { return n ? f(n - 1) : s + b[0]; } float test(int n) { s = a[0]; return f(n); }"},
 		{"a", "float test(out float x : X, out precise float y : Y) { x = b[0] * 0; y = a[0] * 0; return 0; }"},

@@ -152,15 +152,22 @@ func (a *Analyzer) roll(s *sema.Stmt, mayGiveWay bool) (trips int) {
 	}
 	around, outside := a.frame, a.lowering
 	needed, bags, tests := len(a.needed), len(a.bags), len(a.tests)
-	for pass := 1; ; pass++ {
-		cost := a.graph.Cost
+	for pass, lastGuess := 1, 1; ; pass++ {
+		cost, unchanged := a.graph.Cost, len(a.unchanged)
 		l.pessimistic = pass > mostPasses || a.thrifty()
 		a.approximate = a.approximate || l.pessimistic
 		returns, breaks, again := a.lowerPass(s, l, varying)
 		a.context, a.path, a.frame, a.lowest = outside.context, outside.path, around, outside.lowest
 
 		var settled bool
-		varying, settled = a.revise(l, varying, pass == 1)
+		outer := slices.DeleteFunc(a.unchanged[unchanged:], func(v slot) bool { return v >= a.top })
+		a.unchanged = a.unchanged[:unchanged+len(outer)]
+		if pass == 1 && len(outer) > 0 {
+			// DXC does not find that "x *= y" keeps x at zero, so x is guessed to vary even if a callee assigns it.
+			varying, lastGuess = slices.Concat(varying, outer), 2
+		} else {
+			varying, settled = a.revise(l, varying, pass <= lastGuess)
+		}
 		if mayGiveWay && settled && !a.thrifty() {
 			trips = a.tripsToUnroll(s, l, again, a.graph.Cost-cost)
 		}
