@@ -85,11 +85,13 @@ const needsLook = 2
 
 // closingBrace finds the end of the body that starts at text[at], or else where it gave up. It
 // fails on a body with a directive, a literal in quotes, a stray character, a name that starts as
-// __COUNTER__ or _Pragma does, or a brace within parentheses, which may be part of a macro's argument.
+// __COUNTER__ or _Pragma does, or a brace that may be part of a macro's argument: one within
+// parentheses, or after a ")" that closes nothing.
 func closingBrace(text []byte, at int) (end int, ok bool) {
-	for braces, parentheses := 1, 0; ; at++ {
+	for braces, parentheses, fewest := 1, 0, 0; ; at++ {
 		for ; bodyBytes[text[at]] != needsLook; at++ {
 			parentheses += int(bodyBytes[text[at]])
+			fewest = min(fewest, parentheses)
 		}
 		switch c := text[at]; {
 		case c == '_':
@@ -103,7 +105,7 @@ func closingBrace(text []byte, at int) (end int, ok bool) {
 				return len(text), false
 			}
 			at = max(at, end-1)
-		case c != '{' && c != '}' || parentheses != 0:
+		case c != '{' && c != '}' || parentheses != 0 || fewest < 0:
 			return at, false
 		case c == '{':
 			braces++

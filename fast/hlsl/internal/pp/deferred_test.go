@@ -36,6 +36,7 @@ func TestWhichBodiesAreDeferred(t *testing.T) {
 		{"#define OPEN {\nvoid f() { OPEN } }", "void f ( ) { { } }"},
 		{"#define FIRST(a, b) a\nvoid f() { FIRST({, }) } }", "void f ( ) { { } }"},
 		{"#define DROP(a)\n#define OPEN DROP(\nvoid f() { OPEN } ) }", "void f ( ) { }"},
+		{"#define ID(x) x\nvoid f() { ) ID(() })", "void f ( ) { ) ( ) }"},
 		{`void f() { g('}'); }`, `void f ( ) { g ( '}' ) ; }`},
 		{"void f() { __COUNTER__; } __COUNTER__", "void f ( ) { 0 ; } 1"},
 		{"#define NEXT __COUNTER__\nvoid f() { NEXT; } NEXT", "void f ( ) { 0 ; } 1"},
