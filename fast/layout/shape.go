@@ -48,10 +48,8 @@ func align(offset uint64, mask uint8) uint64 { return (offset + uint64(mask)) &^
 // fit bytes left in its row or starts one.
 func place(end uint64, mask uint8, fit uint64) uint64 {
 	offset := align(end, mask)
-	if offset&rowMask+fit > rowSize {
-		offset = align(offset, rowMask)
-	}
-	return offset
+	left := int64(rowSize - offset&rowMask - fit)
+	return align(offset, rowMask&uint8(left>>63)) // a branch here cannot be predicted (BenchmarkLayout)
 }
 
 // shapeOf gives the shape of any handle, after [Layouter.update].
