@@ -38,6 +38,42 @@ func (a *Analyzer) perhaps(cond, decided ssa.Value) ssa.Value {
 	return a.graph.Opaque(cond, ssa.None)
 }
 
+// missed gives what stands for a constant that DXC may not find, under -Od or in a rewritten loop.
+func (a *Analyzer) missed(constant ssa.Value) ssa.Value {
+	if a.opts.Unoptimized {
+		return a.undecided(constant)
+	}
+	return a.perhaps(constant, constant)
+}
+
+// doubted gives what stands for the condition e, whose value is cond. Inside a loop, DXC may
+// miss that it is constant.
+func (a *Analyzer) doubted(e *sema.Expr, cond ssa.Value) ssa.Value {
+	inLoop := a.unrolling > 0 || len(a.loops) > 0
+	if (a.opts.Unoptimized && inLoop || a.rewritten) && a.graph.IsConstant(cond) && !a.isPlainConstant(e) {
+		return a.unrelated(a.missed(cond))
+	}
+	return cond
+}
+
+// selector gives the value that a switch chooses by. DXC may miss that a variable is constant.
+func (a *Analyzer) selector(e *sema.Expr) ssa.Value {
+	v := a.scalar(e)
+	if (a.opts.Unoptimized || a.rewritten) && a.graph.IsConstant(v) && !a.isPlainConstant(e) {
+		v = a.missed(v)
+	}
+	return a.unrelated(v)
+}
+
+// storedAgain gives what stands for v where one path stores it, and the others leave old. If
+// they are the same constant, DXC may miss that.
+func (a *Analyzer) storedAgain(v, old ssa.Value) ssa.Value {
+	if (a.opts.Unoptimized || a.rewritten) && v == old && a.graph.IsConstant(v) {
+		return a.missed(v)
+	}
+	return v
+}
+
 // hasDeepExit reports whether a statement in a loop, under depth branches, leaves the loop under
 // more than one. A break does so only if mayBreak is set.
 func (a *Analyzer) hasDeepExit(s *sema.Stmt, depth int, mayBreak bool) bool {

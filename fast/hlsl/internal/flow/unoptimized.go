@@ -21,45 +21,6 @@ func (a *Analyzer) unrelated(cond ssa.Value) ssa.Value {
 	return cond
 }
 
-// doubted gives what stands for the condition e, whose value is cond. Inside a loop, DXC may
-// miss that it is constant.
-func (a *Analyzer) doubted(e *sema.Expr, cond ssa.Value) ssa.Value {
-	inLoop := a.unrolling > 0 || len(a.loops) > 0
-	switch {
-	case !(a.opts.Unoptimized && inLoop || a.rewritten) || !a.graph.IsConstant(cond) || a.isPlainConstant(e):
-		return cond
-	case a.opts.Unoptimized:
-		return a.unrelated(a.undecided(cond))
-	}
-	return a.perhaps(cond, cond)
-}
-
-// selector gives the value that a switch chooses by. DXC may miss that a variable is constant.
-func (a *Analyzer) selector(e *sema.Expr) ssa.Value {
-	v := a.scalar(e)
-	switch {
-	case !(a.opts.Unoptimized || a.rewritten) || !a.graph.IsConstant(v) || a.isPlainConstant(e):
-	case a.opts.Unoptimized:
-		v = a.undecided(v)
-	default:
-		v = a.perhaps(v, v)
-	}
-	return a.unrelated(v)
-}
-
-// storedAgain gives what stands for v where one path stores it, and the others leave old. If
-// they are the same constant, DXC may miss that.
-func (a *Analyzer) storedAgain(v, old ssa.Value) ssa.Value {
-	switch {
-	case v != old || !a.graph.IsConstant(v):
-	case a.opts.Unoptimized:
-		return a.undecided(v)
-	case a.rewritten:
-		return a.perhaps(v, v)
-	}
-	return v
-}
-
 // isPlainConstant reports whether e is made of literals, of static constants, and of locals and
 // parameters that start with such a value and are never assigned.
 func (a *Analyzer) isPlainConstant(e *sema.Expr) bool {
